@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cobble/view/compat.hpp>
+
+#include <cstdint>
+
+// Unrolls a loop of constant length in device code, where a run-time index sends an array out of registers.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define COBBLE_UNROLL _Pragma("unroll")
+#define COBBLE_KEEP_ROLLED _Pragma("unroll 1")
+#else
+#define COBBLE_UNROLL
+#define COBBLE_KEEP_ROLLED
+#endif
+
+// The same for the host kernels: GCC leaves such loops rolled at -O2.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define COBBLE_HOST_UNROLL _Pragma("GCC unroll 16")
+#else
+#define COBBLE_HOST_UNROLL
+#endif
+
+namespace cobble {
+
+/// One bit for each lane of a lane group, lane 0 lowest.
+using LaneMask = std::uint64_t;
+
+namespace detail {
+
+KOKKOS_FORCEINLINE_FUNCTION int count_bits(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
+/// The position of the lowest set bit, of which there must be one.
+KOKKOS_FORCEINLINE_FUNCTION int lowest_bit(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+  return __builtin_ctzll(bits);
+#endif
+}
+
+} // namespace detail
+} // namespace cobble

@@ -1,0 +1,60 @@
+#pragma once
+
+// CUDA's own ways to read device memory.
+
+#include <cobble/backend/wide.hpp>
+
+#include <cstdint>
+
+namespace cobble::detail {
+
+/// For data that is read once and not written by the kernel: it bypasses the first cache.
+struct StreamingLoads {
+  template <int N, class T> KOKKOS_FORCEINLINE_FUNCTION static Pack<T, N> load(const T* source) {
+#ifdef __CUDA_ARCH__
+    if constexpr (N > 1 && sizeof(Pack<T, N>) == 16) {
+      uint4 bits;
+      asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
+                   : "l"(source));
+      return with_bits_of<Pack<T, N>>(bits);
+    } else
+#endif
+      return load_pack<N>(source);
+  }
+};
+
+/// Starts a copy of Bytes (4, 8 or 16, so aligned) to shared memory, of which `present` bytes are read and
+/// the rest are zero. Before sm_80 the copy is done at once.
+template <int Bytes>
+__device__ __forceinline__ void copy_async(void* scratch, const void* source, int present = Bytes) {
+#if __CUDA_ARCH__ >= 800
+  const auto target = static_cast<std::uint32_t>(__cvta_generic_to_shared(scratch));
+  if constexpr (Bytes == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(present));
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(target), "l"(source), "n"(Bytes), "r"(present));
+  }
+#else
+  COBBLE_UNROLL
+  for (int word = 0; word < Bytes / 4; ++word)
+    static_cast<std::uint32_t*>(scratch)[word] =
+        4 * word < present ? static_cast<const std::uint32_t*>(source)[word] : 0;
+#endif
+}
+
+/// Closes the group of this thread's copies since the last call.
+__device__ __forceinline__ void commit_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+/// Waits until at most Pending of this thread's groups are unfinished. Other threads' need a barrier too.
+template <int Pending> __device__ __forceinline__ void wait_for_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+#endif
+}
+
+} // namespace cobble::detail

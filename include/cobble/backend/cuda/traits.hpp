@@ -1,0 +1,182 @@
+#pragma once
+
+#include <cobble/backend/cuda/thread.hpp>
+#include <cobble/backend/device_cache.hpp>
+#include <cobble/backend/grid.hpp>
+#include <cobble/backend/host/traits.hpp>
+#include <cobble/base/error.hpp>
+
+#include <cuda_runtime.h>
+
+#include <limits>
+#include <string>
+
+namespace cobble::detail {
+
+static_assert(kokkos_supports_gpus, "cobble: the CUDA back end needs Kokkos 4.7 or later");
+
+#if __CUDA_ARCH__ == 750
+inline constexpr int cuda_threads_per_unit = 1024;
+#elif __CUDA_ARCH__ == 700 || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+inline constexpr int cuda_threads_per_unit = 2048;
+#else
+inline constexpr int cuda_threads_per_unit = 1536;
+#endif
+
+/// ptxas ignores, with a warning, a request for more threads than a multiprocessor holds.
+template <int Threads, int Wanted>
+inline constexpr int cuda_teams_per_unit =
+    Wanted * Threads > cuda_threads_per_unit ? cuda_threads_per_unit / Threads : Wanted;
+
+template <class Team, class Kernel>
+__device__ __forceinline__ void enter_cuda_team(const Kernel& kernel, const Grid& grid, int threads) {
+  extern __shared__ __align__(scratch_alignment) std::byte cobble_scratch[];
+  kernel(Team(CudaThread(static_cast<int>(threadIdx.x), threads),
+              Seat{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch}));
+}
+
+// __grid_constant__ lets a kernel index its own arrays in the constant bank, with no copy for each thread.
+template <class Team, class Kernel> __global__ void cuda_teams(const __grid_constant__ Kernel kernel, const Grid grid) {
+  enter_cuda_team<Team>(kernel, grid, static_cast<int>(blockDim.x));
+}
+
+template <class Team, class Kernel, int Threads, int TeamsPerUnit>
+__global__ __launch_bounds__(Threads, cuda_teams_per_unit<Threads, TeamsPerUnit>) void cuda_sized_teams(
+    const __grid_constant__ Kernel kernel, const Grid grid) {
+  enter_cuda_team<Team>(kernel, grid, Threads);
+}
+
+struct CudaRuntime {
+  using HostVisibleSpace = Kokkos::CudaHostPinnedSpace;
+
+  /// A point in a stream. It keeps the stream's id, which CUDA never reuses, and not its handle.
+  class Marker {
+  public:
+    Marker() = default;
+    Marker(const Marker&) = delete;
+    Marker& operator=(const Marker&) = delete;
+    ~Marker() {
+      if (event_ != nullptr) cudaEventDestroy(event_);
+    }
+
+    void record(const Kokkos::Cuda& exec) noexcept {
+      stream_ = stream_id(exec);
+      const bool made = event_ != nullptr || (cudaSetDevice(exec.cuda_device()) == cudaSuccess &&
+                                              cudaEventCreateWithFlags(&event_, cudaEventDisableTiming) == cudaSuccess);
+      if (!made || cudaEventRecord(event_, exec.cuda_stream()) != cudaSuccess)
+        cudaStreamSynchronize(exec.cuda_stream());
+    }
+
+    [[nodiscard]] bool precedes(const Kokkos::Cuda& exec) const {
+      return event_ == nullptr || stream_ == stream_id(exec) || cudaEventQuery(event_) == cudaSuccess;
+    }
+
+    void wait() const {
+      if (event_ != nullptr) cudaEventSynchronize(event_);
+    }
+
+  private:
+    static unsigned long long stream_id(const Kokkos::Cuda& exec) {
+      unsigned long long id = 0;
+      cudaStreamGetId(exec.cuda_stream(), &id);
+      return id;
+    }
+
+    cudaEvent_t event_ = nullptr;
+    unsigned long long stream_ = 0;
+  };
+
+  static int device_key(const Kokkos::Cuda& exec) { return exec.cuda_device(); }
+  static Index most_teams(int /*threads*/) { return std::numeric_limits<int>::max(); }
+  static void forget_error() { cudaGetLastError(); }
+
+  static void zero(const Kokkos::Cuda& exec, void* memory, std::size_t bytes) {
+    check("workspace", cudaMemsetAsync(memory, 0, bytes, exec.cuda_stream()));
+  }
+
+  static void copy(const Kokkos::Cuda& exec, const void* from, void* to, std::size_t bytes) {
+    check("copy", cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, exec.cuda_stream()));
+  }
+
+  template <class Team, class Kernel> static int registers() {
+    static const int count = [] {
+      cudaFuncAttributes attributes{};
+      return text_of(cudaFuncGetAttributes(&attributes, entry<Team, Kernel>())).empty() ? attributes.numRegs : 0;
+    }();
+    return count;
+  }
+
+  /// Returns the driver's objection, or nothing.
+  template <class Team, class Kernel>
+  static std::string launch(const Kokkos::Cuda& exec, Grid grid, const Kernel& kernel) {
+    constexpr Index scratch_without_asking = 48 << 10;
+    cudaError_t status = cudaSetDevice(exec.cuda_device());
+    // Always the device's limit, so that launches from two host threads cannot lower it for each other.
+    if (status == cudaSuccess && grid.scratch > scratch_without_asking)
+      status = cudaFuncSetAttribute(entry<Team, Kernel>(), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    static_cast<int>(exec.cuda_device_prop().sharedMemPerBlockOptin));
+    if (status != cudaSuccess) return text_of(status);
+
+    desul::ensure_cuda_lock_arrays_on_device(); // As Kokkos's launches do, for atomics on wide types.
+    void* arguments[] = {const_cast<Kernel*>(&kernel), &grid};
+    return text_of(cudaLaunchKernel(entry<Team, Kernel>(), dim3(static_cast<unsigned>(grid.teams)),
+                                    dim3(static_cast<unsigned>(grid.threads)), arguments,
+                                    static_cast<std::size_t>(grid.scratch), exec.cuda_stream()));
+  }
+
+  template <class Team, class Kernel> static const void* entry() {
+    void (*function)(Kernel, Grid) = nullptr;
+    if constexpr (fixed_threads<Kernel> > 0) {
+      function = cuda_sized_teams<Team, Kernel, fixed_threads<Kernel>, wanted_teams_per_unit<Kernel>>;
+    } else {
+      function = cuda_teams<Team, Kernel>;
+    }
+    return reinterpret_cast<const void*>(function);
+  }
+
+  static void check(const char* call, cudaError_t status) {
+    if (status != cudaSuccess) fail(call, text_of(status));
+  }
+
+  static std::string text_of(cudaError_t status) {
+    if (status == cudaSuccess) return {};
+    forget_error();
+    return cudaGetErrorString(status);
+  }
+};
+
+} // namespace cobble::detail
+
+template <> struct cobble::Traits<Kokkos::Cuda> {
+  static constexpr bool is_gpu = true;
+  static constexpr int lanes = 32;
+  static constexpr int member_lanes = lanes;
+  static constexpr int banks = 32;
+  static constexpr int widest_load = 16;
+  static constexpr const char* scratch_name = "shared memory";
+
+  using Thread = detail::CudaThread;
+  using Runtime = detail::CudaRuntime;
+
+  static const model::Device& device(const Kokkos::Cuda& exec) {
+    return detail::cached_device(exec.cuda_device(), [&] {
+      cudaDeviceProp limits{};
+      Runtime::check("Traits::device", cudaGetDeviceProperties(&limits, exec.cuda_device()));
+      return model::Device{.name = limits.name,
+                           .units = limits.multiProcessorCount,
+                           .lanes = limits.warpSize,
+                           .threads_per_team = limits.maxThreadsPerBlock,
+                           .threads_per_unit = limits.maxThreadsPerMultiProcessor,
+                           .teams_per_unit = limits.maxBlocksPerMultiProcessor,
+                           .scratch_per_team = static_cast<Index>(limits.sharedMemPerBlockOptin),
+                           .scratch_per_unit = static_cast<Index>(limits.sharedMemPerMultiprocessor),
+                           .scratch_reserved = static_cast<Index>(limits.reservedSharedMemPerBlock),
+                           .scratch_granule = limits.major >= 8 ? 128 : 256,
+                           .registers_per_unit = limits.regsPerMultiprocessor,
+                           .registers_per_thread = 255,
+                           .register_granule = 8,
+                           .register_files = 4,
+                           .last_cache = limits.l2CacheSize};
+    });
+  }
+};

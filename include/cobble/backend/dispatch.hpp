@@ -1,0 +1,89 @@
+#pragma once
+
+// Starts a kernel's teams on any back end, and shows it to Kokkos Tools.
+
+#include <cobble/backend/workspace.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+
+namespace cobble::detail {
+
+/// Kokkos announces only its own launches.
+class ToolsKernel {
+public:
+  template <class Exec>
+  ToolsKernel(const Exec& exec, const char* label) : active_(Kokkos::Tools::profileLibraryLoaded()) {
+    if (active_) Kokkos::Tools::beginParallelFor(label, Kokkos::Tools::Experimental::device_id(exec), &id_);
+  }
+  ToolsKernel(const ToolsKernel&) = delete;
+  ToolsKernel& operator=(const ToolsKernel&) = delete;
+  ~ToolsKernel() {
+    if (active_) Kokkos::Tools::endParallelFor(id_);
+  }
+
+private:
+  bool active_;
+  std::uint64_t id_ = 0;
+};
+
+template <class Team, GpuSpace Exec, class Kernel>
+void dispatch(const Exec& exec, const char* label, Grid grid, const Kernel& kernel) {
+  using Runtime = typename Traits<Exec>::Runtime;
+  const model::Device& device = Traits<Exec>::device(exec);
+  if (grid.threads % device.lanes != 0 || grid.threads > device.threads_per_team)
+    fail("launch", "'", label, "' asks for ", grid.threads, " threads a team, but ", device.name,
+         " needs a multiple of ", device.lanes, " up to ", device.threads_per_team);
+  if (grid.scratch > device.scratch_per_team)
+    fail("launch", "'", label, "' asks for ", grid.scratch, " bytes of ", Traits<Exec>::scratch_name, " a team, but ",
+         device.name, " has ", device.scratch_per_team);
+
+  const ToolsKernel announced(exec, label);
+  for (grid.first = 0; grid.first < grid.total; grid.first += grid.teams) {
+    grid.teams = std::min(grid.total - grid.first, Runtime::most_teams(grid.threads));
+    if (const std::string error = Runtime::template launch<Team>(exec, grid, kernel); !error.empty())
+      fail("launch", device.name, " rejected '", label, "' with ", grid.teams, " teams of ", grid.threads,
+           " threads and ", grid.scratch, " bytes of ", Traits<Exec>::scratch_name, ": ", error);
+  }
+}
+
+/// One host thread's run of neighbouring teams. The kernel's type is hidden behind a function pointer, so
+/// that Kokkos's parallel_for is compiled once and not for every kernel.
+struct HostWorker {
+  const void* kernel;
+  void (*run)(const void* kernel, Seat first, Index end);
+  Index teams;
+  Index workers;
+  std::byte* scratch;
+  Index scratch_bytes;
+  Index scratch_pitch;
+
+  void operator()(Index worker) const {
+    const auto start_of = [&](Index w) { return w * (teams / workers) + std::min(w, teams % workers); };
+    run(kernel, {start_of(worker), teams, scratch + worker * scratch_pitch, scratch_bytes}, start_of(worker + 1));
+  }
+};
+
+template <class Team, class Exec, class Kernel> void run_host_teams(const void* kernel, Seat seat, Index end) {
+  for (; seat.index != end; ++seat.index) (*static_cast<const Kernel*>(kernel))(Team(HostThread<Exec>(), seat));
+}
+
+template <CpuSpace Exec> void run_host_workers(const Exec& exec, const char* label, HostWorker work) {
+  constexpr Index cache_line = 64;
+  if (work.scratch_bytes > Index{1} << 40)
+    fail("launch", "'", label, "' asks for ", work.scratch_bytes, " bytes of scratch a team");
+  work.workers = std::min<Index>(work.teams, exec.concurrency());
+  work.scratch_pitch = round_up(work.scratch_bytes, cache_line);
+  const Workspace<std::byte, Exec> scratch(exec, work.workers * work.scratch_pitch);
+  work.scratch = scratch.data();
+  Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, work.workers), work);
+  Traits<Exec>::Runtime::finish(exec);
+}
+
+template <class Team, CpuSpace Exec, class Kernel>
+void dispatch(const Exec& exec, const char* label, const Grid& grid, const Kernel& kernel) {
+  run_host_workers(exec, label, {&kernel, run_host_teams<Team, Exec, Kernel>, grid.total, 0, nullptr, grid.scratch, 0});
+}
+
+} // namespace cobble::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cobble/base/index.hpp>
+
+#include <cstddef>
+
+namespace cobble::detail {
+
+inline constexpr Index scratch_alignment = 16;
+
+/// One native launch: `teams` teams, numbered from `first`, out of `total`.
+struct Grid {
+  Index first = 0;
+  Index teams = 0;
+  Index total = 0;
+  int threads = 1;
+  Index scratch = 0;
+};
+
+/// What a kernel learns of its team from the launch.
+struct Seat {
+  Index index = 0;
+  Index count = 0;
+  std::byte* scratch = nullptr;
+  Index scratch_bytes = 0;
+};
+
+/// A kernel may fix its team size, which lets the compiler unroll its loops. 0 leaves it to the launch.
+template <class Kernel> inline constexpr int fixed_threads = 0;
+template <class Kernel>
+  requires requires { Kernel::threads; }
+inline constexpr int fixed_threads<Kernel> = Kernel::threads;
+
+/// Such a kernel may also ask for so many resident teams, which caps its registers. 0 leaves it to the compiler.
+template <class Kernel> inline constexpr int wanted_teams_per_unit = 0;
+template <class Kernel>
+  requires requires { Kernel::teams_per_unit; }
+inline constexpr int wanted_teams_per_unit<Kernel> = Kernel::teams_per_unit;
+
+} // namespace cobble::detail

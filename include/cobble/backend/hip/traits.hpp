@@ -1,0 +1,148 @@
+#pragma once
+
+#include <cobble/backend/device_cache.hpp>
+#include <cobble/backend/grid.hpp>
+#include <cobble/backend/hip/thread.hpp>
+#include <cobble/backend/host/traits.hpp>
+#include <cobble/base/error.hpp>
+
+#include <hip/hip_runtime.h>
+
+#include <limits>
+#include <string>
+
+namespace cobble::detail {
+
+static_assert(kokkos_supports_gpus, "cobble: the HIP back end needs Kokkos 4.7 or later");
+
+template <class Team, class Kernel>
+__global__ __launch_bounds__(fixed_threads<Kernel> > 0 ? fixed_threads<Kernel>
+                                                       : 1024) void hip_teams(const Kernel kernel, const Grid grid) {
+  extern __shared__ __attribute__((aligned(scratch_alignment))) std::byte cobble_scratch[];
+  const int threads = fixed_threads<Kernel> > 0 ? fixed_threads<Kernel> : grid.threads;
+  kernel(Team(HipThread(static_cast<int>(threadIdx.x), threads),
+              Seat{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch}));
+}
+
+struct HipRuntime {
+  using HostVisibleSpace = Kokkos::HIPHostPinnedSpace;
+
+  /// A point in a stream.
+  class Marker {
+  public:
+    Marker() = default;
+    Marker(const Marker&) = delete;
+    Marker& operator=(const Marker&) = delete;
+    ~Marker() {
+      if (event_ != nullptr) static_cast<void>(hipEventDestroy(event_));
+    }
+
+    void record(const Kokkos::HIP& exec) noexcept {
+      stream_ = exec.hip_stream();
+      const bool made = event_ != nullptr || (hipSetDevice(exec.hip_device()) == hipSuccess &&
+                                              hipEventCreateWithFlags(&event_, hipEventDisableTiming) == hipSuccess);
+      if (!made || hipEventRecord(event_, stream_) != hipSuccess) static_cast<void>(hipStreamSynchronize(stream_));
+    }
+
+    /// An equal handle may belong to a new stream, which is therefore made to wait.
+    [[nodiscard]] bool precedes(const Kokkos::HIP& exec) const {
+      if (event_ == nullptr) return true;
+      return (stream_ == exec.hip_stream() ? hipStreamWaitEvent(stream_, event_, 0) : hipEventQuery(event_)) ==
+             hipSuccess;
+    }
+
+    void wait() const {
+      if (event_ != nullptr) static_cast<void>(hipEventSynchronize(event_));
+    }
+
+  private:
+    hipEvent_t event_ = nullptr;
+    hipStream_t stream_ = nullptr;
+  };
+
+  static int device_key(const Kokkos::HIP& exec) { return exec.hip_device(); }
+  static void forget_error() { static_cast<void>(hipGetLastError()); }
+
+  /// HIP counts a grid's threads, not its teams, in 32 bits.
+  static Index most_teams(int threads) { return std::numeric_limits<int>::max() / threads; }
+
+  static void zero(const Kokkos::HIP& exec, void* memory, std::size_t bytes) {
+    check("workspace", hipMemsetAsync(memory, 0, bytes, exec.hip_stream()));
+  }
+
+  static void copy(const Kokkos::HIP& exec, const void* from, void* to, std::size_t bytes) {
+    check("copy", hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, exec.hip_stream()));
+  }
+
+  template <class Team, class Kernel> static int registers() {
+    static const int count = [] {
+      hipFuncAttributes attributes{};
+      return text_of(hipFuncGetAttributes(&attributes, entry<Team, Kernel>())).empty() ? attributes.numRegs : 0;
+    }();
+    return count;
+  }
+
+  /// Returns the driver's objection, or nothing.
+  template <class Team, class Kernel>
+  static std::string launch(const Kokkos::HIP& exec, Grid grid, const Kernel& kernel) {
+    if (const hipError_t status = hipSetDevice(exec.hip_device()); status != hipSuccess) return text_of(status);
+    desul::ensure_hip_lock_arrays_on_device(); // As Kokkos's launches do, for atomics on wide types.
+    void* arguments[] = {const_cast<Kernel*>(&kernel), &grid};
+    return text_of(hipLaunchKernel(entry<Team, Kernel>(), dim3(static_cast<unsigned>(grid.teams)),
+                                   dim3(static_cast<unsigned>(grid.threads)), arguments,
+                                   static_cast<std::size_t>(grid.scratch), exec.hip_stream()));
+  }
+
+  template <class Team, class Kernel> static const void* entry() {
+    return reinterpret_cast<const void*>(hip_teams<Team, Kernel>);
+  }
+
+  static void check(const char* call, hipError_t status) {
+    if (status != hipSuccess) fail(call, text_of(status));
+  }
+
+  static std::string text_of(hipError_t status) {
+    if (status == hipSuccess) return {};
+    forget_error();
+    return hipGetErrorString(status);
+  }
+};
+
+} // namespace cobble::detail
+
+template <> struct cobble::Traits<Kokkos::HIP> {
+  static constexpr bool is_gpu = true;
+  static constexpr int lanes = detail::hip_lanes;
+  static constexpr int member_lanes = lanes;
+  static constexpr int banks = 32;
+  static constexpr int widest_load = 16;
+  static constexpr const char* scratch_name = "LDS";
+
+  using Thread = detail::HipThread;
+  using Runtime = detail::HipRuntime;
+
+  static const model::Device& device(const Kokkos::HIP& exec) {
+    return detail::cached_device(exec.hip_device(), [&] {
+      hipDeviceProp_t limits{};
+      Runtime::check("Traits::device", hipGetDeviceProperties(&limits, exec.hip_device()));
+      if (limits.warpSize != lanes)
+        detail::fail("Traits::device", limits.name, " has waves of ", limits.warpSize,
+                     " lanes, but Kokkos was built for an architecture with ", lanes);
+      // HIP reports no register file. gfx90a and later have four of 128 KB; older devices have half that.
+      return model::Device{.name = limits.name,
+                           .units = limits.multiProcessorCount,
+                           .lanes = lanes,
+                           .threads_per_team = limits.maxThreadsPerBlock,
+                           .threads_per_unit = limits.maxThreadsPerMultiProcessor,
+                           .teams_per_unit = limits.maxThreadsPerMultiProcessor / lanes,
+                           .scratch_per_team = static_cast<Index>(limits.sharedMemPerBlock),
+                           .scratch_per_unit = static_cast<Index>(limits.maxSharedMemoryPerMultiProcessor),
+                           .scratch_granule = 512,
+                           .registers_per_unit = 131072,
+                           .registers_per_thread = lanes == 64 ? 512 : 256,
+                           .register_granule = 8,
+                           .register_files = 4,
+                           .last_cache = limits.l2CacheSize};
+    });
+  }
+};

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cobble/view/concepts.hpp>
+
+#include <cstring>
+
+namespace cobble::detail {
+
+#if defined(__AVX512F__)
+inline constexpr int simd_bytes = 64;
+inline constexpr int simd_registers = 32;
+#elif defined(__AVX__)
+inline constexpr int simd_bytes = 32;
+inline constexpr int simd_registers = 16;
+#elif defined(__aarch64__)
+inline constexpr int simd_bytes = 16;
+inline constexpr int simd_registers = 32;
+#else
+inline constexpr int simd_bytes = 16;
+inline constexpr int simd_registers = 16;
+#endif
+
+/// A host vector register of T, or T alone where the compiler has no such vector.
+template <class T> struct Simd {
+  using Register = T;
+  static constexpr int width = 1;
+};
+
+#ifdef __GNUC__
+template <> struct Simd<float> {
+  using Register = float __attribute__((vector_size(simd_bytes)));
+  static constexpr int width = simd_bytes / 4;
+};
+
+template <> struct Simd<double> {
+  using Register = double __attribute__((vector_size(simd_bytes)));
+  static constexpr int width = simd_bytes / 8;
+};
+#endif
+
+template <class T> typename Simd<T>::Register load_simd(const T* source) {
+  typename Simd<T>::Register value;
+  std::memcpy(static_cast<void*>(&value), source, sizeof(value));
+  return value;
+}
+
+template <class T> void store_simd(const typename Simd<T>::Register& value, T* target) {
+  std::memcpy(static_cast<void*>(target), &value, sizeof(value));
+}
+
+} // namespace cobble::detail

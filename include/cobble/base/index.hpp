@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+namespace cobble {
+
+/// Every extent, stride and position: signed, and 64 bits wide on every back end.
+using Index = std::int64_t;
+
+namespace detail {
+
+template <class T> inline constexpr Index bytes_of = static_cast<Index>(sizeof(T));
+
+constexpr Index ceil_div(Index value, Index divisor) { return value / divisor + (value % divisor > 0 ? 1 : 0); }
+
+constexpr Index round_up(Index value, Index multiple) { return ceil_div(value, multiple) * multiple; }
+
+} // namespace detail
+} // namespace cobble

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cobble/base/report.hpp>
+
+#include <utility>
+
+namespace cobble {
+
+enum class Path {
+  automatic, ///< The fastest kernel that the back end has for these arguments.
+  portable,  ///< The kernel made of team blocks alone, on any back end.
+};
+
+/// The options of a call that has none of its own. Fields keep this order.
+struct Options {
+  Path path = Path::automatic;
+  Report* report = nullptr;
+};
+
+namespace detail {
+
+/// A public call in progress, as its checks, kernel choice and report need it.
+struct Call {
+  template <class CallOptions>
+  Call(const char* call_name, const CallOptions& options)
+      : name(call_name), path(options.path), report(options.report) {}
+
+  [[nodiscard]] bool wants_report() const { return report != nullptr || tracing(); }
+
+  void publish(Report made) const {
+    made.call = name;
+    if (tracing()) trace(made);
+    if (report != nullptr) *report = std::move(made);
+  }
+
+  void publish_no_kernel(const char* reason) const {
+    if (!wants_report()) return;
+    Report made;
+    made.kernel = "none";
+    made.reason = reason;
+    publish(std::move(made));
+  }
+
+  [[nodiscard]] const char* why_portable() const {
+    return path == Path::portable ? "the portable path was asked for" : "this back end has no tuned kernel for it";
+  }
+
+  const char* name;
+  Path path;
+  Report* report;
+};
+
+} // namespace detail
+} // namespace cobble

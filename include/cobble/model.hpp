@@ -1,0 +1,8 @@
+#pragma once
+
+// I/O bounds, occupancy and tile choice. Plain C++: no Kokkos is needed.
+
+#include <cobble/model/bounds.hpp>
+#include <cobble/model/device.hpp>
+#include <cobble/model/gemm_tile.hpp>
+#include <cobble/model/occupancy.hpp>

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cobble/backend/grid.hpp>
+#include <cobble/backend/traits.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace cobble {
+
+/// The scratch that `team.scratch<T>(count)` takes.
+template <class T> KOKKOS_FUNCTION constexpr Index scratch_bytes(Index count) {
+  constexpr Index step = detail::scratch_alignment;
+  constexpr Index slack = alignof(T) > step ? static_cast<Index>(alignof(T)) - step : 0;
+  return (count * static_cast<Index>(sizeof(T)) + step - 1) / step * step + slack;
+}
+
+/// The level-0 scratch that a Kokkos::TeamPolicy needs so that its member can be wrapped with `bytes`.
+constexpr std::size_t member_scratch(Index bytes) {
+  return static_cast<std::size_t>(bytes + detail::scratch_alignment);
+}
+
+/// One thread's handle on its team. The team's threads share scratch memory and a barrier. They form
+/// groups of `lanes` neighbours (a warp, wave or sub-group), which can also exchange registers.
+template <ExecutionSpace Exec, int Lanes = Traits<Exec>::lanes> class Team {
+  static_assert(Lanes == 1 || Lanes == Traits<Exec>::lanes, "cobble::Team: Lanes must be the back end's, or 1");
+  using Thread = typename Traits<Exec>::Thread;
+
+public:
+  using execution_space = Exec;
+  static constexpr int lanes = Lanes;
+
+  KOKKOS_FUNCTION Team(const Thread& thread, const detail::Seat& seat) : thread_(thread), seat_(seat) {}
+
+  /// Wraps the member of a Kokkos::TeamPolicy kernel, taking `bytes` of its level-0 scratch. Every thread and
+  /// vector lane of the Kokkos team is a thread here, and they must fill whole lane groups.
+  KOKKOS_FUNCTION explicit Team(const typename Thread::Member& member, Index bytes = 0)
+      : thread_(member), seat_{member.league_rank(), member.league_size(), nullptr, bytes} {
+    if (Lanes > 1 && (size() % Lanes != 0 || thread_.hardware_lanes() != Lanes))
+      Kokkos::abort("cobble::Team: the Kokkos team does not fill whole lane groups; use Team<Exec, 1>");
+    if (bytes == 0) return;
+    seat_.scratch = static_cast<std::byte*>(
+        member.team_scratch(0).get_shmem_aligned(static_cast<std::size_t>(bytes), detail::scratch_alignment));
+    if (seat_.scratch == nullptr)
+      Kokkos::abort("cobble::Team: the policy needs cobble::member_scratch(bytes) of level-0 scratch");
+  }
+
+  /// Which team this is, of how many.
+  [[nodiscard]] KOKKOS_FUNCTION Index index() const { return seat_.index; }
+  [[nodiscard]] KOKKOS_FUNCTION Index count() const { return seat_.count; }
+
+  /// Which thread of the team this is, of how many.
+  [[nodiscard]] KOKKOS_FUNCTION int rank() const { return thread_.rank(); }
+  [[nodiscard]] KOKKOS_FUNCTION int size() const { return thread_.size(); }
+
+  /// Which lane group of the team this is, of how many, and which lane of that group.
+  [[nodiscard]] KOKKOS_FUNCTION int group() const { return static_cast<int>(static_cast<unsigned>(rank()) / Lanes); }
+  [[nodiscard]] KOKKOS_FUNCTION int groups() const { return size() / Lanes; }
+  [[nodiscard]] KOKKOS_FUNCTION int lane() const { return rank() & (Lanes - 1); }
+
+  /// All threads call it. They wait for each other, and then see each other's writes.
+  KOKKOS_FUNCTION void barrier() const { thread_.barrier(); }
+
+  /// The same for the lanes of one group.
+  KOKKOS_FUNCTION void lane_barrier() const {
+    if constexpr (Lanes > 1) thread_.lane_barrier();
+  }
+
+  /// All lanes of a group call it. Each gets the `value` of the lane that it names.
+  template <class T> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T shuffle(const T& value, int from_lane) const {
+    return exchange<false>(value, from_lane);
+  }
+
+  /// All lanes of a group call it. Each gets the `value` of lane `lane() ^ bits`.
+  template <class T> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T shuffle_xor(const T& value, int bits) const {
+    return exchange<true>(value, bits);
+  }
+
+  /// All lanes of a group call it. Each gets one bit for each lane's vote.
+  [[nodiscard]] KOKKOS_FUNCTION LaneMask ballot(bool vote) const {
+    if constexpr (Lanes > 1) {
+      return thread_.ballot(vote);
+    } else {
+      return vote ? 1 : 0;
+    }
+  }
+
+  /// Takes the next `scratch_bytes<T>(count)` of scratch, uninitialised. All threads make the same calls in
+  /// the same order. A copy of the Team takes its own way from here, so what the copy takes is temporary.
+  template <class T> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T* scratch(Index count) const {
+    std::byte* start = seat_.scratch + taken_;
+    taken_ += scratch_bytes<T>(count);
+    if (taken_ > seat_.scratch_bytes)
+      Kokkos::abort("cobble::Team: the kernel takes more scratch than its launch asked for");
+    if constexpr (alignof(T) > detail::scratch_alignment)
+      start += -reinterpret_cast<std::uintptr_t>(start) % alignof(T);
+    return reinterpret_cast<T*>(start);
+  }
+
+  /// Adds atomically to a 32-bit integer in scratch, and returns what it held. Any thread may call it.
+  template <std::integral T>
+    requires(sizeof(T) == 4)
+  KOKKOS_FORCEINLINE_FUNCTION T fetch_add(T* counter, T amount) const {
+    return thread_.fetch_add_in_scratch(counter, amount);
+  }
+
+private:
+  template <bool Xor, class T> KOKKOS_FORCEINLINE_FUNCTION T exchange(T value, [[maybe_unused]] int partner) const {
+    if constexpr (Lanes > 1) {
+      std::uint32_t words[(sizeof(T) + 3) / 4] = {};
+      memcpy(words, static_cast<const void*>(&value), sizeof(T));
+      COBBLE_UNROLL
+      for (std::uint32_t& word : words)
+        word = Xor ? thread_.shuffle_xor(word, partner) : thread_.shuffle(word, partner);
+      memcpy(static_cast<void*>(&value), words, sizeof(T));
+    }
+    return value;
+  }
+
+  Thread thread_;
+  detail::Seat seat_;
+  mutable Index taken_ = 0;
+};
+
+template <class Member>
+Team(const Member&, Index = 0)
+    -> Team<typename Member::execution_space, Traits<typename Member::execution_space>::member_lanes>;
+
+namespace detail {
+template <class T> inline constexpr bool is_team = false;
+template <class Exec, int Lanes> inline constexpr bool is_team<Team<Exec, Lanes>> = true;
+} // namespace detail
+
+template <class T>
+concept AnyTeam = detail::is_team<T>;
+
+} // namespace cobble

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cobble/base/error.hpp>
+#include <cobble/view/overlap.hpp>
+
+#include <string>
+
+namespace cobble::detail {
+
+template <class T, int Rank> std::string extents_text(const Strided<T, Rank>& view) {
+  std::string text = Rank == 0 ? "a scalar" : "";
+  for (int axis = 0; axis < Rank; ++axis) text += join(axis == 0 ? "" : " x ", view.extent[axis]);
+  return text;
+}
+
+/// A view as an error names it: `'label' (3 x 4)`.
+template <View V> std::string named(const V& view) {
+  const std::string label = view.label();
+  return join(label.empty() ? "an unlabelled view" : "'" + label + "'", " (", extents_text(as_input(view)), ")");
+}
+
+template <class Exec, View V> void check_input(const char* call, const V& view) {
+  static_assert(Kokkos::SpaceAccessibility<Exec, typename V::memory_space>::accessible,
+                "cobble: the execution space cannot reach this view's memory space; copy the view there first");
+  static_assert(std::is_same_v<typename V::array_layout, Kokkos::LayoutLeft> ||
+                    std::is_same_v<typename V::array_layout, Kokkos::LayoutRight> ||
+                    std::is_same_v<typename V::array_layout, Kokkos::LayoutStride>,
+                "cobble: a view's layout must be LayoutLeft, LayoutRight or LayoutStride");
+  if (view.data() == nullptr && as_input(view).size() > 0) fail(call, named(view), " has no memory");
+}
+
+template <View Out, View In> void check_disjoint(const char* call, const Out& output, const In& input) {
+  if (overlap(as_input(output), as_input(input)))
+    fail(call, "the output ", named(output), " overlaps the input ", named(input));
+}
+
+template <class Exec, View Out, View... Ins>
+void check_output(const char* call, const Out& output, const Ins&... inputs) {
+  static_assert(!std::is_const_v<typename Out::value_type>, "cobble: an output view cannot have const elements");
+  check_input<Exec>(call, output);
+  const auto described = as_input(output);
+  for (int axis = 0; axis < rank_of<Out>; ++axis)
+    if (described.stride[axis] == 0 && described.extent[axis] > 1 && described.size() > 0)
+      fail(call, "the output ", named(output), " overlaps itself: axis ", axis, " has stride 0");
+  (check_disjoint(call, output, inputs), ...);
+}
+
+/// Checks that `view` has the extents of `wanted`, which follow from those of `sources`.
+template <View V, class T, View... Sources>
+void check_extents(const char* call, const V& view, const Strided<T, rank_of<V>>& wanted, const Sources&... sources) {
+  const auto described = as_input(view);
+  if (std::equal(described.extent, described.extent + rank_of<V>, wanted.extent)) return;
+  std::string cause;
+  ((cause += (cause.empty() ? "" : " and ") + named(sources)), ...);
+  fail(call, named(view), " must be ", extents_text(wanted), " to go with ", cause);
+}
+
+} // namespace cobble::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cobble/view/scalar.hpp>
+
+#include <cmath>
+#include <cstdint>
+
+namespace cobble::detail {
+
+template <class From, class To>
+concept ConvertsTo = std::same_as<From, To> || (Real<From> && Number<To>) || (is_complex<From> && is_complex<To>) ||
+                     (!(Number<From> && Number<To>) && std::is_constructible_v<To, From>);
+
+template <Integer To, Integer From> KOKKOS_FORCEINLINE_FUNCTION To saturated(From value) {
+  if constexpr (std::is_signed_v<From>) {
+    if (value < 0)
+      return static_cast<std::int64_t>(value) < static_cast<std::int64_t>(Limits<To>::bottom) ? To{Limits<To>::bottom}
+                                                                                              : static_cast<To>(value);
+  }
+  return static_cast<std::uint64_t>(value) > static_cast<std::uint64_t>(Limits<To>::top) ? To{Limits<To>::top}
+                                                                                         : static_cast<To>(value);
+}
+
+template <Integer To, std::floating_point From> KOKKOS_FORCEINLINE_FUNCTION To saturated(From value) {
+  if (is_nan(value)) return 0;
+  // A limit that From cannot hold rounds away from zero, so these tests still catch all that is out of range.
+  if (value >= static_cast<From>(Limits<To>::top)) return Limits<To>::top;
+  if (value <= static_cast<From>(Limits<To>::bottom)) return Limits<To>::bottom;
+  return static_cast<To>(std::rint(value));
+}
+
+/// A float that rounds to the same half as `value` does: an inexact one is made odd, so it is never a tie.
+KOKKOS_INLINE_FUNCTION float rounded_to_odd(double value) {
+  const auto nearest = static_cast<float>(value);
+  const auto bits = with_bits_of<std::uint32_t>(nearest);
+  const auto widened = static_cast<double>(nearest);
+  if (is_nan(value) || widened == value || bits % 2 == 1) return nearest;
+  return with_bits_of<float>((widened < value) == (value > 0) ? bits + 1 : bits - 1);
+}
+
+/// Cobble's one conversion. To an integer it rounds to even and saturates, and NaN gives 0.
+template <class To, ConvertsTo<To> From> KOKKOS_FORCEINLINE_FUNCTION To convert(const From& value) {
+  if constexpr (std::same_as<From, To>) {
+    return value;
+  } else if constexpr (HalfPrecision<From> && Number<To>) {
+    return convert<To>(static_cast<float>(value));
+  } else if constexpr (is_complex<To> && is_complex<From>) {
+    return To(convert<typename To::value_type>(value.real()), convert<typename To::value_type>(value.imag()));
+  } else if constexpr (is_complex<To> && Real<From>) {
+    return To(convert<typename To::value_type>(value), 0);
+  } else if constexpr (HalfPrecision<To> && Real<From> && !std::same_as<From, float>) {
+    return To(rounded_to_odd(static_cast<double>(value)));
+  } else if constexpr (Integer<To> && (Integer<From> || std::floating_point<From>)) {
+    return saturated<To>(value);
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+} // namespace cobble::detail

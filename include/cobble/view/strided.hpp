@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cobble/base/index.hpp>
+#include <cobble/view/concepts.hpp>
+
+namespace cobble::detail {
+
+inline constexpr int max_rank = 8;
+
+/// A view reduced to a pointer, extents and strides, so that one kernel serves every layout and trait.
+template <class T, int Rank> struct Strided {
+  T* data = nullptr;
+  Index extent[Rank > 0 ? Rank : 1] = {};
+  Index stride[Rank > 0 ? Rank : 1] = {};
+
+  [[nodiscard]] KOKKOS_FUNCTION Index size() const {
+    Index count = 1;
+    for (int axis = 0; axis < Rank; ++axis) count *= extent[axis];
+    return count;
+  }
+
+  KOKKOS_FUNCTION T& operator[](Index i) const
+    requires(Rank == 1)
+  {
+    return data[i * stride[0]];
+  }
+
+  KOKKOS_FUNCTION T& operator()(Index i, Index j) const
+    requires(Rank == 2)
+  {
+    return data[i * stride[0] + j * stride[1]];
+  }
+};
+
+template <class T> using Vector = Strided<T, 1>;
+template <class T> using Matrix = Strided<T, 2>;
+
+template <class T, View V> KOKKOS_FUNCTION Strided<T, rank_of<V>> described_as(const V& view) {
+  Strided<T, rank_of<V>> described{view.data()};
+  if constexpr (rank_of<V> > 0) {
+    for (int axis = 0; axis < rank_of<V>; ++axis) {
+      described.extent[axis] = static_cast<Index>(view.extent(static_cast<unsigned>(axis)));
+      described.stride[axis] = static_cast<Index>(view.stride(static_cast<unsigned>(axis)));
+    }
+  }
+  return described;
+}
+
+template <View V> KOKKOS_FUNCTION auto as_input(const V& view) { return described_as<const Element<V>>(view); }
+template <View V> KOKKOS_FUNCTION auto as_output(const V& view) { return described_as<typename V::value_type>(view); }
+
+template <class T, int Rank> KOKKOS_FUNCTION Strided<T, Rank> as_input(const Strided<T, Rank>& view) { return view; }
+template <class T, int Rank> KOKKOS_FUNCTION Strided<T, Rank> as_output(const Strided<T, Rank>& view) { return view; }
+
+template <class T> KOKKOS_FUNCTION Matrix<T> flipped(const Matrix<T>& matrix) {
+  return {matrix.data, {matrix.extent[1], matrix.extent[0]}, {matrix.stride[1], matrix.stride[0]}};
+}
+
+/// Whether neighbours in a row are nearer in memory than neighbours in a column.
+template <class T> KOKKOS_FUNCTION bool is_row_major(const Matrix<T>& matrix) {
+  if (matrix.extent[0] == 1 || matrix.extent[1] == 1) return matrix.extent[0] == 1;
+  return matrix.stride[1] <= matrix.stride[0];
+}
+
+} // namespace cobble::detail
