@@ -1,0 +1,8 @@
+#pragma once
+
+#include <cobble/gemm.hpp>
+#include <cobble/graph.hpp>
+#include <cobble/layout.hpp>
+#include <cobble/model.hpp>
+#include <cobble/reduce.hpp>
+#include <cobble/team.hpp>

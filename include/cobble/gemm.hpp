@@ -1,0 +1,6 @@
+#pragma once
+
+// Matrix products.
+
+#include <cobble/gemm/matmul.hpp>
+#include <cobble/team.hpp>

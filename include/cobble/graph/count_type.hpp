@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cobble/base/error.hpp>
+#include <cobble/view/compat.hpp>
+
+#include <compare>
+#include <concepts>
+#include <cstdint>
+#include <ostream>
+#include <string>
+
+namespace cobble::graph {
+
+/// An exact number of subgraphs, below 2^128. It prints in decimal and compares with any integer.
+class Count {
+public:
+  Count() = default;
+
+  /// Implicit, as between integers.
+  template <std::unsigned_integral T> KOKKOS_FUNCTION constexpr Count(T value) : low_(value) {}
+
+  template <std::signed_integral T> constexpr Count(T value) : low_(static_cast<std::uint64_t>(value)) {
+    if (value < 0) cobble::detail::fail("graph::Count", "a count cannot be ", static_cast<std::int64_t>(value));
+  }
+
+  KOKKOS_FUNCTION static constexpr Count from_words(std::uint64_t high, std::uint64_t low) {
+    Count count(low);
+    count.high_ = high;
+    return count;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION constexpr std::uint64_t high() const { return high_; }
+  [[nodiscard]] KOKKOS_FUNCTION constexpr std::uint64_t low() const { return low_; }
+
+  /// Throws if the count needs more than 64 bits.
+  [[nodiscard]] std::uint64_t to_uint64() const {
+    if (high_ != 0) cobble::detail::fail("graph::Count", to_string(), " does not fit in 64 bits");
+    return low_;
+  }
+
+  explicit operator double() const { return static_cast<double>(high_) * 0x1p64 + static_cast<double>(low_); }
+
+  [[nodiscard]] std::string to_string() const {
+    std::string digits;
+    Count rest = *this;
+    while (digits.empty() || rest != Count{})
+      digits.insert(digits.begin(), static_cast<char>('0' + rest.divide_by(10)));
+    return digits;
+  }
+
+  Count& operator+=(const Count& other) {
+    const std::uint64_t low = low_ + other.low_;
+    const Count sum = from_words(high_ + other.high_ + (low < low_ ? 1 : 0), low);
+    if (sum < *this) cobble::detail::fail("graph::Count", "the count does not fit in 128 bits");
+    return *this = sum;
+  }
+
+  friend Count operator+(Count a, const Count& b) { return a += b; }
+  friend constexpr bool operator==(const Count&, const Count&) = default;
+  friend constexpr std::strong_ordering operator<=>(const Count&, const Count&) = default;
+
+  template <std::signed_integral T> friend constexpr bool operator==(const Count& a, T b) {
+    return b >= 0 && a == Count(b);
+  }
+
+  template <std::signed_integral T> friend constexpr std::strong_ordering operator<=>(const Count& a, T b) {
+    return b < 0 ? std::strong_ordering::greater : a <=> Count(b);
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const Count& count) { return out << count.to_string(); }
+
+private:
+  /// Returns the remainder.
+  std::uint64_t divide_by(std::uint32_t divisor) {
+    const std::uint64_t middle = high_ % divisor << 32 | low_ >> 32;
+    const std::uint64_t bottom = middle % divisor << 32 | (low_ & 0xffffffffU);
+    high_ /= divisor;
+    low_ = middle / divisor << 32 | bottom / divisor;
+    return bottom % divisor;
+  }
+
+  std::uint64_t high_ = 0;
+  std::uint64_t low_ = 0;
+};
+
+} // namespace cobble::graph

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cobble/base/error.hpp>
+#include <cobble/graph/names.hpp>
+#include <cobble/team/sets.hpp>
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace cobble::graph {
+
+/// The input's edges that a simple graph cannot have.
+struct Dropped {
+  Index self_loops = 0;
+  Index repeats = 0; ///< In an undirected graph, the reverse of an edge repeats it.
+};
+
+namespace detail {
+
+/// Sorted neighbour lists, as a kernel sees them.
+struct Adjacency {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int degree(Vertex v) const {
+    return static_cast<int>(offsets[v + 1] - offsets[v]);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION SortedSet<Vertex> operator[](Vertex v) const { return {columns + offsets[v], degree(v)}; }
+
+  const Index* offsets = nullptr;
+  const Vertex* columns = nullptr;
+  Vertex vertices = 0;
+  Index entries = 0;
+};
+
+/// Compressed sparse rows, each sorted and without repeats.
+template <class Space> struct Rows {
+  [[nodiscard]] Vertex vertices() const { return offsets.size() == 0 ? 0 : static_cast<Vertex>(offsets.size() - 1); }
+  [[nodiscard]] Index entries() const { return static_cast<Index>(columns.size()); }
+  [[nodiscard]] Adjacency adjacency() const { return {offsets.data(), columns.data(), vertices(), entries()}; }
+
+  Kokkos::View<Index*, Space> offsets;
+  Kokkos::View<Vertex*, Space> columns;
+  int longest = 0;
+};
+
+/// All that a Graph is made of.
+template <class Space> struct GraphParts {
+  Rows<Space> neighbours;
+  Dropped dropped;
+  Names names;
+  std::vector<std::string> notes;
+};
+
+} // namespace detail
+
+/// A simple undirected graph in the memory space Space. It never changes, and copies share its storage.
+template <class Space = Kokkos::DefaultExecutionSpace::memory_space> class Graph {
+public:
+  using memory_space = Space;
+
+  /// The graph with no vertices.
+  Graph() : Graph(detail::GraphParts<Space>{}) {}
+  explicit Graph(detail::GraphParts<Space> parts)
+      : parts_(std::make_shared<const detail::GraphParts<Space>>(std::move(parts))) {}
+
+  [[nodiscard]] Index vertices() const { return parts_->neighbours.vertices(); }
+  [[nodiscard]] Index edges() const { return parts_->neighbours.entries() / 2; }
+  [[nodiscard]] Index max_degree() const { return parts_->neighbours.longest; }
+
+  /// The neighbours of v are `columns()` from `offsets()(v)` up to `offsets()(v + 1)`, in rising order.
+  [[nodiscard]] Kokkos::View<const Index*, Space> offsets() const { return parts_->neighbours.offsets; }
+  [[nodiscard]] Kokkos::View<const Vertex*, Space> columns() const { return parts_->neighbours.columns; }
+
+  [[nodiscard]] const Dropped& dropped() const { return parts_->dropped; }
+
+  /// What the reader decided that a user may want to know, such as the lines that it took for a header.
+  [[nodiscard]] const std::vector<std::string>& notes() const { return parts_->notes; }
+
+  /// What the file called the vertex, or its index if the graph came from no file.
+  [[nodiscard]] std::string name(Index vertex) const {
+    if (vertex < 0 || vertex >= vertices())
+      detail::fail("graph::Graph::name", "there is no vertex ", vertex, " in a graph of ", vertices());
+    return parts_->names[static_cast<Vertex>(vertex)];
+  }
+
+  /// For Cobble's own calls.
+  friend const detail::GraphParts<Space>& parts_of(const Graph& graph) { return *graph.parts_; }
+
+private:
+  std::shared_ptr<const detail::GraphParts<Space>> parts_;
+};
+
+} // namespace cobble::graph

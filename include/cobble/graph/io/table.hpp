@@ -1,0 +1,149 @@
+#pragma once
+
+// The rows and fields of a text table, separated by blanks or by a delimiter as in CSV.
+
+#include <cobble/graph/io/text_file.hpp>
+
+#include <deque>
+#include <vector>
+
+namespace cobble::graph::detail {
+
+using Fields = std::vector<std::string_view>;
+
+inline bool is_comment(std::string_view line) {
+  line = trimmed(line);
+  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
+}
+
+/// `text` without the ".0" that a spreadsheet or data frame adds to an integer.
+inline std::string_view without_zero_fraction(std::string_view text) {
+  const std::size_t point = text.find_last_not_of('0');
+  return point != std::string_view::npos && point > 0 && point + 1 < text.size() && text[point] == '.'
+             ? text.substr(0, point)
+             : text;
+}
+
+/// An integer of any size.
+inline bool is_integer(std::string_view text) {
+  text = without_zero_fraction(text);
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
+}
+
+/// Splits lines into fields. A quoted field may hold delimiters, doubled quotes and line breaks.
+class Splitter {
+public:
+  static constexpr char blanks = ' ';
+
+  Splitter(const TextFile& file, char delimiter) : file_(&file), delimiter_(delimiter) {}
+
+  /// The fields of the row that starts on `line`, less empty ones at its end. It takes further lines from
+  /// `rest` while a quote is open, and is false if that is never closed. Fields last as long as the splitter.
+  bool try_split(const Line& line, Lines& rest, Fields& fields) {
+    fields.clear();
+    std::string_view text = line.text;
+    // A hand-edited line of a tab-separated file often has spaces.
+    const bool by_blanks = delimiter_ == blanks || (delimiter_ == '\t' && text.find('\t') == std::string_view::npos);
+    const auto ends_field = [&](char c) { return by_blanks ? is_blank(c) : c == delimiter_; };
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      while (at < text.size() && is_blank(text[at]) && (by_blanks || text[at] != delimiter_)) ++at;
+      if (at == text.size() || (by_blanks && text[at] == '#' && fields.size() >= 2)) break;
+      if (text[at] == '"') {
+        text.remove_prefix(at + 1);
+        if (!take_quoted(text, rest, fields)) return false;
+        for (at = 0; at < text.size() && !ends_field(text[at]); ++at)
+          if (!is_blank(text[at])) return false;
+      } else {
+        const std::size_t start = at;
+        while (at < text.size() && !ends_field(text[at])) ++at;
+        fields.push_back(trimmed(text.substr(start, at - start)));
+      }
+    }
+    while (!fields.empty() && fields.back().empty()) fields.pop_back();
+    return true;
+  }
+
+  void split(const Line& line, Lines& rest, Fields& fields) {
+    if (!try_split(line, rest, fields))
+      file_->refuse_line(line, "a quoted field does not end in a quote and a separator");
+  }
+
+  [[nodiscard]] char delimiter() const { return delimiter_; }
+
+private:
+  /// `text` starts after the opening quote, and is left after the closing one.
+  bool take_quoted(std::string_view& text, Lines& rest, Fields& fields) {
+    std::string unescaped;
+    while (true) {
+      const std::size_t quote = text.find('"');
+      if (quote == std::string_view::npos) {
+        Line next;
+        if (!rest.next(next)) return false;
+        (unescaped += text) += '\n';
+        text = next.text;
+      } else if (text.substr(quote).starts_with("\"\"")) {
+        unescaped += text.substr(0, quote + 1);
+        text.remove_prefix(quote + 2);
+      } else {
+        const std::string_view last = text.substr(0, quote);
+        fields.push_back(trimmed(unescaped.empty() ? last : kept_.emplace_back(unescaped += last)));
+        text.remove_prefix(quote + 1);
+        return true;
+      }
+    }
+  }
+
+  const TextFile* file_;
+  char delimiter_;
+  std::deque<std::string> kept_;
+};
+
+struct Row {
+  Line line;
+  Fields fields;
+};
+
+/// The first rows that are neither empty nor comments. One that cannot be split counts as one field.
+inline std::vector<Row> sample_rows(const TextFile& file, Splitter& splitter) {
+  constexpr std::size_t enough = 100;
+  std::vector<Row> rows;
+  Lines lines = file.lines();
+  for (Row row; rows.size() < enough && lines.next(row.line);) {
+    if (is_comment(row.line.text)) continue;
+    if (Lines after = lines; splitter.try_split(row.line, after, row.fields)) {
+      lines = after;
+    } else {
+      row.fields = {row.line.text};
+    }
+    if (!row.fields.empty()) rows.push_back(row);
+  }
+  return rows;
+}
+
+/// The delimiter that gives most of the first rows two fields, and better still, two integers.
+inline char sniff_delimiter(const TextFile& file) {
+  char best = Splitter::blanks;
+  std::ptrdiff_t best_score = 0;
+  for (const char delimiter : {';', ',', '|', '\t', Splitter::blanks}) {
+    Splitter splitter(file, delimiter);
+    const std::vector<Row> rows = sample_rows(file, splitter);
+    std::ptrdiff_t split = 0;
+    std::ptrdiff_t numeric = 0;
+    for (const auto& [line, fields] : rows) {
+      if (fields.size() < 2 || (delimiter == '\t' && line.text.find('\t') == std::string_view::npos)) continue;
+      ++split;
+      numeric += is_integer(fields[0]) && is_integer(fields[1]) ? 1 : 0;
+    }
+    // Tabs are seldom part of a field, so they win ties. Blanks often are, so they need integers to win.
+    const std::ptrdiff_t score =
+        delimiter == Splitter::blanks ? 2 * numeric + split : 2 * (numeric + split) + (delimiter == '\t' ? 1 : 0);
+    if (split > 0 && score > best_score) {
+      best = delimiter;
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+} // namespace cobble::graph::detail

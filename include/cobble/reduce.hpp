@@ -1,0 +1,6 @@
+#pragma once
+
+// Reductions of whole views.
+
+#include <cobble/reduce/sum.hpp>
+#include <cobble/team.hpp>

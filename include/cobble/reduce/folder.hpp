@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cobble/backend/host/simd.hpp>
+#include <cobble/reduce/accumulator.hpp>
+#include <cobble/reduce/operands.hpp>
+#include <cobble/view/convert.hpp>
+
+namespace cobble::detail {
+
+template <class T> struct WidenedFor {
+  using type = Computed<T>;
+};
+template <std::integral T> struct WidenedFor<T> {
+  using type = std::conditional_t<Integer<T> && std::is_unsigned_v<T>, std::uint64_t, std::int64_t>;
+};
+
+/// The type in which sums and products of T are formed: halves in float, integers in 64 bits.
+template <class T> using Widened = typename WidenedFor<T>::type;
+
+template <class Op, class T> struct ReducedFor {
+  using value = std::conditional_t<Arithmetic<Op>, Widened<T>, Computed<T>>;
+  using result = std::conditional_t<Arithmetic<Op>, Widened<T>, T>;
+};
+template <OwnReduction Op, class T> struct ReducedFor<Op, T> {
+  using value = std::remove_cvref_t<decltype(std::declval<const Op&>().identity())>;
+  using result = value;
+};
+
+/// The type in which Op reduces elements of type T, and the type that it returns.
+template <class Op, class T> using ValueOf = typename ReducedFor<Op, T>::value;
+template <class Op, class T> using ResultOf = typename ReducedFor<Op, T>::result;
+
+/// The map, or the finish, that changes nothing.
+struct AsItIs {
+  template <class T> KOKKOS_FORCEINLINE_FUNCTION const T& operator()(const T& value, Index /*position*/ = 0) const {
+    return value;
+  }
+};
+
+/// The collector that reduces `map(x, y)` by `op`.
+template <class Value, class Op, class Map = AsItIs> class Folder {
+public:
+  KOKKOS_FUNCTION explicit Folder(const Op& op, const Map& map = {}) : op_(op), map_(map), accumulator_(op) {}
+
+  template <class Source, int Count, int Width>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Batch<Source, Count, Width>& batch) {
+    accumulator_.add(op_, fold_tree<Value, Count>(op_, [&](int i) {
+                       const Value pack =
+                           fold_tree<Value, Width>(op_, [&](int j) { return term(batch.x[i][j], batch.y[i][j]); });
+                       return i < batch.present ? pack : identity_of<Value>(op_);
+                     }));
+  }
+
+  /// For the host.
+  template <class Source> KOKKOS_FUNCTION void add(const Source& source, const Run& run) {
+    if (run.stride == Offsets{1, 1}) {
+      add_in_blocks(run.count, [&](Index i) { return term(source.x[run.start.x + i], source.y[run.start.y + i]); });
+    } else {
+      add_in_blocks(run.count, [&](Index i) {
+        const Offsets at = run.start + i * run.stride;
+        return term(source.x[at.x], source.y[at.y]);
+      });
+    }
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value total() const { return accumulator_.total(op_); }
+
+private:
+  template <class X, class Y> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value term(const X& x, const Y& y) const {
+    return convert<Value>(map_(x, y));
+  }
+
+  /// Four vectors' worth of independent results, which the compiler keeps in vector registers.
+  template <class TermAt> KOKKOS_FUNCTION void add_in_blocks(Index count, TermAt term_at) {
+    constexpr int slots = Real<Value> ? smaller(4 * simd_bytes / static_cast<int>(sizeof(Value)), 64) : 2;
+    constexpr Index rounds_in_block = 32;
+    Index i = 0;
+    while (count - i >= slots) {
+      Value slot[slots];
+      for (int s = 0; s < slots; ++s) slot[s] = term_at(i + s);
+      const Index end = i + smaller((count - i) / slots, rounds_in_block) * slots;
+      for (i += slots; i < end; i += slots) {
+        COBBLE_HOST_UNROLL
+        for (int s = 0; s < slots; ++s) slot[s] = in_order(op_, slot[s], term_at(i + s));
+      }
+      for (int half = slots / 2; half > 0; half /= 2)
+        for (int s = 0; s < half; ++s) slot[s] = op_(slot[s], slot[s + half]);
+      accumulator_.add(op_, slot[0]);
+    }
+    if (i == count) return;
+    Value rest = term_at(i);
+    while (++i < count) rest = in_order(op_, rest, term_at(i));
+    accumulator_.add(op_, rest);
+  }
+
+  Op op_;
+  Map map_;
+  Accumulator<Value, Op> accumulator_;
+};
+
+} // namespace cobble::detail

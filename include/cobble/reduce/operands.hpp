@@ -1,0 +1,87 @@
+#pragma once
+
+// What a reduction reads: the elements of one view, paired with those of another or with their positions.
+
+#include <cobble/backend/wide.hpp>
+#include <cobble/view/axes.hpp>
+
+#include <cstdint>
+
+namespace cobble::detail {
+
+template <class T> struct Elements {
+  using value_type = T;
+  static constexpr Index bytes = bytes_of<T>;
+  template <class Exec> static constexpr int width = pack_width<Exec, T>;
+
+  KOKKOS_FORCEINLINE_FUNCTION const T& operator[](Index offset) const { return data[offset]; }
+
+  template <int N, class Loads> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Pack<T, N> pack(Index offset) const {
+    return Loads::template load<N>(data + offset);
+  }
+
+  /// How many elements from `offset` on come before the start of a pack.
+  template <int N> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int before_pack(Index offset) const {
+    return static_cast<int>(-reinterpret_cast<std::uintptr_t>(data + offset) / sizeof(T) % N);
+  }
+
+  template <int N> [[nodiscard]] KOKKOS_FUNCTION bool packs_from(Index offset) const {
+    return starts_pack<N>(data + offset);
+  }
+
+  const T* data;
+};
+
+/// An operand whose every element is its own offset. It costs nothing when it is not used.
+struct Positions {
+  using value_type = Index;
+  static constexpr Index bytes = 0;
+  template <class Exec> static constexpr int width = Traits<Exec>::widest_load;
+
+  KOKKOS_FORCEINLINE_FUNCTION Index operator[](Index offset) const { return offset; }
+
+  template <int N, class Loads> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Pack<Index, N> pack(Index offset) const {
+    Pack<Index, N> positions;
+    COBBLE_UNROLL
+    for (int i = 0; i < N; ++i) positions[i] = offset + i;
+    return positions;
+  }
+
+  template <int N> [[nodiscard]] KOKKOS_FUNCTION bool packs_from(Index /*offset*/) const { return true; }
+};
+
+template <class X, class Y = Positions> struct Operands {
+  using First = typename X::value_type;
+  using Second = typename Y::value_type;
+  static constexpr Index bytes = X::bytes + Y::bytes;
+  template <class Exec> static constexpr int width = smaller(X::template width<Exec>, Y::template width<Exec>);
+
+  /// Packs that a thread keeps in flight: 64 bytes saturate an H200, and 32 elements bound the registers.
+  template <int Width>
+  static constexpr int batch = static_cast<int>(clamped<Index>(64 / (Width * bytes), 1, smaller(8, 32 / Width)));
+
+  /// Whether both operands reach the start of a pack at the same element.
+  template <int N> [[nodiscard]] bool align_together() const {
+    const int head = x.template before_pack<N>(0);
+    return x.template packs_from<N>(head) && y.template packs_from<N>(head);
+  }
+
+  X x;
+  Y y;
+};
+
+/// Packs that one thread loaded together, in rising order. Those from `present` on repeat the first.
+template <class Source, int Count, int Width> struct Batch {
+  Pack<typename Source::First, Width> x[Count];
+  Pack<typename Source::Second, Width> y[Count];
+  int present;
+};
+
+/// `count` evenly spaced elements.
+struct Run {
+  Offsets start;
+  Offsets stride{1, 1};
+  Index count = 0;
+};
+
+} // namespace cobble::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+// Whole-view reductions by an operator. Each call either waits and returns the result, or writes it to a
+// rank-0 view and does not wait.
+
+#include <cobble/reduce/whole.hpp>
+
+namespace cobble {
+
+namespace detail {
+
+template <class T, class Op> Recipe<ValueOf<Op, T>, Op> plain_recipe(const Op& op) {
+  static_assert(ConvertsTo<T, ValueOf<Op, T>>,
+                "cobble: the elements cannot be converted to the type of the reduction's identity()");
+  return {op};
+}
+
+} // namespace detail
+
+/// Reduces all elements of `x` by `op`. An empty view gives the identity.
+template <ExecutionSpace Exec, View X, Reduction Op>
+auto reduce(const Exec& exec, const X& x, const Op& op, const Options& options = {}) {
+  using T = detail::Element<X>;
+  return detail::await_value<detail::ResultOf<Op, T>>(exec, [&](auto* result) {
+    detail::reduce_one_view({"reduce", options}, exec, x, detail::plain_recipe<T>(op), result);
+  });
+}
+
+template <ExecutionSpace Exec, View X, Reduction Op, View Out>
+void reduce(const Exec& exec, const X& x, const Op& op, const Out& result, const Options& options = {}) {
+  const detail::Call call("reduce", options);
+  detail::reduce_one_view(call, exec, x, detail::plain_recipe<detail::Element<X>>(op),
+                          detail::checked_result<Exec>(call, result, x));
+}
+
+/// The sum of all elements. Halves add in float, and integers in 64 bits.
+template <ExecutionSpace Exec, View X> auto sum(const Exec& exec, const X& x, const Options& options = {}) {
+  using T = detail::Element<X>;
+  return detail::await_value<detail::Widened<T>>(exec, [&](auto* result) {
+    detail::reduce_one_view({"sum", options}, exec, x, detail::plain_recipe<T>(Sum{}), result);
+  });
+}
+
+template <ExecutionSpace Exec, View X, View Out>
+void sum(const Exec& exec, const X& x, const Out& result, const Options& options = {}) {
+  const detail::Call call("sum", options);
+  detail::reduce_one_view(call, exec, x, detail::plain_recipe<detail::Element<X>>(Sum{}),
+                          detail::checked_result<Exec>(call, result, x));
+}
+
+} // namespace cobble

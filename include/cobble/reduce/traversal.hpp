@@ -1,0 +1,120 @@
+#pragma once
+
+// The ways in which a launch covers all elements of a view. Each has a team size, the number of tiles
+// that it cuts the view into, and a call that hands one thread's elements to a collector.
+
+#include <cobble/reduce/visit.hpp>
+#include <cobble/team/run.hpp>
+#include <cobble/view/walk.hpp>
+
+namespace cobble::detail {
+
+/// The names under which a kernel runs with each traversal.
+struct KernelNames {
+  const char* host;
+  const char* portable;
+  const char* strided;
+  const char* cuda;
+};
+
+/// On an H200, 512 threads read 1% faster than 256 and as fast as 1024.
+template <class Exec> inline constexpr int traversal_threads = team_threads<Exec, 512>;
+
+template <class Exec, class Source, class Loads> struct ContiguousTraversal {
+  static constexpr int threads = traversal_threads<Exec>;
+  static constexpr int width = Source::template width<Exec>;
+  static constexpr Index tile = Index{threads} * width * Source::template batch<width>;
+
+  static bool takes(const Source& source, const Axes& axes) {
+    return axes.rank == 1 && axes.axis[0].stride == Offsets{1, 1} && source.template align_together<width>();
+  }
+
+  [[nodiscard]] Index tiles() const { return ceil_div(count, tile); }
+
+  template <class Collector>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team, Collector& collector) const {
+    visit_contiguous<width, Loads>(source, {.start = {}, .count = count},
+                                   {team.rank(), threads, team.index(), team.count()}, collector);
+  }
+
+  Source source;
+  Index count;
+};
+
+/// Any strides. Each row along the fastest axis is shared by as many threads as leaves each one batch.
+template <class Exec, class Source> class StridedTraversal {
+public:
+  static constexpr int threads = traversal_threads<Exec>;
+  static constexpr int batch = Source::template batch<1>;
+  static constexpr Index tile = Index{threads} * batch;
+
+  StridedTraversal(const Source& source, const Axes& axes)
+      : source_(source), row_(axes.axis[0]), rows_(axes.without(0)), sharers_(ceil_div(row_.extent, batch)) {}
+
+  [[nodiscard]] Index tiles() const { return ceil_div(rows_.size() * sharers_.divisor(), threads); }
+
+  template <class Collector>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team, Collector& collector) const {
+    const Index items = rows_.size() * sharers_.divisor();
+    for (Index item = team.index() * threads + team.rank(); item < items; item += team.count() * threads) {
+      const auto [row, rank] = sharers_(item);
+      visit_strided(source_, {rows_(row), row_.stride, row_.extent}, {rank, sharers_.divisor()}, collector);
+    }
+  }
+
+private:
+  Source source_;
+  Axis row_;
+  Walk rows_;
+  Divider sharers_;
+};
+
+/// Each host thread takes one stretch of the view and hands it over in runs, to `add(source, run)`.
+template <class Exec, class Source> class HostTraversal {
+public:
+  static constexpr int threads = 1;
+  static constexpr Index tile = 1 << 14; // Less is not worth waking a thread for.
+
+  HostTraversal(const Source& source, const Axes& axes) : source_(source), row_(axes.axis[0]), rows_(axes.without(0)) {}
+
+  [[nodiscard]] Index tiles() const { return ceil_div(rows_.size() * row_.extent, tile); }
+
+  template <class Collector> KOKKOS_FUNCTION void operator()(const Team<Exec>& team, Collector& collector) const {
+    const Index size = rows_.size() * row_.extent;
+    const Index stretch = (size + team.count() - 1) / team.count();
+    const Index first = team.index() * stretch;
+    Index left = smaller(stretch, size - first);
+    if (left <= 0) return;
+    for (Index row = first / row_.extent, skipped = first % row_.extent; left > 0; ++row, skipped = 0) {
+      const Index count = smaller(row_.extent - skipped, left);
+      collector.add(source_, Run{rows_(row) + skipped * row_.stride, row_.stride, count});
+      left -= count;
+    }
+  }
+
+private:
+  Source source_;
+  Axis row_;
+  Walk rows_;
+};
+
+/// A reduction's input, and what to do once its traversal is chosen: `start(traversal, name, reason)`.
+template <class Source, class Start> struct TraversalJob {
+  Source source;
+  Axes axes;
+  KernelNames names;
+  Start start;
+};
+
+template <class Exec, class Source, class Start>
+void traverse_portably(const Call& call, const Exec& /*exec*/, const TraversalJob<Source, Start>& job) {
+  using Contiguous = ContiguousTraversal<Exec, Source, PlainLoads>;
+  if (Contiguous::takes(job.source, job.axes)) {
+    job.start(Contiguous{job.source, job.axes.size()}, job.names.portable, call.why_portable());
+  } else {
+    job.start(StridedTraversal<Exec, Source>(job.source, job.axes), job.names.strided,
+              "the elements are not one stretch that wide loads can read");
+  }
+}
+
+} // namespace cobble::detail
