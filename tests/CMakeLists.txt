@@ -1,0 +1,52 @@
+find_package(Catch2 REQUIRED)
+find_package(Threads REQUIRED)
+
+# Catch2's own code is compiled apart from Kokkos, which would send it through the GPU compiler.
+add_library(cobble-test-runner STATIC support/runner.cpp)
+target_compile_features(cobble-test-runner PUBLIC cxx_std_20)
+target_compile_options(cobble-test-runner PRIVATE -O0) # Optimising Catch2 takes longer than it saves.
+target_include_directories(cobble-test-runner PUBLIC .)
+target_link_libraries(cobble-test-runner PUBLIC Catch2::Catch2)
+
+set(folders base model view backend team reduce layout gemm graph)
+set(sources support/main.cpp)
+foreach(folder IN LISTS folders)
+  file(GLOB in_folder CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(APPEND sources ${in_folder})
+  add_test(NAME ${folder} COMMAND cobble-tests "[${folder}]~[data]~[huge]")
+endforeach()
+add_executable(cobble-tests ${sources})
+target_link_libraries(cobble-tests PRIVATE cobble::cobble cobble-test-runner Threads::Threads)
+
+add_test(NAME real-graphs COMMAND cobble-tests "[data]")
+add_test(NAME huge-views COMMAND cobble-tests "[huge]")
+set_tests_properties(real-graphs huge-views PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
+
+include(snippets.cmake)
+
+if(COBBLE_BUILD_EXAMPLES)
+  add_test(NAME programs COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/programs/check.sh" "$<TARGET_FILE_DIR:cobble-mine>")
+endif()
+
+# These run the compiler, and carry the label "build".
+file(GLOB misuses CONFIGURE_DEPENDS misuse/*.cpp)
+foreach(source IN LISTS misuses)
+  get_filename_component(name "${source}" NAME_WE)
+  file(STRINGS "${source}" expected LIMIT_COUNT 1)
+  string(REPLACE "// Must not compile: " "" expected "${expected}")
+  add_library(misuse-${name} OBJECT EXCLUDE_FROM_ALL "${source}")
+  set_target_properties(misuse-${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(misuse-${name} PRIVATE cobble::cobble)
+  add_test(NAME misuse-${name} COMMAND "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --target misuse-${name})
+  set_tests_properties(misuse-${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}" LABELS build RESOURCE_LOCK build)
+endforeach()
+
+foreach(route add_subdirectory FetchContent install archive)
+  add_test(NAME package-${route} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh" ${route}
+    "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/snippets/README-1.cpp" "-DKokkos_DIR=${Kokkos_DIR}"
+    "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
+  set_tests_properties(package-${route} PROPERTIES LABELS build)
+endforeach()
+
+add_library(cobble-every-call OBJECT EXCLUDE_FROM_ALL every_call.cpp)
+target_link_libraries(cobble-every-call PRIVATE cobble::cobble)

@@ -1,0 +1,114 @@
+#include "support/catch.hpp"
+
+#include <cobble/graph/io/edge_list.hpp>
+
+namespace cg = cobble::graph;
+using namespace std::string_literals;
+
+namespace {
+
+/// The edges by name, as "a-b c-d ".
+std::string edges_in(const std::string& bytes, const cg::ReadOptions& options = {}) {
+  const cg::detail::TextFile file("edges.txt", bytes);
+  const cg::detail::EdgeList list = cg::detail::EdgeListReader(file, options).read();
+  std::string text;
+  for (std::size_t i = 0; i < list.sources.size(); ++i)
+    text += list.names[list.sources[i]] + "-" + list.names[list.targets[i]] + " ";
+  return text;
+}
+
+std::string as_utf16(const std::string& ascii, bool big_endian) {
+  std::string bytes;
+  for (const char c : ascii) bytes += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+  return bytes;
+}
+
+} // namespace
+
+TEST_CASE("an edge list gives the same edges however it was saved", "[graph]") {
+  const std::string clean = "1 2\n2 3\n3 1\n";
+  for (
+      const std::string& bytes :
+      {clean,
+       "1 2\r\n2 3\r\n3 1"s,
+       "1 2\r2 3\r3 1\r"s,
+       "\xEF\xBB\xBF" + clean,
+       "\xFF\xFE" + as_utf16(clean, false),
+       "\xFE\xFF" + as_utf16(clean, true),
+       as_utf16(clean, false),
+       "# note\n% more\n\n 1\t2 \n\n2  3 # why\n// x\n3\t1\n"s,
+       "1,2\n2, 3\n3 ,1\n"s,
+       "sep=;\na;b\n1;2\n;\n2;3\n3;1\n"s,
+       "\"1\",\"2\"\n\"2\",\"3\"\n\"3\",\"1\"\n"s,
+       "1|2\n2|3\n3|1\n"s,
+       "1 2 0,5\n2 3 1,5\n3 1 2,5\n"s,
+       "1;2;0,5\n2;3;1,5\n3;1;2,5\n"s,
+       "1.0,2\n2.0,3\n3.00,1\n"s,
+       "My little graph\n\nu v\n" + clean,
+       "Payments, March,,\nTo Node,weight,From Node\n2,9,1\n3,9,2\n1,9,3\n"s,
+       ",source,target\n0,1,2\n1,2,3\n2,3,1\n"s,
+       "txn_id,timestamp,from,to,amount\n7,2020-01-01 10:00,1,2,5\n8,2020-01-01 11:00,2,3,\n9,2020-01-01 12:00,3,1,7\n"s,
+       "# time,src,dst\n5,1,2\n6,2,3\n7,3,1\n"s,
+       "from,to\n1,2\n\xEF\xBB\xBF"
+       "from,to\n2,3\n3,1\n"s,
+       "from,to,note\n1,2,\"a, \"\"b\"\"\n# c\"\n2,3,\n3,1,x\n"s}) {
+    CAPTURE(bytes);
+    CHECK(edges_in(bytes) == "1-2 2-3 3-1 ");
+  }
+  CHECK(edges_in("").empty());
+  CHECK(edges_in("# nothing\n").empty());
+  CHECK(edges_in("source,target\n").empty());
+}
+
+TEST_CASE("ids keep what the file called them", "[graph]") {
+  CHECK(edges_in("18446744073709551615 7\n7 9000000000\n") == "18446744073709551615-7 7-9000000000 ");
+  CHECK(edges_in("-5 99999999999999999999999\n007 -5\n") == "-5-99999999999999999999999 007--5 ");
+  CHECK(edges_in("ann bob\nbob cy\n") == "ann-bob bob-cy ");
+  CHECK(edges_in("Source,Target\n\"Lee, Ann\",Bob Ng\nBob Ng,7\n") == "Lee, Ann-Bob Ng Bob Ng-7 ");
+  CHECK(edges_in("Ann Lee\tBob, Jr\nCy\tAnn Lee\n") == "Ann Lee-Bob, Jr Cy-Ann Lee ");
+  CHECK(edges_in("\xFF\xFE\xE9\0 \0\x3D\xD8\x00\xDE"s) == "\xC3\xA9-\xF0\x9F\x98\x80 ");
+  CHECK(edges_in("7 007\n", {.names = true}) == "7-007 ");
+}
+
+TEST_CASE("options choose the columns and settle the header", "[graph]") {
+  const std::string table = "when,payer,payee\n9,1,2\n8,2,3\n";
+  CHECK(edges_in(table, {.source = "Payee", .target = "payer"}) == "2-1 3-2 ");
+  CHECK(edges_in(table, {.source = "2", .target = "3"}) == "1-2 2-3 ");
+  CHECK(edges_in("person,friend\nann,bob\n", {.header = cg::Header::present}) == "ann-bob ");
+  CHECK(edges_in("from,to\nann,bob\n", {.header = cg::Header::absent}) == "from-to ann-bob ");
+  CHECK(edges_in("0,1\n5,6\n", {.header = cg::Header::present}) == "5-6 ");
+  CHECK_ERROR("edges.txt:1: cannot tell which of the columns 'when', 'payer', 'payee'", edges_in(table));
+  CHECK_ERROR("no column 'to' among 'when', 'payer', 'payee'", edges_in(table, {.source = "payer", .target = "to"}));
+  CHECK_ERROR("both column 2", edges_in(table, {.source = "payer", .target = "2"}));
+  CHECK_ERROR("or neither", edges_in(table, {.source = "payer"}));
+}
+
+TEST_CASE("what is malformed, cut short or ambiguous is refused with its line", "[graph]") {
+  std::string with_sizes = "13 12\n";
+  for (int v = 1; v <= 12; ++v) with_sizes += "0 " + std::to_string(v) + "\n";
+  for (const auto& bad : {std::pair{"1 2\n2 3\n3"s, ":3: column 2 should hold a vertex"},
+                          {"1,2\n,3\n4,5\n"s, ":2: column 1 should hold"},
+                          {"1 2\n2 3\n3 x\n"s, ":3: the id 'x' is not an integer"},
+                          {"1 x\n2 3\n3 4\n"s, ":1: the id 'x'"},
+                          {"1 2\n2 3.5\n3 4\n"s, ":2: the id '3.5'"},
+                          {"1,2\n\"2,3\n"s, ":2: a quoted field"},
+                          {"1 2 3 4\n2 3\n"s, ":2: there are 2 fields"},
+                          {"id,from,to\n1,a,b\n2,Lee, Ann,c\n"s, ":3: there are 4 fields"},
+                          {"7 007\n"s, ":1: the ids '7' and '007'"},
+                          {"from,to\n1.2E+15,a\n"s, "spreadsheet has rounded"},
+                          {"person,friend\nann,bob\n"s, ":1: 'person,friend' may be a header"},
+                          {with_sizes, ":1: '13 12' may be a header"},
+                          {"a b\n#tag b\n"s, ":2: '#tag b' may be a comment or an edge"},
+                          {"# Nodes: 3 Edges: 3\n1 2\n2 3\n"s, "promises 3 edges, but the file ends after 2"},
+                          {"hello\n"s, "is not an edge"},
+                          {"\x1F\x8B\x08"s, "gzip"},
+                          {"1 2\n\0\0\0"s, "binary data"},
+                          {"\xFF\xFE"
+                           "1\0 "s,
+                           "cut short"}}) {
+    CAPTURE(bad.first);
+    CHECK_ERROR(bad.second, edges_in(bad.first));
+  }
+  CHECK_ERROR("cannot open 'no/such/file': No such file", cg::detail::TextFile("no/such/file"));
+  CHECK_ERROR("cannot read '.'", cg::detail::TextFile("."));
+}

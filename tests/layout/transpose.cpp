@@ -1,0 +1,72 @@
+#include "support/array.hpp"
+
+#include <cobble/layout.hpp>
+
+using namespace test;
+
+namespace {
+
+/// Returns the kernel that the last path ran.
+template <class Exec, class T>
+std::string check_transpose(Random& random, const Shape<2>& from, const Shape<2>& to, Path path) {
+  const Array<Exec, T, 2> a(from, [&] { return T(static_cast<float>(random.between(0, 127))); });
+  Array<Exec, T, 2> b(to);
+  cobble::Report report;
+  cobble::transpose(Exec(), a.view(), b.view(), {.path = path, .report = &report});
+  from.for_each([&](const Extents<2>& at) { b[{at[1], at[0]}] = a[at]; });
+  CAPTURE(from, to, report);
+  REQUIRE(b.differences() == 0);
+  return report.kernel;
+}
+
+template <class Exec, class T> void check_type(Path path) {
+  Random random(sizeof(T));
+  for (const Index m : {0, 1, 63, 64, 129, 256})
+    for (const Index n : {1, 65, 128, 261})
+      check_transpose<Exec, T>(random, Shape<2>::right({m, n}), Shape<2>::right({n, m}, (m + n) % 3), path);
+  for (int trial = 0; trial < 25; ++trial) {
+    const auto [m, n] = random_extents<2>(random, 40000);
+    check_transpose<Exec, T>(random, Shape<2>::random(random, {m, n}), Shape<2>::random(random, {n, m}), path);
+  }
+}
+
+} // namespace
+
+SPACE_TEST("transpose takes any element size, extents and strides", "[layout]") {
+  for (const Path path : paths) {
+    check_type<TestType, float>(path);
+    check_type<TestType, double>(path);
+    check_type<TestType, std::int8_t>(path);
+    check_type<TestType, cobble::detail::Half>(path);
+    check_type<TestType, Kokkos::complex<double>>(path);
+  }
+}
+
+SPACE_TEST("transpose reports the kernel of its path", "[layout]") {
+  Random random(1);
+  for (const Path path : paths) {
+    for (const Index n : {512, 509})
+      CHECK(check_transpose<TestType, float>(random, Shape<2>::left({n, n}), Shape<2>::left({n, n}), path) ==
+            "cobble::transpose::" + expected_kernel<TestType>(path));
+    CHECK(check_transpose<TestType, float>(random, Shape<2>::left({0, 4}), Shape<2>::left({4, 0}), path) == "none");
+  }
+}
+
+SPACE_TEST("transpose refuses wrong extents and overlap before it writes", "[layout]") {
+  using Matrix = Kokkos::View<float**, typename TestType::memory_space>;
+  const TestType exec;
+  CHECK_ERROR("cobble::transpose: 'b' (3 x 4) must be 4 x 3 to go with 'a' (3 x 4)",
+              cobble::transpose(exec, Matrix("a", 3, 4), Matrix("b", 3, 4)));
+
+  Random random(2);
+  Array<TestType, float, 2> whole(Shape<2>::right({8, 8}), [&] { return static_cast<float>(random.real()); });
+  const auto block = [&](int row, int col) {
+    return Kokkos::subview(whole.view(), std::pair(row, row + 4), std::pair(col, col + 4));
+  };
+  CHECK_ERROR("overlaps the input", cobble::transpose(exec, block(0, 0), block(3, 3)));
+  CHECK(whole.differences() == 0);
+
+  cobble::transpose(exec, block(0, 0), block(2, 4));
+  Shape<2>::right({4, 4}).for_each([&](const Extents<2>& at) { whole[{2 + at[1], 4 + at[0]}] = whole[at]; });
+  CHECK(whole.differences() == 0);
+}

@@ -1,0 +1,10 @@
+#include <Kokkos_Core.hpp>
+
+namespace test {
+int run_catch(int argc, char** argv);
+}
+
+int main(int argc, char** argv) {
+  const Kokkos::ScopeGuard kokkos;
+  return test::run_catch(argc, argv);
+}

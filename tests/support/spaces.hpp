@@ -1,0 +1,59 @@
+#pragma once
+
+#include "support/catch.hpp"
+
+#include <cobble/backend.hpp>
+
+#include <string>
+#include <tuple>
+#include <type_traits>
+
+namespace test {
+
+using cobble::Index;
+using cobble::Path;
+
+template <class Tuple, class... More> struct Distinct {
+  using type = Tuple;
+};
+template <class... Kept, class Next, class... More>
+struct Distinct<std::tuple<Kept...>, Next, More...>
+    : Distinct<std::conditional_t<(std::is_same_v<Kept, Next> || ...), std::tuple<Kept...>, std::tuple<Kept..., Next>>,
+               More...> {};
+
+/// Every enabled execution space: Kokkos allows one for a device, one parallel on the host, and Serial.
+#if defined(COBBLE_TEST_DEFAULT_SPACE_ONLY)
+using Spaces = std::tuple<Kokkos::DefaultExecutionSpace>;
+#elif defined(KOKKOS_ENABLE_SERIAL)
+using Spaces =
+    Distinct<std::tuple<>, Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace, Kokkos::Serial>::type;
+#else
+using Spaces = Distinct<std::tuple<>, Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>::type;
+#endif
+
+inline constexpr Path paths[] = {Path::automatic, Path::portable};
+
+/// The last part of the name of the kernel that a path should choose where CUDA has a tuned one.
+template <class Exec> std::string expected_kernel(Path path) {
+  if (path == Path::portable) return "portable";
+  if (cobble::CpuSpace<Exec>) return "host";
+  return std::string(Exec::name()) == "Cuda" ? "cuda" : "portable";
+}
+
+/// Views of over 2^32 elements need a real GPU's memory and speed.
+template <class Exec> bool takes_huge_views() {
+  constexpr int units_of_a_large_gpu = 80;
+  return cobble::GpuSpace<Exec> && cobble::Traits<Exec>::device(Exec()).units >= units_of_a_large_gpu;
+}
+
+} // namespace test
+
+/// A test case that runs on each execution space, as `TestType`.
+#define SPACE_TEST(name, tags) TEMPLATE_LIST_TEST_CASE(name, tags, test::Spaces)
+
+/// A test case for the default space, skipped unless that takes huge views.
+#define SKIP_UNLESS_HUGE_VIEWS()                                                                                       \
+  if (!test::takes_huge_views<Kokkos::DefaultExecutionSpace>()) {                                                      \
+    WARN("skipped: this needs a large GPU");                                                                           \
+    return;                                                                                                            \
+  }
