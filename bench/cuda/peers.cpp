@@ -1,0 +1,78 @@
+#include "cuda/peers.hpp"
+
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
+#include <cublas_v2.h>
+
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+cudaStream_t stream() { return Exec().cuda_stream(); }
+
+void check(int status) {
+  if (status != 0) throw std::runtime_error("a peer failed with status " + std::to_string(status));
+}
+
+template <class Call> std::function<void()> with_temporary(Call call) {
+  std::size_t bytes = 0;
+  check(call(nullptr, bytes));
+  return [call, memory = Buffer<char>("cub", bytes + 1)] {
+    std::size_t size = memory.size();
+    check(call(memory.data(), size));
+  };
+}
+
+template <class T> std::function<void()> sum_of(const Buffer<T>& x, T* result) {
+  return with_temporary([=, on = stream()](void* memory, std::size_t& bytes) {
+    return cub::DeviceReduce::Sum(memory, bytes, x.data(), result, x.extent_int(0), on);
+  });
+}
+
+cublasHandle_t handle() {
+  static const cublasHandle_t made = [] {
+    cublasHandle_t fresh = nullptr;
+    check(cublasCreate(&fresh));
+    check(cublasSetStream(fresh, stream()));
+    return fresh;
+  }();
+  return made;
+}
+
+constexpr float one = 1;
+constexpr float zero = 0;
+
+} // namespace
+
+std::function<void()> cub_sum(const Buffer<float>& x, float* result) { return sum_of(x, result); }
+std::function<void()> cub_sum(const Buffer<double>& x, double* result) { return sum_of(x, result); }
+
+std::function<void()> cub_argmax(const Buffer<float>& x, float* value, Index* index) {
+  return with_temporary([=, on = stream()](void* memory, std::size_t& bytes) {
+    return cub::DeviceReduce::ArgMax(memory, bytes, x.data(), value, index, static_cast<Index>(x.size()), on);
+  });
+}
+
+std::function<void()> cub_segmented_sum(const Buffer<float>& x, const Buffer<Index>& offsets, float* out) {
+  return with_temporary([=, on = stream()](void* memory, std::size_t& bytes) {
+    return cub::DeviceSegmentedReduce::Sum(memory, bytes, x.data(), out, offsets.extent_int(0) - 1, offsets.data(),
+                                           offsets.data() + 1, on);
+  });
+}
+
+void cublas_transpose(const float* a, float* b, Index rows, Index cols) {
+  const auto m = static_cast<int>(rows);
+  const auto n = static_cast<int>(cols);
+  check(cublasSgeam(handle(), CUBLAS_OP_T, CUBLAS_OP_N, m, n, &one, a, n, &zero, b, m, b, m));
+}
+
+void cublas_matmul(const float* a, bool a_by_columns, const float* b, bool b_by_columns, float* c, Index m, Index n,
+                   Index k) {
+  const auto narrow = [](Index extent) { return static_cast<int>(extent); };
+  check(cublasSgemm(handle(), b_by_columns ? CUBLAS_OP_T : CUBLAS_OP_N, a_by_columns ? CUBLAS_OP_T : CUBLAS_OP_N,
+                    narrow(n), narrow(m), narrow(k), &one, b, narrow(b_by_columns ? k : n), a,
+                    narrow(a_by_columns ? m : k), &zero, c, narrow(n)));
+}
+
+} // namespace bench

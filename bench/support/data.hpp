@@ -1,0 +1,56 @@
+#pragma once
+
+#include "support/harness.hpp"
+
+#include <cstdint>
+#include <limits>
+
+namespace bench {
+
+template <class T> using Buffer = Kokkos::View<T*>;
+
+/// A random number in [0, 1) for each `i`.
+KOKKOS_INLINE_FUNCTION double uniform(Index i) {
+  auto bits = static_cast<std::uint64_t>(i + 1) * 0x9e3779b97f4a7c15U;
+  bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93U;
+  return static_cast<double>((bits ^ bits >> 32) >> 11) * 0x1p-53;
+}
+
+/// Uniform from `low` up to 1.
+template <class T> Buffer<T> random_buffer(Index size, double low = 0, Index seed = 0) {
+  const Buffer<T> buffer(Kokkos::view_alloc(Kokkos::WithoutInitializing, "random"), static_cast<std::size_t>(size));
+  Kokkos::parallel_for(
+      "fill", Range(0, size),
+      KOKKOS_LAMBDA(Index i) { buffer(i) = static_cast<T>(low + (1 - low) * uniform(i + (seed << 40))); });
+  return buffer;
+}
+
+template <class V> std::function<void()> poisoner(const V& output) {
+  return [output] { Kokkos::deep_copy(output, std::numeric_limits<typename V::value_type>::quiet_NaN()); };
+}
+
+template <class Test> struct CountFailures {
+  KOKKOS_FUNCTION void operator()(Index i, Index& failures) const { failures += test(i) ? 0 : 1; }
+  Test test;
+};
+
+/// Whether `test(i)` holds on the device for each i below `count`.
+template <class Test> bool holds_for_all(Index count, const Test& test) {
+  Index failures = 0;
+  Kokkos::parallel_reduce("check", Range(0, count), CountFailures<Test>{test}, failures);
+  return failures == 0;
+}
+
+template <class T> T value_of(const Kokkos::View<T>& scalar) {
+  T value{};
+  Kokkos::deep_copy(value, scalar);
+  return value;
+}
+
+/// The buffer's elements as a row-major matrix.
+template <class T> Kokkos::View<T**, Kokkos::LayoutRight> as_matrix(const Buffer<T>& buffer, Index rows, Index cols) {
+  return Kokkos::View<T**, Kokkos::LayoutRight>(buffer.data(), static_cast<std::size_t>(rows),
+                                                static_cast<std::size_t>(cols));
+}
+
+} // namespace bench

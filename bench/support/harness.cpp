@@ -1,0 +1,136 @@
+#include "support/data.hpp"
+#include "support/stopwatch.hpp"
+
+#include "commit.hpp"
+
+#include <benchmark/benchmark.h>
+#include <cobble/backend/host/simd.hpp>
+
+#include <algorithm>
+#include <fstream>
+
+namespace bench {
+namespace {
+
+constexpr int repetitions = 11;
+constexpr double seconds_in_repetition = 2e-3;
+
+/// The row and contender that ran last.
+struct Current {
+  std::string row;
+  Work work;
+  std::string contender;
+  bool right = false;
+  int calls = 1;
+};
+
+Current current;
+bool any_wrong = false;
+
+void measure(benchmark::State& state, const std::string& row, const std::string& name,
+             const std::function<Work()>& make) {
+  if (current.row != row) {
+    current = {};
+    current.work = make();
+    current.row = row;
+  }
+  const auto& all = current.work.contenders;
+  const Contender& contender =
+      *std::find_if(all.begin(), all.end(), [&](const Contender& c) { return c.name == name; });
+  if (current.contender != name) {
+    current.contender = name;
+    current.work.poison();
+    contender.run();
+    current.right = contender.is_right();
+    current.calls = static_cast<int>(std::clamp(seconds_in_repetition / seconds_of(contender.run), 1.0, 200.0));
+  }
+  if (!current.right) {
+    any_wrong = true;
+    return state.SkipWithError("the result is wrong");
+  }
+  for ([[maybe_unused]] const auto iteration : state) {
+    // With one call already under way, the device does not wait for the host when the clock starts.
+    contender.run();
+    state.SetIterationTime(seconds_of([&] {
+                             for (int i = 0; i < current.calls; ++i) contender.run();
+                           }) /
+                           current.calls);
+  }
+  state.counters["rate"] =
+      benchmark::Counter(contender.amount > 0 ? contender.amount : current.work.amount, benchmark::Counter::kIsRate);
+}
+
+std::string hardware() {
+  std::string name = cobble::Traits<Exec>::device(Exec()).name;
+  if (on_gpu) return name;
+  std::ifstream processors("/proc/cpuinfo");
+  for (std::string line; std::getline(processors, line);)
+    if (line.starts_with("model name")) name = line.substr(line.find(':') + 2);
+  return cobble::detail::join(name, ", ", Exec().concurrency(), " threads, ", 8 * cobble::detail::simd_bytes,
+                              "-bit vectors");
+}
+
+} // namespace
+
+void Work::add_cobble(const std::function<void(Path)>& run, const std::function<bool()>& is_right) {
+  contenders.push_back({"cobble", [run] { run(Path::automatic); }, is_right});
+  contenders.push_back({"portable", [run] { run(Path::portable); }, is_right});
+}
+
+void Work::add_copy_ceiling() {
+  // Kokkos makes one cudaMemcpyAsync of this, or a memcpy on each thread.
+  const auto size = static_cast<Index>(amount / 8);
+  const auto from = random_buffer<float>(size);
+  const Buffer<float> to("copy", from.size());
+  contenders.push_back({"copy", [=] { Kokkos::deep_copy(Exec(), to, from); },
+                        [=] {
+                          return value_of<float>(Kokkos::subview(to, size - 1)) ==
+                                 value_of<float>(Kokkos::subview(from, size - 1));
+                        }});
+}
+
+void add_row(const std::string& family, const std::string& label, const std::string& unit,
+             std::vector<std::string> contenders, const std::function<Work()>& make) {
+  if (on_gpu) contenders.insert(contenders.begin(), "portable");
+  contenders.insert(contenders.begin(), "cobble");
+  const std::string row = family + "|" + label + "|" + unit;
+  for (const std::string& name : contenders)
+    benchmark::RegisterBenchmark(cobble::detail::join(row, '|', name, '|').c_str(), measure, row, name, make)
+        ->UseManualTime()
+        ->Iterations(1)
+        ->Repetitions(repetitions)
+        ->ReportAggregatesOnly()
+        ->Unit(benchmark::kMicrosecond);
+}
+
+std::vector<std::string> with_cuda_peers(std::vector<std::string> always, const std::vector<std::string>& names) {
+  if (std::string(Exec::name()) == "Cuda") always.insert(always.end(), names.begin(), names.end());
+  return always;
+}
+
+std::string power_of_two(int exponent) { return "2^" + std::to_string(exponent); }
+
+} // namespace bench
+
+int main(int argc, char** argv) {
+  std::string command = "cobble-bench";
+  for (int i = 1; i < argc; ++i)
+    if (!std::string_view(argv[i]).starts_with("--benchmark_out")) (command += ' ') += argv[i];
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+
+  const Kokkos::ScopeGuard kokkos;
+  benchmark::AddCustomContext("command", command);
+  benchmark::AddCustomContext("commit", COBBLE_COMMIT);
+  benchmark::AddCustomContext("hardware", bench::hardware());
+  benchmark::AddCustomContext("back_end", bench::Exec::name());
+  benchmark::AddCustomContext("kokkos", cobble::detail::join(KOKKOS_VERSION / 10000, '.', KOKKOS_VERSION / 100 % 100));
+  bench::add_reduce_rows();
+  bench::add_layout_rows();
+  bench::add_gemm_rows();
+  bench::add_graph_rows();
+  benchmark::RunSpecifiedBenchmarks();
+  bench::current = {};
+  benchmark::Shutdown();
+  return bench::any_wrong ? 1 : 0;
+}

@@ -1,0 +1,54 @@
+#pragma once
+
+// A row of the benchmark is one piece of work, done by Cobble and by its peers on the same data.
+
+#include <cobble/backend.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+using cobble::Index;
+using cobble::Path;
+using Exec = Kokkos::DefaultExecutionSpace;
+using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
+
+inline constexpr bool on_gpu = cobble::GpuSpace<Exec>;
+
+struct Contender {
+  std::string name;
+  std::function<void()> run;
+  std::function<bool()> is_right; ///< Asked once, after `poison` and one run.
+  double amount = 0;              ///< In place of the row's, if not 0.
+};
+
+struct Work {
+  double amount = 0; ///< Bytes or operations in one run.
+  std::function<void()> poison;
+  std::vector<Contender> contenders;
+
+  /// Adds "cobble" and, on a GPU, "portable".
+  void add_cobble(const std::function<void(Path)>& run, const std::function<bool()>& is_right);
+
+  /// Adds "copy": the ceiling, a device-to-device copy that reads and writes `amount` bytes in all.
+  void add_copy_ceiling();
+};
+
+/// Registers a row. `unit` is "GB/s", "TFLOP/s", or "us" to show the time itself. `contenders` names those
+/// that `make` may give beyond Cobble's own. Only one row's data exists at a time.
+void add_row(const std::string& family, const std::string& label, const std::string& unit,
+             std::vector<std::string> contenders, const std::function<Work()>& make);
+
+/// `names` in a CUDA build, after `always`.
+std::vector<std::string> with_cuda_peers(std::vector<std::string> always, const std::vector<std::string>& names);
+
+std::string power_of_two(int exponent);
+
+void add_reduce_rows();
+void add_layout_rows();
+void add_gemm_rows();
+void add_graph_rows();
+
+} // namespace bench
