@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(cobble-bench support/harness.cpp reduce.cpp layout.cpp gemm.cpp graph.cpp)
+add_executable(cobble-bench support/harness.cpp reduce.cpp axis.cpp segments.cpp layout.cpp gemm.cpp graph.cpp)
 target_include_directories(cobble-bench PRIVATE .)
 target_link_libraries(cobble-bench PRIVATE cobble::cobble benchmark::benchmark)
 

@@ -10,7 +10,8 @@ namespace {
 using Matrix = Kokkos::View<float**, Kokkos::LayoutStride>;
 
 Matrix laid_out(const Buffer<float>& buffer, Index rows, Index cols, bool by_columns) {
-  return by_columns ? cobble::transposed(as_matrix(buffer, cols, rows)) : Matrix(as_matrix(buffer, rows, cols));
+  if (by_columns) return cobble::transposed(as_matrix(buffer, cols, rows));
+  return as_matrix(buffer, rows, cols);
 }
 
 /// Checks 2^16 scattered elements against sums in double.

@@ -32,6 +32,45 @@ template <class T> Work sum_work(Index size) {
   return work;
 }
 
+Work argmax_work(Index size) {
+  const auto x = random_buffer<float>(size);
+  const Index place = size / 3;
+  Kokkos::deep_copy(Kokkos::subview(x, place), 2.0F);
+  using Found = cobble::Located<float>;
+  const Kokkos::View<Found> result("result");
+  const auto is_right = [=] { return value_of(result).value == 2 && value_of(result).index == place; };
+
+  Work work{4 * static_cast<double>(size), [=] { Kokkos::deep_copy(result, Found{0, -1}); }, {}};
+  work.add_cobble([=](Path path) { cobble::argmax(Exec(), x, result, {.path = path}); }, is_right);
+#ifdef KOKKOS_ENABLE_CUDA
+  work.contenders.push_back({"CUB", cub_argmax(x, &result.data()->value, &result.data()->index), is_right});
+#endif
+  return work;
+}
+
+/// The second half of the terms is the first's negative, but for one pair, so the true sum is known.
+template <class T> Buffer<T> cancelling_terms(Index size, double decades) {
+  const Buffer<T> x("x", static_cast<std::size_t>(size));
+  Kokkos::parallel_for(
+      "fill", Range(0, size / 2), KOKKOS_LAMBDA(Index i) {
+        x(i) = static_cast<T>(uniform(i) * std::pow(10.0, decades * (uniform(size + i) - 0.5)));
+        x(size / 2 + i) = -x(i);
+        if (i == 0) x(0) = x(size / 2) = T{0.125};
+      });
+  return x;
+}
+
+template <class T> Work exact_work(Index size, double decades) {
+  const auto x = cancelling_terms<T>(size, decades);
+  const Kokkos::View<T> result("result");
+  Work work{static_cast<double>(size) * sizeof(T), poisoner(result), {}};
+  work.add_cobble([=](Path path) { cobble::exact_sum(Exec(), x, result, {.path = path}); },
+                  [=] { return value_of(result) == T{0.25}; });
+  work.contenders.push_back(
+      {"sum", [=] { cobble::sum(Exec(), x, result); }, [=] { return std::isfinite(value_of(result)); }});
+  return work;
+}
+
 } // namespace
 
 void add_reduce_rows() {
@@ -43,6 +82,21 @@ void add_reduce_rows() {
             [=] { return sum_work<double>(Index{1} << exponent); });
   }
   add_row("sum", "123456789 floats", "GB/s", peers, [] { return sum_work<float>(123456789); });
+  for (const int exponent : {16, 18, 20, 22})
+    add_row("small sums, back to back", power_of_two(exponent) + " floats", "us", peers,
+            [=] { return sum_work<float>(Index{1} << exponent); });
+  for (const int exponent : on_gpu ? std::vector{26, 28, 30} : std::vector{26})
+    add_row("argmax", power_of_two(exponent) + " floats", "GB/s", with_cuda_peers({}, {"CUB"}),
+            [=] { return argmax_work(Index{1} << exponent); });
+
+  const int exponent = on_gpu ? 28 : 24;
+  for (const double decades : {0, 30}) {
+    const std::string spread = decades == 0 ? ", uniform" : ", over 30 decades";
+    add_row("exact_sum", power_of_two(exponent) + " floats" + spread, "GB/s", {"sum"},
+            [=] { return exact_work<float>(Index{1} << exponent, decades); });
+    add_row("exact_sum", power_of_two(exponent) + " doubles" + spread, "GB/s", {"sum"},
+            [=] { return exact_work<double>(Index{1} << exponent, decades); });
+  }
 }
 
 } // namespace bench

@@ -64,11 +64,7 @@ int run(const program::Arguments& arguments) {
     for (Index j = 0; j < peaks.extent_int(1); ++j)
       if (peaks(i, j) > 0)
         found.push_back({{"tile_row", i}, {"tile_col", j}, {"strongest", static_cast<double>(peaks(i, j))}});
-  if (arguments.json) {
-    program::print_json({}, "tiles", found);
-  } else {
-    program::print_table(found);
-  }
+  program::print_rows(arguments.json, "tiles", found);
   return 0;
 }
 

@@ -18,11 +18,12 @@ install_packages() {
   DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" > /dev/null
 }
 
-# cmake_finds PACKAGE: whether the machine has this CMake package, from wherever it came.
+# cmake_finds PACKAGE-OR-HEADER: whether the machine has it, from wherever it came.
 cmake_finds() {
-  local probe status=0
+  local probe status=0 search="find_package($1 REQUIRED)"
+  [[ $1 != *.h ]] || search="find_path(folder $1 REQUIRED)"
   probe=$(mktemp -d)
-  printf 'cmake_minimum_required(VERSION 3.21)\nproject(probe CXX)\nfind_package(%s REQUIRED)\n' "$1" > "$probe/CMakeLists.txt"
+  printf 'cmake_minimum_required(VERSION 3.21)\nproject(probe CXX)\n%s\n' "$search" > "$probe/CMakeLists.txt"
   cmake -S "$probe" -B "$probe/build" &> /dev/null || status=1
   rm -rf "$probe"
   return $status

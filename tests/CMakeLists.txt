@@ -1,5 +1,7 @@
 find_package(Catch2 REQUIRED)
 find_package(Threads REQUIRED)
+find_library(COBBLE_MPFR_LIBRARY mpfr REQUIRED)
+find_path(COBBLE_MPFR_INCLUDE mpfr.h REQUIRED)
 
 # Catch2's own code is compiled apart from Kokkos, which would send it through the GPU compiler.
 add_library(cobble-test-runner STATIC support/runner.cpp)
@@ -16,7 +18,8 @@ foreach(folder IN LISTS folders)
   add_test(NAME ${folder} COMMAND cobble-tests "[${folder}]~[data]~[huge]")
 endforeach()
 add_executable(cobble-tests ${sources})
-target_link_libraries(cobble-tests PRIVATE cobble::cobble cobble-test-runner Threads::Threads)
+target_link_libraries(cobble-tests PRIVATE cobble::cobble cobble-test-runner Threads::Threads "${COBBLE_MPFR_LIBRARY}")
+target_include_directories(cobble-tests SYSTEM PRIVATE "${COBBLE_MPFR_INCLUDE}")
 
 add_test(NAME real-graphs COMMAND cobble-tests "[data]")
 add_test(NAME huge-views COMMAND cobble-tests "[huge]")

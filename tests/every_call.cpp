@@ -8,6 +8,17 @@ using Exec = Kokkos::DefaultExecutionSpace;
 template <class T> void dense_calls(const Exec& exec, const Kokkos::View<T**>& a, const Kokkos::View<T>& scalar) {
   cobble::sum(exec, cobble::transposed(a));
   cobble::reduce(exec, a, cobble::Product{}, scalar);
+  cobble::transform_reduce(exec, a, a, cobble::Max{}, cobble::Sum{});
+  cobble::dot(exec, a, a, scalar);
+  cobble::norm2(exec, a);
+  cobble::argmin(exec, a);
+  if constexpr (std::floating_point<T>) cobble::exact_sum(exec, a);
+  const auto row = Kokkos::subview(a, 0, Kokkos::ALL);
+  cobble::reduce_axis(exec, a, 0, cobble::Sum{}, row);
+  cobble::segmented_reduce(exec, row, Kokkos::View<unsigned*>(), cobble::Min{}, row);
+  cobble::for_each_index(exec, a, KOKKOS_LAMBDA(cobble::Index i, cobble::Index j) { a(i, j) = 0; });
+  cobble::copy(exec, a, Kokkos::View<double**>());
+  cobble::permute(exec, a, a, {1, 0});
   cobble::transpose(exec, a, a);
   cobble::matmul(exec, a, a, a);
 }

@@ -126,6 +126,8 @@ int main(int argc, char** argv) {
   benchmark::AddCustomContext("back_end", bench::Exec::name());
   benchmark::AddCustomContext("kokkos", cobble::detail::join(KOKKOS_VERSION / 10000, '.', KOKKOS_VERSION / 100 % 100));
   bench::add_reduce_rows();
+  bench::add_axis_rows();
+  bench::add_segment_rows();
   bench::add_layout_rows();
   bench::add_gemm_rows();
   bench::add_graph_rows();

@@ -47,6 +47,8 @@ std::vector<std::string> with_cuda_peers(std::vector<std::string> always, const 
 std::string power_of_two(int exponent);
 
 void add_reduce_rows();
+void add_axis_rows();
+void add_segment_rows();
 void add_layout_rows();
 void add_gemm_rows();
 void add_graph_rows();

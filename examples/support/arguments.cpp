@@ -10,11 +10,14 @@ void program::parse(CLI::App& app, int argc, char** argv) {
   }
 }
 
-program::Arguments program::parse_simple(const char* description, int argc, char** argv, const char* graph_help) {
+program::Arguments program::parse_simple(const char* description, int argc, char** argv, Takes takes) {
   Arguments arguments;
   CLI::App app(description);
   app.add_flag("--json", arguments.json, "Print JSON");
-  if (graph_help != nullptr) app.add_option("GRAPH", arguments.graph, graph_help);
+  if (takes == Takes::graph)
+    app.add_option("GRAPH", arguments.graph, "A graph file; without one, a graph is generated");
+  if (takes == Takes::largest)
+    app.add_option("--largest", arguments.largest, "Stop at 2^N elements (default 28)")->check(CLI::Range(20, 34));
   parse(app, argc, argv);
   return arguments;
 }

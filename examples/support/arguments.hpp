@@ -21,10 +21,13 @@ void parse(CLI::App& app, int argc, char** argv);
 struct Arguments {
   bool json = false;
   std::string graph;
+  int largest = 28;
 };
 
-/// For a program whose only arguments are --json, --help and, if `graph_help` is given, a graph file.
-Arguments parse_simple(const char* description, int argc, char** argv, const char* graph_help = nullptr);
+enum class Takes { nothing, graph, largest };
+
+/// For a program with --json, --help and at most one argument more.
+Arguments parse_simple(const char* description, int argc, char** argv, Takes takes = Takes::nothing);
 
 /// The exit status of `body`, or 1 with a message if it throws or its output cannot be written.
 template <class Body> int guarded(Body body) {

@@ -67,4 +67,9 @@ void print_table(const std::vector<Record>& rows) {
   for (const std::string& line : lines) std::cout << line << '\n';
 }
 
+void print_rows(bool json, const std::string& key, const std::vector<Record>& rows) {
+  if (json) return print_json({}, key, rows);
+  print_table(rows);
+}
+
 } // namespace program

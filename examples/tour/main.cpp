@@ -56,6 +56,6 @@ int run_tour(const program::Arguments& arguments) {
 int main(int argc, char** argv) {
   return program::guarded([&] {
     return run_tour(program::parse_simple("Runs, checks and times each family of Cobble's kernels on this machine.",
-                                          argc, argv, "A graph file; without one, a graph is generated"));
+                                          argc, argv, program::Takes::graph));
   });
 }

@@ -3,4 +3,5 @@
 // Copies between layouts.
 
 #include <cobble/layout/copy.hpp>
+#include <cobble/layout/for_each_index.hpp>
 #include <cobble/team.hpp>

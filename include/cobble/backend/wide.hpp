@@ -58,4 +58,11 @@ struct PlainLoads {
   }
 };
 
+template <class Exec> struct FastestLoadsFor {
+  using type = PlainLoads;
+};
+
+/// The back end's best way to read what is read once. CUDA's is in cuda/memory.hpp.
+template <class Exec> using FastestLoads = typename FastestLoadsFor<Exec>::type;
+
 } // namespace cobble::detail

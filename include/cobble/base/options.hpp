@@ -25,7 +25,14 @@ struct Call {
   Call(const char* call_name, const CallOptions& options)
       : name(call_name), path(options.path), report(options.report) {}
 
-  [[nodiscard]] bool wants_report() const { return report != nullptr || tracing(); }
+  [[nodiscard]] bool wants_report() const { return reported && (report != nullptr || tracing()); }
+
+  /// The same call, for a step beside its main kernel.
+  [[nodiscard]] Call unreported() const {
+    Call step = *this;
+    step.reported = false;
+    return step;
+  }
 
   void publish(Report made) const {
     made.call = name;
@@ -48,6 +55,7 @@ struct Call {
   const char* name;
   Path path;
   Report* report;
+  bool reported = true;
 };
 
 } // namespace detail

@@ -2,6 +2,7 @@
 
 // The flat loops and scans from which graphs are built.
 
+#include <cobble/backend/copy.hpp>
 #include <cobble/graph/names.hpp>
 #include <cobble/team/launch.hpp>
 #include <cobble/team/reduce.hpp>
@@ -36,23 +37,10 @@ void for_each_item(const Exec& exec, const char* label, Index count, const Body&
   launch(exec, label, {.teams = ceil_div(count, Kernel::items_in_team)}, Kernel{count, body});
 }
 
-/// Copies between the host and the instance's device, either way.
-template <class Exec, class T> void copy_and_wait(const Exec& exec, const T* from, T* to, Index count) {
-  if (count > 0) Traits<Exec>::Runtime::copy(exec, from, to, static_cast<std::size_t>(count) * sizeof(T));
-  fence(exec, "cobble::graph::copy");
-}
-
 template <class Exec, class T> Array<T, Exec> uploaded(const Exec& exec, const std::vector<T>& values) {
   const auto array = new_array<T>(exec, std::ssize(values));
   copy_and_wait(exec, values.data(), array.data(), std::ssize(values));
   return array;
-}
-
-/// The value of a device element, once the instance's work is done.
-template <class Exec, class T> T value_at(const Exec& exec, const T* element) {
-  T value{};
-  copy_and_wait(exec, element, &value, 1);
-  return value;
 }
 
 struct ExclusiveScan {

@@ -2,6 +2,7 @@
 
 // The host's copies: row by row where the fastest axes agree, else through a block that stays in cache.
 
+#include <cobble/layout/box.hpp>
 #include <cobble/layout/tiled.hpp>
 
 #include <algorithm>
@@ -57,11 +58,41 @@ template <class Exec, class From, class To> struct HostTranspose {
   Index pitch;
 };
 
+/// For tiny extents. A box fits the first cache, so its elements are gathered by a table of their offsets.
+template <class Exec, class From, class To> struct HostBoxes {
+  static constexpr Index capacity = 1024;
+
+  void operator()(const Team<Exec>& team) const {
+    auto* const table = team.template scratch<Offsets>(capacity);
+    const Index volume = writes.size();
+    for (Index i = 0; i < volume; ++i) table[i] = writes(i);
+    const Index stretch = ceil_div(origins.size(), team.count());
+    for (Index box = team.index() * stretch; box < std::min((team.index() + 1) * stretch, origins.size()); ++box) {
+      const Offsets origin = origins[box];
+      for (Index i = 0; i < volume; ++i) to[origin.y + table[i].y] = convert<To>(from[origin.x + table[i].x]);
+    }
+  }
+
+  const From* from;
+  To* to;
+  Walk writes;
+  BoxOrigins origins;
+};
+
 template <CpuSpace Exec, class From, class To>
 void copy_on_host(const Call& call, const Exec& exec, const CopyJob<From, To>& job) {
+  constexpr Index worth_a_thread = 1 << 14;
+  constexpr Index worth_a_loop = 16;
+  const Index teams = std::min<Index>(ceil_div(job.axes.size(), worth_a_thread), exec.concurrency());
+  using Boxes = HostBoxes<Exec, From, To>;
+  if (job.axes.size() > 4 * Boxes::capacity &&
+      std::min(job.axes.axis[0].extent, job.axes.axis[job.read_axis()].extent) < worth_a_loop) {
+    const BoxPlan plan(job.axes, bytes_of<From>, bytes_of<To>, Boxes::capacity);
+    return run(call, exec, box_choice(job, plan, "cobble::copy::host", "host space, and a fastest axis is short"),
+               {.teams = teams, .scratch = scratch_bytes<Offsets>(Boxes::capacity)},
+               Boxes{job.from, job.to, Walk(plan.writes()), BoxOrigins(plan)});
+  }
   if (job.read_axis() == 0) {
-    constexpr Index worth_a_thread = 1 << 14;
-    const Index teams = std::min<Index>(ceil_div(job.axes.size(), worth_a_thread), exec.concurrency());
     run(call, exec, job.choice("cobble::copy::host", "host space, and the fastest axes agree", job.axes.axis[0].extent),
         {.teams = teams}, HostRowCopy<Exec, From, To>{job.from, job.to, job.axes.axis[0], Walk(job.axes.without(0))});
     return;

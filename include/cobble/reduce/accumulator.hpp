@@ -8,6 +8,7 @@ namespace cobble::detail {
 /// One thread's running result.
 template <class Value, class Op> class Accumulator {
 public:
+  Accumulator() = default;
   KOKKOS_FUNCTION explicit Accumulator(const Op& op) : total_(identity_of<Value>(op)) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(const Op& op, const Value& value) { total_ = op(total_, value); }
@@ -23,6 +24,7 @@ template <class Value>
   requires(!std::integral<Value>)
 class Accumulator<Value, Sum> {
 public:
+  Accumulator() = default;
   KOKKOS_FUNCTION explicit Accumulator(Sum /*op*/) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(Sum op, const Value& value) {

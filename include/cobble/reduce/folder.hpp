@@ -30,6 +30,17 @@ template <OwnReduction Op, class T> struct ReducedFor<Op, T> {
 template <class Op, class T> using ValueOf = typename ReducedFor<Op, T>::value;
 template <class Op, class T> using ResultOf = typename ReducedFor<Op, T>::result;
 
+template <class Op, class T, class Out> struct CheckedFor {
+  using type = ValueOf<Op, T>;
+  static_assert(ConvertsTo<T, type>,
+                "cobble: the elements cannot be converted to the type of the reduction's identity()");
+  static_assert(ConvertsTo<type, Out>,
+                "cobble: the reduction's result cannot be converted to the output view's element type");
+};
+
+/// ValueOf, with a clear error if T does not convert to it, or it to Out.
+template <class Op, class T, class Out = ValueOf<Op, T>> using CheckedValue = typename CheckedFor<Op, T, Out>::type;
+
 /// The map, or the finish, that changes nothing.
 struct AsItIs {
   template <class T> KOKKOS_FORCEINLINE_FUNCTION const T& operator()(const T& value, Index /*position*/ = 0) const {
@@ -97,5 +108,17 @@ private:
   Map map_;
   Accumulator<Value, Op> accumulator_;
 };
+
+/// A host thread's reduction of `count` elements, `stride` apart.
+template <class Value, class Op, class T> Value fold_run(const Op& op, const T* first, Index stride, Index count) {
+  if (constexpr Index worth_vectors = 32; count < worth_vectors) {
+    Value total = identity_of<Value>(op);
+    for (Index i = 0; i < count; ++i) total = op(total, convert<Value>(first[i * stride]));
+    return total;
+  }
+  Folder<Value, Op> folder(op);
+  folder.add(Operands<Elements<T>>{{first}, {}}, Run{{}, {stride, 1}, count});
+  return folder.total();
+}
 
 } // namespace cobble::detail

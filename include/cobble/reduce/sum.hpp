@@ -7,29 +7,19 @@
 
 namespace cobble {
 
-namespace detail {
-
-template <class T, class Op> Recipe<ValueOf<Op, T>, Op> plain_recipe(const Op& op) {
-  static_assert(ConvertsTo<T, ValueOf<Op, T>>,
-                "cobble: the elements cannot be converted to the type of the reduction's identity()");
-  return {op};
-}
-
-} // namespace detail
-
 /// Reduces all elements of `x` by `op`. An empty view gives the identity.
 template <ExecutionSpace Exec, View X, Reduction Op>
 auto reduce(const Exec& exec, const X& x, const Op& op, const Options& options = {}) {
   using T = detail::Element<X>;
   return detail::await_value<detail::ResultOf<Op, T>>(exec, [&](auto* result) {
-    detail::reduce_one_view({"reduce", options}, exec, x, detail::plain_recipe<T>(op), result);
+    detail::reduce_one_view({"reduce", options}, exec, x, detail::recipe_for<T>(op), result);
   });
 }
 
 template <ExecutionSpace Exec, View X, Reduction Op, View Out>
 void reduce(const Exec& exec, const X& x, const Op& op, const Out& result, const Options& options = {}) {
   const detail::Call call("reduce", options);
-  detail::reduce_one_view(call, exec, x, detail::plain_recipe<detail::Element<X>>(op),
+  detail::reduce_one_view(call, exec, x, detail::recipe_for<detail::Element<X>>(op),
                           detail::checked_result<Exec>(call, result, x));
 }
 
@@ -37,14 +27,14 @@ void reduce(const Exec& exec, const X& x, const Op& op, const Out& result, const
 template <ExecutionSpace Exec, View X> auto sum(const Exec& exec, const X& x, const Options& options = {}) {
   using T = detail::Element<X>;
   return detail::await_value<detail::Widened<T>>(exec, [&](auto* result) {
-    detail::reduce_one_view({"sum", options}, exec, x, detail::plain_recipe<T>(Sum{}), result);
+    detail::reduce_one_view({"sum", options}, exec, x, detail::recipe_for<T>(Sum{}), result);
   });
 }
 
 template <ExecutionSpace Exec, View X, View Out>
 void sum(const Exec& exec, const X& x, const Out& result, const Options& options = {}) {
   const detail::Call call("sum", options);
-  detail::reduce_one_view(call, exec, x, detail::plain_recipe<detail::Element<X>>(Sum{}),
+  detail::reduce_one_view(call, exec, x, detail::recipe_for<detail::Element<X>>(Sum{}),
                           detail::checked_result<Exec>(call, result, x));
 }
 

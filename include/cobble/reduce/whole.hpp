@@ -17,6 +17,12 @@ template <class V, class Op, class Map = AsItIs, class Finish = AsItIs> struct R
   Finish finish = {};
 };
 
+/// The recipe for terms of type T.
+template <class T, class Op, class Map = AsItIs>
+Recipe<CheckedValue<Op, T>, Op, Map> recipe_for(const Op& op, const Map& map = {}) {
+  return {op, map};
+}
+
 /// Each team leaves a partial result, and the last to finish reduces those in the teams' order.
 template <class Exec, class Traversal, class Recipe, class Out> struct ReduceWhole {
   using Value = typename Recipe::Value;

@@ -4,6 +4,7 @@
 #include <cobble/view/overlap.hpp>
 
 #include <string>
+#include <utility>
 
 namespace cobble::detail {
 
@@ -43,6 +44,13 @@ void check_output(const char* call, const Out& output, const Ins&... inputs) {
     if (described.stride[axis] == 0 && described.extent[axis] > 1 && described.size() > 0)
       fail(call, "the output ", named(output), " overlaps itself: axis ", axis, " has stride 0");
   (check_disjoint(call, output, inputs), ...);
+}
+
+/// An axis of `view` as a number from 0. A negative one counts from the end, as in NumPy.
+template <std::integral I, View V> int checked_axis(const char* call, I axis, const V& view) {
+  if (std::cmp_less(axis, -rank_of<V>) || std::cmp_greater_equal(axis, rank_of<V>))
+    fail(call, named(view), " has no axis ", +axis);
+  return (static_cast<int>(axis) + rank_of<V>) % rank_of<V>;
 }
 
 /// Checks that `view` has the extents of `wanted`, which follow from those of `sources`.

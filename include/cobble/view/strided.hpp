@@ -56,6 +56,15 @@ template <class T> KOKKOS_FUNCTION Matrix<T> flipped(const Matrix<T>& matrix) {
   return {matrix.data, {matrix.extent[1], matrix.extent[0]}, {matrix.stride[1], matrix.stride[0]}};
 }
 
+template <class T, int Rank> Strided<T, Rank - 1> without_axis(const Strided<T, Rank>& view, int removed) {
+  Strided<T, Rank - 1> rest{view.data};
+  for (int axis = 0; axis < Rank - 1; ++axis) {
+    rest.extent[axis] = view.extent[axis < removed ? axis : axis + 1];
+    rest.stride[axis] = view.stride[axis < removed ? axis : axis + 1];
+  }
+  return rest;
+}
+
 /// Whether neighbours in a row are nearer in memory than neighbours in a column.
 template <class T> KOKKOS_FUNCTION bool is_row_major(const Matrix<T>& matrix) {
   if (matrix.extent[0] == 1 || matrix.extent[1] == 1) return matrix.extent[0] == 1;

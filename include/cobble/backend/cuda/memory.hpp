@@ -24,6 +24,10 @@ struct StreamingLoads {
   }
 };
 
+template <> struct FastestLoadsFor<Kokkos::Cuda> {
+  using type = StreamingLoads;
+};
+
 /// Starts a copy of Bytes (4, 8 or 16, so aligned) to shared memory, of which `present` bytes are read and
 /// the rest are zero. Before sm_80 the copy is done at once.
 template <int Bytes>

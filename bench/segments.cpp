@@ -1,0 +1,66 @@
+#include "cuda/peers.hpp"
+
+#include <cobble/reduce.hpp>
+
+#include <cmath>
+
+namespace bench {
+namespace {
+
+using Length = std::function<Index(Index segment)>;
+
+Buffer<Index> offsets_covering(Index size, const Length& length) {
+  std::vector<Index> offsets{0};
+  while (offsets.back() < size) offsets.push_back(std::min(offsets.back() + length(std::ssize(offsets)), size));
+  const Buffer<Index> copied("offsets", offsets.size());
+  Kokkos::deep_copy(copied, Kokkos::View<Index*, Kokkos::HostSpace>(offsets.data(), offsets.size()));
+  return copied;
+}
+
+bool sums_are_right(const Buffer<float>& x, const Buffer<Index>& offsets, const Buffer<float>& out, double error) {
+  return holds_for_all(
+      static_cast<Index>(out.size()), KOKKOS_LAMBDA(Index i) {
+        double expected = 0;
+        for (Index k = offsets(i); k < offsets(i + 1); ++k) expected += x(k);
+        return std::abs(out(i) - expected) <= error * expected;
+      });
+}
+
+Work segment_work(const Length& length) {
+  const Index size = Index{1} << (on_gpu ? 28 : 25);
+  const auto x = random_buffer<float>(size);
+  const auto offsets = offsets_covering(size, length);
+  const Buffer<float> out("out", offsets.size() - 1);
+  const auto is_right = [=] { return sums_are_right(x, offsets, out, 1e-6); };
+
+  Work work{static_cast<double>(4 * x.size() + 8 * offsets.size() + 4 * out.size()), poisoner(out), {}};
+  work.add_cobble(
+      [=](Path path) {
+        cobble::segmented_reduce(Exec(), x, offsets, cobble::Sum{}, out, {.path = path, .check = false});
+      },
+      is_right);
+  work.add_copy_ceiling();
+  work.contenders.push_back(
+      {"checked", [=] { cobble::segmented_reduce(Exec(), x, offsets, cobble::Sum{}, out); }, is_right});
+#ifdef KOKKOS_ENABLE_CUDA
+  work.contenders.push_back(
+      {"CUB", cub_segmented_sum(x, offsets, out.data()), [=] { return sums_are_right(x, offsets, out, 1e-3); }});
+#endif
+  return work;
+}
+
+} // namespace
+
+void add_segment_rows() {
+  const auto add = [](const std::string& label, const Length& length) {
+    add_row("segmented sums", label, "GB/s", with_cuda_peers({"copy", "checked"}, {"CUB"}),
+            [=] { return segment_work(length); });
+  };
+  for (const Index length : {8, 64, 4096, 31})
+    add("segments of " + std::to_string(length), [=](Index /*segment*/) { return length; });
+  // The share of segments longer than n is 1 / (n + 1).
+  add("power-law lengths, 0 to 2^22",
+      [](Index segment) { return static_cast<Index>(1 / (uniform(segment) + 0x1p-22)) - 1; });
+}
+
+} // namespace bench

@@ -1,0 +1,156 @@
+#pragma once
+
+// A box is a tile of any rank. Where extents are tiny it takes in several axes, so that it is still read
+// and written in long runs.
+
+#include <cobble/layout/job.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+
+namespace cobble::detail {
+
+/// Grows a box of at most `capacity` elements, each time along the side whose runs cost more.
+class BoxPlan {
+public:
+  BoxPlan(const Axes& axes, Index from_bytes, Index to_bytes, Index capacity) : axes_(axes), capacity_(capacity) {
+    std::fill_n(side_, max_rank, 1);
+    std::iota(write_order_, write_order_ + max_rank, 0);
+    std::iota(read_order_, read_order_ + max_rank, 0);
+    for (int i = 1; i < axes.rank; ++i)
+      for (int j = i; j > 0 && axes.axis[read_order_[j]].stride.x < axes.axis[read_order_[j - 1]].stride.x; --j)
+        std::swap(read_order_[j], read_order_[j - 1]);
+
+    // A sector that is partly written must also be read, so the end of a run costs a store twice as much.
+    for (bool grown = true; grown;) {
+      const bool reads_first = 2 * run(read_order_) * from_bytes < run(write_order_) * to_bytes;
+      grown = grow(reads_first ? read_order_ : write_order_) || grow(reads_first ? write_order_ : read_order_);
+    }
+  }
+
+  [[nodiscard]] const Axes& axes() const { return axes_; }
+  [[nodiscard]] Index side(int axis) const { return side_[axis]; }
+  [[nodiscard]] Index volume() const { return std::accumulate(side_, side_ + max_rank, Index{1}, std::multiplies<>()); }
+
+  /// Whether offsets within a box fit 32 bits.
+  [[nodiscard]] bool is_compact() const {
+    Offsets last;
+    for (int i = 0; i < axes_.rank; ++i) last = last + (side_[i] - 1) * axes_.axis[i].stride;
+    return larger(last.x, last.y) <= Limits<std::int32_t>::top;
+  }
+
+  /// From an element's number in the order of `from` to its offset there, as x.
+  [[nodiscard]] Walk reads() const {
+    Axes box;
+    for (int i = 0; i < axes_.rank; ++i) box.push({side_[read_order_[i]], axes_.axis[read_order_[i]].stride});
+    return Walk(box);
+  }
+
+  /// From an element's number in the order of `to` to its offsets in both.
+  [[nodiscard]] Axes writes() const {
+    Axes box = axes_;
+    for (int i = 0; i < axes_.rank; ++i) box.axis[i].extent = side_[i];
+    return box;
+  }
+
+  /// The same, but x is the element's number in the order of `from`.
+  [[nodiscard]] Axes writes_from_numbers() const {
+    Axes box = writes();
+    Index step = 1;
+    for (int i = 0; i < axes_.rank; step *= side_[read_order_[i++]]) box.axis[read_order_[i]].stride.x = step;
+    return box;
+  }
+
+private:
+  /// The place in `order` of the first axis that the box does not cover.
+  [[nodiscard]] int first_cut(const int* order) const {
+    int i = 0;
+    while (i < axes_.rank && side_[order[i]] == axes_.axis[order[i]].extent) ++i;
+    return i;
+  }
+
+  [[nodiscard]] Index run(const int* order) const {
+    Index length = 1;
+    for (int i = smaller(first_cut(order), axes_.rank - 1); i >= 0; --i) length *= side_[order[i]];
+    return length;
+  }
+
+  /// Doubles the first cut side, or takes the nearest size that suits its axis.
+  bool grow(const int* order) {
+    const int cut = first_cut(order);
+    if (cut == axes_.rank) return false;
+    Index& side = side_[order[cut]];
+    const Index extent = axes_.axis[order[cut]].extent;
+    const Index most = smaller(capacity_ / (volume() / side), extent);
+    const auto take = [&](Index size) {
+      const bool overlaps_little = 12 * round_up(extent, size) <= 13 * extent;
+      const bool keeps_alignment = size < 32 || size % 16 == 0 || size == extent || (extent < 256 && extent % 16 != 0);
+      if (overlaps_little && keeps_alignment) side = size;
+      return side == size;
+    };
+    const Index doubled = smaller(2 * side, most);
+    for (Index size = doubled; size > side; --size)
+      if (take(size)) return true;
+    for (Index size = doubled + 1; size <= most; ++size)
+      if (take(size)) return true;
+    return false;
+  }
+
+  Axes axes_;
+  Index capacity_;
+  Index side_[max_rank];
+  int read_order_[max_rank];
+  int write_order_[max_rank];
+};
+
+/// Where each box starts, in the order of `to`. The last along an axis is moved back to end with it, so that
+/// every box is whole; the few elements that two boxes then share get the same value from both.
+class BoxOrigins {
+public:
+  explicit BoxOrigins(const BoxPlan& plan) {
+    for (int i = 0; i < plan.axes().rank; ++i) {
+      const Axis& axis = plan.axes().axis[i];
+      if (plan.side(i) == axis.extent) continue;
+      cut_[cuts_] = {Divider(ceil_div(axis.extent, plan.side(i))), plan.side(i), axis.extent - plan.side(i),
+                     axis.stride};
+      size_ *= cut_[cuts_++].boxes.divisor();
+    }
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Index size() const { return size_; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Offsets operator[](Index box) const {
+    Offsets origin;
+    COBBLE_KEEP_ROLLED
+    for (int i = 0; i < cuts_; ++i) {
+      const auto [rest, place] = cut_[i].boxes(box);
+      origin = origin + smaller(place * cut_[i].side, cut_[i].last_start) * cut_[i].stride;
+      box = rest;
+    }
+    return origin;
+  }
+
+private:
+  struct Cut {
+    Divider boxes;
+    Index side;
+    Index last_start;
+    Offsets stride;
+  };
+
+  int cuts_ = 0;
+  Index size_ = 1;
+  Cut cut_[max_rank] = {};
+};
+
+template <class From, class To>
+Choice box_choice(const CopyJob<From, To>& job, const BoxPlan& plan, const char* kernel, const char* reason) {
+  Choice choice = job.choice(kernel, reason, 0);
+  for (int i = 0; i < job.axes.rank; ++i) choice.tile[i] = plan.side(i);
+  choice.traffic_bytes *=
+      static_cast<double>(BoxOrigins(plan).size() * plan.volume()) / static_cast<double>(job.axes.size());
+  return choice;
+}
+
+} // namespace cobble::detail

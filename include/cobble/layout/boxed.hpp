@@ -1,0 +1,86 @@
+#pragma once
+
+// The copy for any extents. All boxes are alike, so a thread works out once where its elements lie in one,
+// and then moves box after box with no index arithmetic, reading the next while it writes the last.
+
+#include <cobble/layout/box.hpp>
+
+namespace cobble::detail {
+
+template <class Exec, class From, class To> struct BoxedCopy {
+  static constexpr int threads = team_threads<Exec, 512>;
+  static constexpr int teams_per_unit = 2;
+  static constexpr int share = clamped(32 / static_cast<int>(larger(sizeof(From), sizeof(To))), 1, 8);
+  static constexpr int capacity = threads * share;
+  static constexpr Index scratch = scratch_bytes<To>(2 * capacity);
+
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
+    To* const stages = team.template scratch<To>(2 * capacity);
+    const auto is_mine = [&](int i) { return i * threads + team.rank() < volume; };
+    int source[share];
+    int target[share];
+    int staged_at[share];
+    COBBLE_UNROLL
+    for (int i = 0; i < share; ++i) {
+      const int number = smaller(i * threads + team.rank(), volume - 1);
+      const Offsets written = writes(number);
+      source[i] = static_cast<int>(reads(number).x);
+      target[i] = static_cast<int>(written.y);
+      staged_at[i] = slot(static_cast<int>(written.x));
+    }
+
+    From values[share];
+    Offsets origin;
+    const auto read = [&](Index box) {
+      origin = origins[box];
+      COBBLE_UNROLL
+      for (int i = 0; i < share; ++i) values[i] = (from + origin.x)[source[i]];
+    };
+    read(team.index());
+    int turn = 0;
+    for (Index box = team.index(); box < origins.size(); box += team.count(), turn ^= 1) {
+      To* const stage = stages + turn * capacity;
+      To* const corner = to + origin.y;
+      COBBLE_UNROLL
+      for (int i = 0; i < share; ++i) stage[slot(i * threads + team.rank())] = convert<To>(values[i]);
+      if (box + team.count() < origins.size()) read(box + team.count());
+      team.barrier();
+      COBBLE_UNROLL
+      for (int i = 0; i < share; ++i)
+        if (is_mine(i)) corner[target[i]] = stage[staged_at[i]];
+    }
+  }
+
+  /// Each round of the banks is shuffled by a hash of its number, since a box is read back at any stride.
+  KOKKOS_FORCEINLINE_FUNCTION static int slot(int number) {
+    if constexpr (threads == 1) return number;
+    return number ^ static_cast<int>((static_cast<unsigned>(number) >> 5) * 0x9e3779b1U >> 27);
+  }
+
+  const From* from;
+  To* to;
+  int volume;
+  Walk reads;
+  Walk writes;
+  BoxOrigins origins;
+};
+
+template <class Exec, class From, class To> BoxPlan plan_boxes(const CopyJob<From, To>& job) {
+  return {job.axes, bytes_of<From>, bytes_of<To>, BoxedCopy<Exec, From, To>::capacity};
+}
+
+/// The plan must be compact.
+template <class Exec, class From, class To>
+void copy_in_boxes(const Call& call, const Exec& exec, const CopyJob<From, To>& job, const BoxPlan& plan,
+                   const char* reason) {
+  using Kernel = BoxedCopy<Exec, From, To>;
+  const Kernel kernel{
+      job.from,        job.to, static_cast<int>(plan.volume()), plan.reads(), Walk(plan.writes_from_numbers()),
+      BoxOrigins(plan)};
+  run(call, exec, box_choice(job, plan, "cobble::copy::boxed", reason),
+      {.teams = smaller(kernel.origins.size(), resident_teams<Kernel>(exec, Kernel::scratch)),
+       .scratch = Kernel::scratch},
+      kernel);
+}
+
+} // namespace cobble::detail

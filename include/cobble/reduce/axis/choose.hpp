@@ -1,0 +1,89 @@
+#pragma once
+
+// Chooses the kernels of an axis reduction, and how many parts each output is cut into.
+
+#include <cobble/reduce/axis/host.hpp>
+#include <cobble/reduce/axis/kernels.hpp>
+#include <cobble/reduce/traverse.hpp>
+
+namespace cobble::detail {
+
+/// Enough parts to fill the device once if each keeps 4 steps, and four times, which evens out the end,
+/// if each keeps 32.
+inline Index parts_for(Index threads_in_part, Index steps, Index resident_threads) {
+  const Index to_fill = smaller(steps / 4, resident_threads / threads_in_part);
+  const Index to_even_out = smaller(steps / 32, ceil_div(4 * resident_threads, threads_in_part));
+  return larger<Index>(larger(to_fill, to_even_out), 1);
+}
+
+template <class Job> Choice axis_choice(const Job& job, const char* kernel, const char* reason, Index parts) {
+  const Index outputs = job.kept.size();
+  const double bound =
+      bytes_in<typename Job::Element>(outputs * job.along.extent) + bytes_in<typename Job::Output>(outputs);
+  const double partials = parts > 1 ? 2 * bytes_in<typename Job::Value>(outputs * parts) : 0;
+  return {kernel, reason, {ceil_div(job.along.extent, parts)}, bound + partials, bound};
+}
+
+template <class Exec, class Job> void reduce_parts(const Call& call, const Exec& exec, const Job& job);
+
+template <class Kernel, class Exec, class Job> // NOLINTNEXTLINE(misc-no-recursion)
+void reduce_in_parts(const Call& call, const Exec& exec, const Job& job, const char* name, const char* reason) {
+  Kernel kernel(job);
+  const Index resident = resident_teams<Kernel>(exec, Kernel::scratch) * Kernel::threads;
+  const Index parts = resident == 1 ? 1 : parts_for(kernel.threads_in_part(), kernel.steps(), resident);
+  const Index outputs = job.kept.size();
+  const Workspace<typename Job::Value, Exec> partials(exec, parts > 1 ? outputs * parts : 0);
+  const bool as_rows = parts > outputs;
+  const ResultsOf<Job> results{job.out, parts, partials.data(), as_rows ? parts : 1, as_rows ? 1 : outputs};
+  kernel.write_to(results);
+  run(call, exec, axis_choice(job, name, reason, parts),
+      {.teams = ceil_div(kernel.threads_in_part() * parts, Kernel::threads), .scratch = Kernel::scratch}, kernel);
+  if (parts > 1) reduce_parts(call.unreported(), exec, results.remainder_of(job));
+}
+
+template <class Exec, class Job> // NOLINTNEXTLINE(misc-no-recursion)
+void reduce_parts(const Call& call, const Exec& exec, const Job& job) {
+  constexpr const char* name = "cobble::reduce_axis::parts";
+  if (job.is_by_rows()) return reduce_in_parts<ReduceRows<Exec, Job, PlainLoads>>(call, exec, job, name, "");
+  reduce_in_parts<ReduceColumns<Exec, Job, 1, PlainLoads>>(call, exec, job, name, "");
+}
+
+struct AxisKernelNames {
+  const char* rows;
+  const char* columns;
+};
+
+template <class Loads, class Exec, class Job>
+void reduce_axis_with(const Call& call, const Exec& exec, const Job& job, AxisKernelNames names) {
+  using Short = ReduceShortRows<Exec, Job>;
+  using Wide = ReduceColumns<Exec, Job, smaller(pack_width<Exec, typename Job::Element>, 4), Loads>;
+  if (Short::takes(job)) {
+    // Whole lane groups of rows, where there are so many, keep the loads and stores aligned.
+    int rows = Short::Stage::capacity / static_cast<int>(job.along.extent);
+    if (rows >= Short::threads) rows -= rows % Traits<Exec>::lanes;
+    run(call, exec, axis_choice(job, "cobble::reduce_axis::staged", "the rows are short and have no gaps", 1),
+        {.teams = ceil_div(job.kept.size(), rows), .scratch = Short::Stage::bytes(Short::Stage::capacity)},
+        Short{job, rows});
+  } else if (job.is_by_rows()) {
+    reduce_in_parts<ReduceRows<Exec, Job, Loads>>(call, exec, job, names.rows, "the axis is the fastest");
+  } else if (Wide::takes(job)) {
+    reduce_in_parts<Wide>(call, exec, job, names.columns, "another axis is the fastest, and is aligned");
+  } else {
+    reduce_in_parts<ReduceColumns<Exec, Job, 1, PlainLoads>>(call, exec, job, "cobble::reduce_axis::strided",
+                                                             "another axis is the fastest, and wide loads do not fit");
+  }
+}
+
+template <class Exec, class Job> void reduce_axis_job(const Call& call, const Exec& exec, const Job& job) {
+  if (call.path != Path::portable) {
+    if constexpr (CpuSpace<Exec>)
+      return reduce_in_parts<HostAxis<Exec, Job>>(call, exec, job, "cobble::reduce_axis::host", "host space");
+    if constexpr (!std::same_as<FastestLoads<Exec>, PlainLoads>)
+      return reduce_axis_with<FastestLoads<Exec>>(
+          call, exec, job, {"cobble::reduce_axis::rows::cuda", "cobble::reduce_axis::columns::cuda"});
+  }
+  reduce_axis_with<PlainLoads>(call, exec, job,
+                               {"cobble::reduce_axis::rows::portable", "cobble::reduce_axis::columns::portable"});
+}
+
+} // namespace cobble::detail

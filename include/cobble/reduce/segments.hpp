@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cobble/backend/copy.hpp>
+#include <cobble/reduce/segments/join.hpp>
+#include <cobble/reduce/segments/tiles.hpp>
+#include <cobble/reduce/whole.hpp>
+
+namespace cobble {
+
+/// Fields keep this order.
+struct SegmentOptions {
+  Path path = Path::automatic;
+  /// Waits, and throws unless the offsets rise and lie within the input. If false, each is clamped to the
+  /// input, and a segment that ends before it starts is empty.
+  bool check = true;
+  Report* report = nullptr;
+};
+
+namespace detail {
+
+/// Maps an offset to its position if it is wrong.
+template <class Offset> struct PositionIfWrong {
+  KOKKOS_FORCEINLINE_FUNCTION Index operator()(Offset offset, Index i) const {
+    const auto value = convert<Index>(offset);
+    const bool wrong = value < 0 || value > bounds.elements || offset < bounds.offsets[larger<Index>(i - 1, 0)];
+    return wrong ? i : Limits<Index>::top;
+  }
+
+  Boundaries<Offset> bounds;
+};
+
+template <class Exec, View X, View O>
+void check_offsets(const Call& call, const Exec& exec, const X& x, const O& view) {
+  using Offset = Element<O>;
+  const Boundaries<Offset> bounds{as_input(view), as_input(x).size()};
+  Axes axes;
+  axes.push({bounds.offsets.extent[0], {bounds.offsets.stride[0], 1}});
+  const Index wrong = await_value<Index>(exec, [&](Index* result) {
+    reduce_whole(call.unreported(), exec, Operands<Elements<Offset>>{{view.data()}, {}}, axes,
+                 Recipe<Index, Min, PositionIfWrong<Offset>>{{}, {bounds}}, result);
+  });
+  if (wrong == Limits<Index>::top) return;
+  const Offset offset = value_at(exec, &bounds.offsets[wrong]);
+  const std::string found = join("offset ", wrong, " of ", named(view), " is ", +offset);
+  if (convert<Index>(offset) < 0 || convert<Index>(offset) > bounds.elements)
+    fail(call.name, found, ", which is outside ", named(x));
+  fail(call.name, found, ", which is less than the ", +value_at(exec, &bounds.offsets[wrong - 1]), " before it");
+}
+
+template <template <class, class> class Pieces, class Exec, class T, class Value, class Op, class Offset, class Out>
+void reduce_segments(const Call& call, const Exec& exec, SegmentJob<T, Value, Op, Offset, Out> job, Index steps_in_tile,
+                     const char* name, const char* reason) {
+  using Job = decltype(job);
+  const Index segments = job.bounds.segments();
+  const Index tiles = ceil_div(job.bounds.elements + segments, steps_in_tile);
+  const Workspace<Cut, Exec> cuts(exec, tiles + 2); // The last holds the flag.
+  const Workspace<Value, Exec> pieces(exec, 2 * tiles);
+  job.tiles = tiles;
+  job.steps_in_tile = steps_in_tile;
+  job.cuts = cuts.data();
+  job.heads = pieces.data();
+  job.tails = pieces.data() + tiles;
+  job.disordered = reinterpret_cast<int*>(cuts.data() + tiles + 1);
+
+  using Find = FindCuts<Exec, Offset>;
+  launch(exec, "cobble::segmented_reduce::cuts", {.teams = ceil_div(tiles + 1, Find::threads)},
+         Find{job.bounds, tiles, steps_in_tile, cuts.data(), job.disordered});
+  const double bound = bytes_in<T>(job.bounds.elements) + bytes_in<Offset>(segments + 1) + bytes_in<Out>(segments);
+  run(call, exec, {name, reason, {steps_in_tile}, bound + 3 * bytes_in<Cut>(tiles) + 4 * bytes_in<Value>(tiles), bound},
+      {.teams = tiles, .scratch = Pieces<Exec, Job>::scratch}, Pieces<Exec, Job>{job});
+  using Join = JoinPieces<Exec, Job>;
+  launch(exec, "cobble::segmented_reduce::join", {.teams = ceil_div(tiles, Join::threads), .scratch = Join::scratch},
+         Join{job});
+}
+
+} // namespace detail
+
+/// Sets `out(i)` to the reduction of `x` from `offsets(i)` up to `offsets(i + 1)`. An empty segment gives the
+/// identity. It waits only to check the offsets.
+template <ExecutionSpace Exec, View X, View OffsetView, Reduction Op, View Out>
+void segmented_reduce(const Exec& exec, const X& x, const OffsetView& offsets, const Op& op, const Out& out,
+                      const SegmentOptions& options = {}) {
+  using namespace detail;
+  static_assert(rank_of<X> == 1 && rank_of<OffsetView> == 1 && rank_of<Out> == 1,
+                "cobble::segmented_reduce: the input, offsets and output must have rank 1");
+  static_assert(Integer<Element<OffsetView>>, "cobble::segmented_reduce: the offsets must be integers");
+  using Job = SegmentJob<Element<X>, CheckedValue<Op, Element<X>, Element<Out>>, Op, Element<OffsetView>, Element<Out>>;
+  const Call call("segmented_reduce", options);
+  check_input<Exec>(call.name, x);
+  check_input<Exec>(call.name, offsets);
+  check_output<Exec>(call.name, out, x, offsets);
+  if (offsets.size() != out.size() + 1 && offsets.size() + out.size() > 0)
+    fail(call.name, "the offsets ", named(offsets), " must be one more than the outputs ", named(out));
+  if (options.check && offsets.size() > 0) check_offsets(call, exec, x, offsets);
+  if (out.size() == 0) return call.publish_no_kernel("there are no segments");
+
+  const Job job{as_input(x), {as_input(offsets), as_input(x).size()}, op, as_output(out)};
+  if constexpr (CpuSpace<Exec>) {
+    const Index share = larger<Index>(ceil_div(job.x.size() + job.out.size(), exec.concurrency()), 1 << 14);
+    if (call.path != Path::portable)
+      return reduce_segments<HostPieces>(call, exec, job, share, "cobble::segmented_reduce::host", "host space");
+  }
+  reduce_segments<ReducePieces>(call, exec, job, ReducePieces<Exec, Job>::Stage::capacity,
+                                "cobble::segmented_reduce::portable", call.why_portable());
+}
+
+} // namespace cobble

@@ -1,0 +1,88 @@
+#pragma once
+
+// The kernels that reduce each piece of a tile.
+
+#include <cobble/reduce/segments/job.hpp>
+#include <cobble/reduce/staged.hpp>
+
+namespace cobble::detail {
+
+/// A thread takes each short piece from scratch, and its lane group any long one.
+template <class Exec, class Job> struct ReducePieces {
+  using Stage = Staged<Exec, typename Job::Element, typename Job::Value, typename Job::Operator>;
+  using Position = std::uint16_t;
+  static constexpr int threads = Stage::threads;
+  static constexpr int lanes = Traits<Exec>::lanes;
+  /// Elements and ends share the steps, so the worst case is a tile of all one or all the other.
+  static constexpr Index scratch = larger(Stage::bytes(Stage::capacity) + scratch_bytes<Position>(2),
+                                          Stage::bytes(0) + scratch_bytes<Position>(Stage::capacity + 2)) +
+                                   2 * scratch_alignment;
+
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
+    const Cut first = job.cuts[team.index()];
+    const Cut end = job.cuts[team.index() + 1];
+    if (!job.check_tile(first, end)) return;
+    const auto elements = static_cast<int>(end.element - first.element);
+    const auto pieces = static_cast<int>(end.segment - first.segment) + 1;
+    const Stage stage(team, job.op, job.x.data + first.element * job.x.stride[0], job.x.stride[0], elements);
+    const Position* const start = load_starts(team, first, pieces, elements);
+    stage.prepare(team, elements);
+
+    for (int base = team.group() * lanes; base < pieces; base += threads) {
+      const int piece = base + team.lane();
+      const int from = piece < pieces ? start[piece] : 0;
+      const int to = piece < pieces ? start[piece + 1] : 0;
+      const bool is_long = to - from > Stage::longest_for_a_thread;
+      auto total = stage.reduce(from, is_long ? from : to);
+      for (LaneMask waiting = team.ballot(is_long); waiting != 0; waiting &= waiting - 1) {
+        const int owner = lowest_bit(waiting);
+        const auto shared = lane_reduce(
+            team, stage.template reduce<lanes>(start[base + owner], start[base + owner + 1], team.lane()), job.op);
+        if (team.lane() == owner) total = shared;
+      }
+      if (piece < pieces) job.put(team.index(), first, pieces, piece, total);
+    }
+  }
+
+  /// Where each piece starts among the tile's elements, and where the last ends.
+  KOKKOS_FORCEINLINE_FUNCTION const Position* load_starts(const Team<Exec>& team, Cut first, int pieces,
+                                                          int elements) const {
+    auto* const start = team.template scratch<Position>(pieces + 1);
+    if (team.rank() == 0) start[pieces] = static_cast<Position>(elements);
+    bool falls = false;
+    for (int piece = team.rank(); piece < pieces; piece += threads) {
+      const Index offset = job.bounds[first.segment + piece];
+      falls |= job.bounds[first.segment + smaller(piece + 1, pieces - 1)] < offset;
+      start[piece] = static_cast<Position>(clamped<Index>(offset - first.element, 0, elements));
+    }
+    if (falls) job.note_disorder();
+    return start;
+  }
+
+  Job job;
+};
+
+/// On the host a tile is a thread's whole share, and is read in place.
+template <class Exec, class Job> struct HostPieces {
+  static constexpr Index scratch = 0;
+
+  void operator()(const Team<Exec>& team) const {
+    const Cut first = job.cuts[team.index()];
+    const Cut end = job.cuts[team.index() + 1];
+    if (!job.check_tile(first, end)) return;
+    const Index pieces = end.segment - first.segment + 1;
+    for (Index piece = 0; piece < pieces; ++piece) {
+      const Index offset = job.bounds[first.segment + piece];
+      const Index next = piece + 1 < pieces ? job.bounds[first.segment + piece + 1] : larger(offset, end.element);
+      if (next < offset) return job.note_disorder();
+      const Index from = clamped(offset, first.element, end.element);
+      const Index count = clamped(next, from, end.element) - from;
+      job.put(team.index(), first, pieces, piece,
+              fold_run<typename Job::Value>(job.op, job.x.data + from * job.x.stride[0], job.x.stride[0], count));
+    }
+  }
+
+  Job job;
+};
+
+} // namespace cobble::detail

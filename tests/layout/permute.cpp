@@ -1,0 +1,73 @@
+#include "support/array.hpp"
+
+#include <cobble/layout.hpp>
+
+using namespace test;
+
+namespace {
+
+template <class Exec, std::size_t Rank> void check_permutations(Random& random) {
+  for (int trial = 0; trial < 20; ++trial) {
+    const auto extents = random_extents<Rank>(random, trial < 2 ? 100 : 60000);
+    auto axes = Shape<Rank>::rising();
+    random.shuffle(axes);
+    const auto permuted = [&](const Extents<Rank>& at) {
+      Extents<Rank> moved;
+      std::transform(axes.begin(), axes.end(), moved.begin(), [&](std::size_t axis) { return at[axis]; });
+      return moved;
+    };
+    const auto any_shape = [&](const Extents<Rank>& e) {
+      return trial % 2 == 0 ? Shape<Rank>::right(e) : Shape<Rank>::random(random, e);
+    };
+    const Array<Exec, float, Rank> a(any_shape(extents), [&] { return static_cast<float>(random.real()); });
+    for (const Path path : paths) {
+      Array<Exec, float, Rank> b(any_shape(permuted(extents)));
+      cobble::Report report;
+      cobble::permute(Exec(), a.view(), b.view(), axes, {path, &report});
+      a.shape.for_each([&](const Extents<Rank>& at) { b[permuted(at)] = a[at]; });
+      CAPTURE(a.shape, b.shape, axes, report);
+      REQUIRE(b.differences() == 0);
+    }
+  }
+}
+
+} // namespace
+
+SPACE_TEST("permute takes any rank, order and strides", "[layout]") {
+  Random random(1);
+  check_permutations<TestType, 1>(random);
+  check_permutations<TestType, 3>(random);
+  check_permutations<TestType, 4>(random);
+  check_permutations<TestType, 6>(random);
+  check_permutations<TestType, 8>(random);
+}
+
+SPACE_TEST("permute orders axes as NumPy does, and refuses bad ones before it writes", "[layout]") {
+  const Array<TestType, float, 3> a(Shape<3>::right({2, 3, 4}), [](const Extents<3>& at) {
+    return static_cast<float>(at[0] * 100 + at[1] * 10 + at[2]);
+  });
+  Array<TestType, float, 3> b(Shape<3>::right({4, 2, 3}));
+  const TestType exec;
+  CHECK_ERROR("cobble::permute: axis 2 of an unlabelled view (2 x 3 x 4) is given twice",
+              cobble::permute(exec, a.view(), b.view(), {2, 0, -1}));
+  CHECK_ERROR("has no axis 3", cobble::permute(exec, a.view(), b.view(), {3, 0, 1}));
+  CHECK_ERROR("(4 x 2 x 3) must be 3 x 4 x 2", cobble::permute(exec, a.view(), b.view(), {1, 2, 0}));
+  CHECK(b.differences() == 0);
+  cobble::permute(exec, a.view(), b.view(), {2, 0, 1});
+  b.download();
+  CHECK(b[{3, 1, 2}] == 123);
+}
+
+TEST_CASE("a box takes in tiny axes until its runs are long", "[layout]") {
+  cobble::detail::Axes axes; // Five axes of 4, reversed, around a long one.
+  const Index extents[] = {4, 4, 4, 1000, 4, 4};
+  Index to = 1;
+  Index from = Index{1024} * 1000;
+  for (const Index extent : extents) {
+    axes.push({extent, {from /= extent, to}});
+    to *= extent;
+  }
+  const cobble::detail::BoxPlan plan(axes, 4, 4, 4096);
+  CHECK(plan.volume() == 4096);
+  CHECK(plan.side(3) == 4);
+}

@@ -1,0 +1,40 @@
+#include "support/array.hpp"
+
+#include <cobble/reduce.hpp>
+
+#include <thread>
+
+using namespace test;
+
+namespace {
+
+template <class Exec> std::vector<Exec> two_instances() {
+#if KOKKOS_VERSION >= 40000
+  return Kokkos::Experimental::partition_space(Exec(), std::vector{1, 1});
+#else
+  return {Exec(), Exec()};
+#endif
+}
+
+} // namespace
+
+SPACE_TEST("two host threads reduce at once, each on its own instance", "[reduce]") {
+  const auto instances = two_instances<TestType>();
+  const Array<TestType, float, 1> inputs[] = {array_of<TestType>(std::vector(200001, 1.0F)),
+                                              array_of<TestType>(std::vector(300001, 2.0F))};
+  const float expected[] = {200001, 600002};
+  int wrong[] = {0, 0};
+  const auto work = [&](std::size_t me) {
+    const auto x = inputs[me].view();
+    for (int round = 0; round < 100; ++round) {
+      const Path path = paths[round % 2];
+      wrong[me] += cobble::sum(instances[me], x, {.path = path}) == expected[me] ? 0 : 1;
+      wrong[me] += cobble::exact_sum(instances[me], x, {.path = path}) == expected[me] ? 0 : 1;
+    }
+  };
+  std::thread other(work, 1);
+  work(0);
+  other.join();
+  CHECK(wrong[0] == 0);
+  CHECK(wrong[1] == 0);
+}

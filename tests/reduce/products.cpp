@@ -1,0 +1,95 @@
+#include "support/array.hpp"
+
+#include <cobble/reduce.hpp>
+
+#include <cmath>
+#include <complex>
+
+using namespace test;
+
+namespace {
+
+using Complex = Kokkos::complex<float>;
+
+template <class T> std::complex<double> widened(const T& value) {
+  if constexpr (cobble::detail::is_complex<T>) {
+    return {value.real(), value.imag()};
+  } else {
+    return static_cast<double>(value);
+  }
+}
+
+template <class Exec, class X, class Y, class Result> void check_dot() {
+  Random random(sizeof(X));
+  for (int trial = 0; trial < 12; ++trial) {
+    const auto extents = random_extents<3>(random, 30000);
+    const auto any_shape = [&] {
+      return trial < 6 ? Shape<3>::left(extents, random.between(0, 1)) : Shape<3>::random(random, extents);
+    };
+    const Array<Exec, X, 3> x(any_shape(), [&] { return random.small<X>(); });
+    const Array<Exec, Y, 3> y(any_shape(), [&] { return random.small<Y>(); });
+    std::complex<double> expected;
+    x.shape.for_each([&](const Extents<3>& at) { expected += std::conj(widened(x[at])) * widened(y[at]); });
+    for (const Path path : paths) {
+      CAPTURE(x.shape, y.shape, path);
+      const auto product = cobble::dot(Exec(), x.view(), y.view(), {.path = path});
+      static_assert(std::is_same_v<decltype(product), const Result>);
+      REQUIRE(widened(product) == expected);
+    }
+  }
+}
+
+template <class Exec, class T> auto norm_of(const std::vector<T>& values, Path path) {
+  const auto x = array_of<Exec>(values, 1);
+  return cobble::norm2(Exec(), x.view(), {.path = path});
+}
+
+/// Against long double, whose range holds every square.
+template <class Exec, class T> void check_norm(int lowest, int highest) {
+  Random random(static_cast<std::uint64_t>(highest - lowest));
+  for (int trial = 0; trial < 40; ++trial) {
+    const Index top = random.between(lowest, highest);
+    std::vector<T> values(static_cast<std::size_t>(random.between(1, 3000)));
+    long double squares = 0;
+    for (T& value : values) {
+      value = static_cast<T>(std::ldexp(random.real(), static_cast<int>(top - random.between(0, 12))));
+      squares += static_cast<long double>(value) * value;
+    }
+    const auto expected = static_cast<T>(std::sqrt(squares));
+    for (const Path path : paths) {
+      CAPTURE(top, path);
+      REQUIRE(std::abs(norm_of<Exec>(values, path) - expected) <=
+              8 * std::numeric_limits<T>::epsilon() * expected + std::numeric_limits<T>::denorm_min());
+    }
+  }
+}
+
+} // namespace
+
+SPACE_TEST("dot pairs by index and conjugates x", "[reduce]") {
+  check_dot<TestType, float, float, float>();
+  check_dot<TestType, Complex, Complex, Complex>();
+  check_dot<TestType, std::int8_t, std::uint64_t, std::int64_t>();
+}
+
+SPACE_TEST("dot refuses unequal extents", "[reduce]") {
+  using Vector = Kokkos::View<float*, typename TestType::memory_space>;
+  CHECK_ERROR("cobble::dot: 'y' (4) must be 3 to go with 'x' (3)",
+              cobble::dot(TestType(), Vector("x", 3), Vector("y", 4)));
+}
+
+SPACE_TEST("norm2 neither overflows nor underflows", "[reduce]") {
+  check_norm<TestType, float>(-149, 120);
+  check_norm<TestType, float>(-44, -30);
+  check_norm<TestType, float>(38, 50);
+  if (std::numeric_limits<long double>::max_exponent > 2048) check_norm<TestType, double>(-1074, 1015);
+
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  for (const Path path : paths) {
+    CHECK(std::abs(norm_of<TestType>(std::vector(10000, 1e-25F), path) / 1e-23F - 1) < 1e-6F);
+    CHECK(norm_of<TestType, float>({}, path) == 0);
+    CHECK(norm_of<TestType, float>({1, -infinity}, path) == infinity);
+    CHECK(std::isnan(norm_of<TestType, float>({infinity, std::nanf("")}, path)));
+    CHECK(norm_of<TestType, Complex>({Complex(0x3p100F, -0x4p100F), Complex(0, 0xcp100F)}, path) == 0xdp100F);
+  }
+}
