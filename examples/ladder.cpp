@@ -4,6 +4,7 @@
 #include "support/table.hpp"
 #include "support/timing.hpp"
 
+#include <cobble/layout.hpp>
 #include <cobble/reduce.hpp>
 
 #include <cmath>

@@ -75,12 +75,10 @@ template <class Exec, class F, int... Axis> struct HostEachIndex {
   const F& f;
 };
 
-template <int> using IndexFor = Index;
-
 template <class Exec, class T, int Rank, class F, int... Axis>
 void visit_indices(const Call& call, const Exec& exec, const Strided<T, Rank>& view, const F& f,
                    std::integer_sequence<int, Axis...> /*axes*/) {
-  static_assert(std::is_invocable_v<const F&, IndexFor<Axis>...>,
+  static_assert(requires { f(Index{Axis}...); },
                 "cobble::for_each_index: the function must take one cobble::Index for each axis of the view");
   if (view.size() == 0) return call.publish_no_kernel("the view is empty");
   const auto start = [&]<class Kernel>(const Kernel& kernel, const char* name, const char* reason) {
