@@ -119,9 +119,13 @@ void add_layout_rows() {
   add_row("transpose", "10 x " + power_of_two(exponent) + " floats", "GB/s", peers,
           [=] { return transpose_work(10, Index{1} << exponent); });
 
+  const Index side = on_gpu ? 16384 : 4096;
+  add_row("copy", std::to_string(side) + "^2 floats, same layout", "GB/s", {"copy"},
+          [=] { return permute_work<2>({side, side}, {0, 1}); });
+
   constexpr std::array by_rank{add_random_permutation<3>, add_random_permutation<4>, add_random_permutation<5>,
                                add_random_permutation<6>};
-  constexpr Index first_seed = 1;
+  constexpr Index first_seed = 101;
   for (std::size_t i = 0; i < (on_gpu ? 50 : 8); ++i)
     by_rank[i % by_rank.size()](first_seed + static_cast<Index>(i), on_gpu ? 28 : 24);
 }

@@ -60,7 +60,7 @@ void add_segment_rows() {
     add("segments of " + std::to_string(length), [=](Index /*segment*/) { return length; });
   // The share of segments longer than n is 1 / (n + 1).
   add("power-law lengths, 0 to 2^22",
-      [](Index segment) { return static_cast<Index>(1 / (uniform(segment) + 0x1p-22)) - 1; });
+      [](Index segment) { return static_cast<Index>(1 / std::max<double>(uniform(segment), 0x1p-22)) - 1; });
 }
 
 } // namespace bench

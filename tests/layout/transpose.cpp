@@ -24,6 +24,8 @@ template <class Exec, class T> void check_type(Path path) {
   for (const Index m : {0, 1, 63, 64, 129, 256})
     for (const Index n : {1, 65, 128, 261})
       check_transpose<Exec, T>(random, Shape<2>::right({m, n}), Shape<2>::right({n, m}, (m + n) % 3), path);
+  for (const Index m : {496, 495})
+    check_transpose<Exec, T>(random, Shape<2>::right({m, 251}), Shape<2>::right({251, m}), path);
   for (int trial = 0; trial < 25; ++trial) {
     const auto [m, n] = random_extents<2>(random, 40000);
     check_transpose<Exec, T>(random, Shape<2>::random(random, {m, n}), Shape<2>::random(random, {n, m}), path);
@@ -45,9 +47,16 @@ SPACE_TEST("transpose takes any element size, extents and strides", "[layout]") 
 SPACE_TEST("transpose reports the kernel of its path", "[layout]") {
   Random random(1);
   for (const Path path : paths) {
-    for (const Index n : {512, 509})
-      CHECK(check_transpose<TestType, float>(random, Shape<2>::left({n, n}), Shape<2>::left({n, n}), path) ==
-            "cobble::transpose::" + expected_kernel<TestType>(path));
+    const auto kernel_for = [&](Index m, Index n) {
+      return check_transpose<TestType, float>(random, Shape<2>::left({m, n}), Shape<2>::left({n, m}), path);
+    };
+    const std::string tiled = "cobble::transpose::" + expected_kernel<TestType>(path);
+    const bool portable = tiled.ends_with("portable");
+    CHECK(kernel_for(512, 512) == tiled);
+    CHECK(kernel_for(509, 501) == (portable ? "cobble::copy::boxed" : tiled));
+    // More boxes than a GPU holds at once, and twice, since the queue must be left as it was found.
+    for (int run = 0; run < 2 && cobble::GpuSpace<TestType>; ++run)
+      CHECK(kernel_for(3, 1000003) == "cobble::copy::boxed");
     CHECK(check_transpose<TestType, float>(random, Shape<2>::left({0, 4}), Shape<2>::left({4, 0}), path) == "none");
   }
 }

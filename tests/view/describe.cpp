@@ -1,7 +1,7 @@
 #include "support/array.hpp"
 
+#include <cobble/team/walk.hpp>
 #include <cobble/view/checks.hpp>
-#include <cobble/view/walk.hpp>
 
 #include <set>
 
@@ -65,10 +65,10 @@ TEST_CASE("a divider agrees with division", "[view]") {
   Random random(2);
   for (int trial = 0; trial < 20000; ++trial) {
     const Index divisor =
-        std::max<Index>((Index{1} << random.between(0, 34)) + random.between(-2, 2) * random.between(0, trial), 1);
-    const Index edge = (Index{1} << 31) - 1;
-    for (const Index value : {random.between(0, edge), edge, edge + 1, edge / divisor * divisor,
-                              std::max<Index>(edge / divisor * divisor - 1, 0), random.between(0, Index{1} << 50)}) {
+        std::max<Index>((Index{1} << random.between(0, 62)) + random.between(-2, 2) * random.between(0, trial), 1);
+    const Index edge = std::numeric_limits<Index>::max() >> (trial % 2 == 0 ? 0 : random.between(0, 62));
+    for (const Index value :
+         {random.between(1, edge), edge, edge / divisor * divisor, std::max<Index>(edge / divisor * divisor - 1, 0)}) {
       const auto [quotient, remainder] = detail::Divider(divisor)(value);
       if (quotient != value / divisor || remainder != value % divisor) FAIL(value << " / " << divisor);
     }

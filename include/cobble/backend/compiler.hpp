@@ -27,11 +27,31 @@ using LaneMask = std::uint64_t;
 
 namespace detail {
 
+/// Kokkos::abort on CUDA has a local array, which would give every kernel a stack and cost it registers.
+KOKKOS_FORCEINLINE_FUNCTION void abort_kernel(const char* message) {
+#ifdef __CUDA_ARCH__
+  __assertfail(message, "", 0, "", sizeof(char));
+#else
+  Kokkos::abort(message);
+#endif
+}
+
 KOKKOS_FORCEINLINE_FUNCTION int count_bits(std::uint64_t bits) {
 #ifdef __CUDA_ARCH__
   return __popcll(bits);
 #else
   return __builtin_popcountll(bits);
+#endif
+}
+
+/// The upper 64 bits of a product.
+KOKKOS_FORCEINLINE_FUNCTION std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b);
+#else
+  constexpr std::uint64_t low = 0xffffffffU;
+  const std::uint64_t middle = (a >> 32) * (b & low) + ((a & low) * (b & low) >> 32);
+  return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & low) * (b >> 32) + (middle & low)) >> 32);
 #endif
 }
 

@@ -6,6 +6,7 @@
 #include <cobble/layout/job.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <numeric>
 
@@ -32,6 +33,17 @@ public:
   [[nodiscard]] const Axes& axes() const { return axes_; }
   [[nodiscard]] Index side(int axis) const { return side_[axis]; }
   [[nodiscard]] Index volume() const { return std::accumulate(side_, side_ + max_rank, Index{1}, std::multiplies<>()); }
+
+  /// The axes in the order in which boxes should follow each other: first those along which they continue a run of
+  /// writes or of reads, so that the sectors that they share are still in the last cache.
+  [[nodiscard]] std::array<int, max_rank> box_order() const {
+    std::array<int, max_rank> order = std::to_array(write_order_);
+    if (const int cut = first_cut(write_order_); cut < axes_.rank) {
+      const int read_cut = read_order_[first_cut(read_order_)];
+      if (read_cut != cut) std::rotate(order.begin() + cut + 1, order.begin() + read_cut, order.begin() + read_cut + 1);
+    }
+    return order;
+  }
 
   /// Whether offsets within a box fit 32 bits.
   [[nodiscard]] bool is_compact() const {
@@ -104,14 +116,14 @@ private:
   int write_order_[max_rank];
 };
 
-/// Where each box starts, in the order of `to`. The last along an axis is moved back to end with it, so that
+/// Where each box starts. The last along an axis is moved back to end with it, so that
 /// every box is whole; the few elements that two boxes then share get the same value from both.
 class BoxOrigins {
 public:
   explicit BoxOrigins(const BoxPlan& plan) {
-    for (int i = 0; i < plan.axes().rank; ++i) {
+    for (const int i : plan.box_order()) {
       const Axis& axis = plan.axes().axis[i];
-      if (plan.side(i) == axis.extent) continue;
+      if (i >= plan.axes().rank || plan.side(i) == axis.extent) continue;
       cut_[cuts_] = {Divider(ceil_div(axis.extent, plan.side(i))), plan.side(i), axis.extent - plan.side(i),
                      axis.stride};
       size_ *= cut_[cuts_++].boxes.divisor();

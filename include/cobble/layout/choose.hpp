@@ -13,37 +13,27 @@
 
 namespace cobble::detail {
 
+/// False if the back end has no kernel that suits the job.
 template <ExecutionSpace Exec, class From, class To>
-void transpose_tuned(const Call& call, const Exec& exec, const CopyJob<From, To>& job) {
-  transpose_portably(call, exec, job, call.why_portable());
+bool transpose_tuned(const Call& /*call*/, const Exec& /*exec*/, const CopyJob<From, To>& /*job*/) {
+  return false;
 }
 
-/// Whether square tiles would be nearly full.
-template <class From, class To> bool fills_tiles(const CopyJob<From, To>& job) {
-  const auto fullness = [](Index extent) {
-    return static_cast<double>(extent) / static_cast<double>(round_up(extent, square_tile_side<To>()));
-  };
-  return fullness(job.axes.axis[0].extent) * fullness(job.axes.axis[job.read_axis()].extent) > 0.9;
-}
-
-/// Whether both views are read in runs of two cache lines, or else in the same order.
-template <class From, class To> bool has_long_runs(const CopyJob<From, To>& job) {
-  const Axis* const axis = job.axes.axis;
-  return axis[0].extent * bytes_of<From> >= 256 ||
-         std::is_sorted(axis, axis + job.axes.rank,
+template <class From, class To> bool keeps_order(const CopyJob<From, To>& job) {
+  return std::is_sorted(job.axes.axis, job.axes.axis + job.axes.rank,
                         [](const Axis& a, const Axis& b) { return a.stride.x < b.stride.x; });
 }
 
 template <class Exec, class From, class To>
 void copy_with_teams(const Call& call, const Exec& exec, const CopyJob<From, To>& job) {
   using Wide = WideCopy<Exec, From, To>;
+  constexpr int side = square_tile_side<To>();
   const bool transposes = job.read_axis() != 0;
-  if (transposes && fills_tiles(job)) {
-    if (call.path == Path::portable) return transpose_portably(call, exec, job, call.why_portable());
-    return transpose_tuned(call, exec, job);
-  }
-  if (Wide::takes(job) && has_long_runs(job))
-    return copy_directly<Wide>(call, exec, job, "the fastest axes agree and rows are aligned");
+  if (transposes && call.path != Path::portable && transpose_tuned(call, exec, job)) return;
+  if (transposes && fills_tiles(job, side, side) && writes_whole_sectors(job))
+    return transpose_portably(call, exec, job);
+  if (Wide::takes(job) && keeps_order(job))
+    return copy_directly<Wide>(call, exec, job, "the axes keep their order, and rows are aligned");
 
   using Narrow = DirectCopy<Exec, From, To, 1>;
   if (job.axes.size() <= BoxedCopy<Exec, From, To>::capacity)
@@ -51,8 +41,8 @@ void copy_with_teams(const Call& call, const Exec& exec, const CopyJob<From, To>
   const BoxPlan plan = plan_boxes<Exec>(job);
   if (!plan.is_compact()) return copy_directly<Narrow>(call, exec, job, "a tile would span over 2^31 elements");
   copy_in_boxes(call, exec, job, plan,
-                transposes ? "the fastest axes differ, and would not fill square tiles"
-                           : "the fastest axes agree, but rows are short or not aligned");
+                transposes ? "the fastest axes differ, and square tiles would not be full and aligned"
+                           : "the fastest axes agree, but rows are reordered or not aligned");
 }
 
 /// `to(i...) = from(i...)`, for views that have been checked.

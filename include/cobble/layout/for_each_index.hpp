@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cobble/team/run.hpp>
+#include <cobble/team/walk.hpp>
 #include <cobble/view/checks.hpp>
-#include <cobble/view/walk.hpp>
 
 #include <utility>
 
@@ -78,8 +78,9 @@ template <class Exec, class F, int... Axis> struct HostEachIndex {
 template <class Exec, class T, int Rank, class F, int... Axis>
 void visit_indices(const Call& call, const Exec& exec, const Strided<T, Rank>& view, const F& f,
                    std::integer_sequence<int, Axis...> /*axes*/) {
-  static_assert(requires { f(Index{Axis}...); },
-                "cobble::for_each_index: the function must take one cobble::Index for each axis of the view");
+  static_assert(
+      requires { f(Index{Axis}...); },
+      "cobble::for_each_index: the function must take one cobble::Index for each axis of the view");
   if (view.size() == 0) return call.publish_no_kernel("the view is empty");
   const auto start = [&]<class Kernel>(const Kernel& kernel, const char* name, const char* reason) {
     run(call, exec, {name, reason, {Kernel::tile}}, {.teams = ceil_div(view.size(), Kernel::tile)}, kernel);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cobble/team/run.hpp>
+#include <cobble/team/walk.hpp>
 #include <cobble/view/convert.hpp>
-#include <cobble/view/walk.hpp>
 
 namespace cobble::detail {
 
@@ -49,8 +49,13 @@ public:
 
   KOKKOS_FORCEINLINE_FUNCTION Place operator[](Index tile) const {
     const auto [column_of_tiles, i] = down_(tile);
-    const auto [matrix, j] = across_(column_of_tiles);
-    const Offsets start = batch_(matrix);
+    Index j = column_of_tiles;
+    Offsets start;
+    if (batch_.size() > 1) { // Every instruction before a team's first load costs bandwidth.
+      const auto [matrix, column] = across_(column_of_tiles);
+      j = column;
+      start = batch_(matrix);
+    }
     return {{from_ + start.x, {rows_.extent, cols_.extent}, {rows_.stride.x, cols_.stride.x}},
             {to_ + start.y, {rows_.extent, cols_.extent}, {rows_.stride.y, cols_.stride.y}},
             i * tile_rows_,

@@ -5,6 +5,8 @@
 #include <cobble/layout/job.hpp>
 #include <cobble/team/transfer.hpp>
 
+#include <numeric>
+
 namespace cobble::detail {
 
 /// The side of the largest square tile of T within 16 KB, up to 64: eight such teams fit a unit.
@@ -12,6 +14,25 @@ template <class T> constexpr int square_tile_side() {
   int side = 64;
   while (side > 1 && side * side * bytes_of<T> > 16 << 10) side /= 2;
   return side;
+}
+
+/// A store that covers part of a sector costs a GPU's last cache a fill from memory.
+inline constexpr int sector_bytes = 32;
+
+template <class From, class To> bool writes_whole_sectors(const CopyJob<From, To>& job) {
+  constexpr int sector = sector_bytes / std::gcd(sector_bytes, static_cast<int>(sizeof(To)));
+  return reinterpret_cast<std::uintptr_t>(job.to) % sector_bytes == 0 && job.axes.steps_by(sector, &Offsets::y, 1);
+}
+
+/// Whether tiles would be nearly full.
+template <class From, class To>
+bool fills_tiles(const CopyJob<From, To>& job, Index rows, Index cols, Index extra_rows = 0) {
+  const auto fullness = [](Index extent, Index covered) {
+    return static_cast<double>(extent) / static_cast<double>(covered);
+  };
+  const Index down = job.axes.axis[0].extent;
+  const Index across = job.axes.axis[job.read_axis()].extent;
+  return fullness(down, round_up(down + extra_rows, rows)) * fullness(across, round_up(across, cols)) > 0.8;
 }
 
 template <class Exec, class From, class To> struct TiledTranspose {
@@ -32,10 +53,10 @@ template <class Exec, class From, class To> struct TiledTranspose {
 };
 
 template <class Exec, class From, class To>
-void transpose_portably(const Call& call, const Exec& exec, const CopyJob<From, To>& job, const char* reason) {
+void transpose_portably(const Call& call, const Exec& exec, const CopyJob<From, To>& job) {
   using Kernel = TiledTranspose<Exec, From, To>;
   const Kernel kernel{{job, Kernel::side, Kernel::side}};
-  run(call, exec, job.choice("cobble::transpose::portable", reason, Kernel::side, Kernel::side),
+  run(call, exec, job.choice("cobble::transpose::portable", call.why_portable(), Kernel::side, Kernel::side),
       {.teams = kernel.matrices.tiles(), .scratch = Kernel::Block::bytes}, kernel);
 }
 

@@ -1,75 +1,131 @@
 #pragma once
 
-// A stretch of elements in scratch, read by coalesced loads, whose short ranges single threads can reduce.
+// A stretch of elements in scratch, read by wide loads, whose short ranges single threads can reduce.
 
 #include <cobble/reduce/folder.hpp>
 #include <cobble/team/reduce.hpp>
 
 namespace cobble::detail {
 
-/// Beside the elements it keeps the result of each chunk, so that a range costs a step for each chunk inside
-/// it and for each element left at its ends.
+/// Beside the elements it keeps the result of each pack, so that a range costs a step for each pack inside it
+/// and for each element left at its ends.
 template <class Exec, class T, class Value, class Op> class Staged {
+  static constexpr int width = pack_width<Exec, T>;
+  static constexpr int packs_in_thread = clamped(64 / static_cast<int>(sizeof(Pack<T, width>)), 1, 4);
+
 public:
   static constexpr int threads = team_threads<Exec, 256>;
-  static constexpr int chunk = clamped(64 / static_cast<int>(sizeof(T)), 1, 16);
-  static constexpr int capacity = threads * chunk;
+  /// The stretch may start and end inside a pack.
+  static constexpr int capacity = threads * packs_in_thread * width - (width - 1);
   /// Longer ranges are better shared among lanes.
-  static constexpr int longest_for_a_thread = 16 * chunk;
+  static constexpr int longest_for_a_thread = 64 * width;
 
   KOKKOS_FUNCTION static constexpr Index bytes(int count) {
-    return scratch_bytes<Value>(threads) + scratch_bytes<T>(slot(count) + 1);
+    return scratch_bytes<T>(Index{most_packs(count)} * width) + scratch_bytes<Value>(slot(most_packs(count)));
   }
 
-  /// Loads `count` elements, `stride` apart. All threads construct it; it does not synchronise.
+  /// Starts to load `count` elements, `stride` apart. All threads construct it.
   KOKKOS_FORCEINLINE_FUNCTION Staged(const Team<Exec>& team, const Op& op, const T* first, Index stride, int count)
-      : op_(op), count_(count), chunks_(team.template scratch<Value>(threads)),
-        elements_(team.template scratch<T>(slot(count) + 1)) {
-    T loaded[chunk] = {};
+      : op_(op), elements_(team.template scratch<T>(Index{most_packs(count)} * width)),
+        packs_(team.template scratch<Value>(slot(most_packs(count)))),
+        skew_(static_cast<int>(reinterpret_cast<std::uintptr_t>(first) / sizeof(T) % width)) {
+    const bool wide = stride == 1 && reinterpret_cast<std::uintptr_t>(first) % (width > 1 ? sizeof(T) : 1) == 0;
+    whole_from_ = wide ? (skew_ + width - 1) / width : 0;
+    whole_count_ = wide ? static_cast<unsigned>(larger((skew_ + count) / width - whole_from_, 0)) : 0;
+    if (!wide) {
+      load_singly(team, first, stride, count);
+      return;
+    }
+    const T* const mine = first + (team.rank() * width - skew_);
     COBBLE_UNROLL
-    for (int i = 0; i < chunk; ++i)
-      if (i * threads + team.rank() < count) loaded[i] = first[team.rank() * stride + i * (threads * stride)];
+    for (int i = 0; i < packs_in_thread; ++i)
+      if (is_whole(i * threads + team.rank())) loaded_[i] = load_pack<width>(mine + i * threads * width);
+
+    const int head = whole_from_ * width - skew_;
     COBBLE_UNROLL
-    for (int i = 0; i < chunk; ++i)
-      if (i * threads + team.rank() < count) elements_[slot(i * threads + team.rank())] = loaded[i];
+    for (int i = 0; i < loose_in_thread; ++i) {
+      const int loose = i * threads + team.rank();
+      const int at = loose < head ? loose : loose + static_cast<int>(whole_count_) * width;
+      if (width > 1 && at < count) loose_[i] = {first[at], skew_ + at};
+    }
   }
 
-  /// All threads call it before they reduce ranges of up to `longest` elements. It synchronises.
-  KOKKOS_FORCEINLINE_FUNCTION void prepare(const Team<Exec>& team, int longest) const {
-    team.barrier();
-    if (longest <= chunk) return;
-    if (const int first = team.rank() * chunk; first + chunk <= count_)
-      chunks_[team.rank()] = fold_tree<Value, chunk>(op_, [&](int i) { return element(first + i); });
+  /// All threads call it before they reduce. It synchronises.
+  KOKKOS_FORCEINLINE_FUNCTION void finish_loading(const Team<Exec>& team) const {
+    COBBLE_UNROLL
+    for (int i = 0; i < packs_in_thread; ++i) {
+      const int pack = i * threads + team.rank();
+      if (!is_whole(pack)) continue;
+      store_pack(loaded_[i], elements_ + pack * width);
+      packs_[slot(pack)] = fold_tree<Value, width>(op_, [&](int j) { return convert<Value>(loaded_[i][j]); });
+    }
+    COBBLE_UNROLL
+    for (const Loose& loose : loose_)
+      if (loose.place >= 0) elements_[loose.place] = loose.value;
     team.barrier();
   }
 
   /// The share of the range that falls to `sharer`, one of Sharers.
   template <int Sharers = 1>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value reduce(int first, int end, int sharer = 0) const {
+    const auto from = static_cast<unsigned>(first + skew_);
+    const auto to = static_cast<unsigned>(end + skew_);
     Value total = identity_of<Value>(op_);
-    if (end - first > chunk) {
-      const int first_chunk = (first + chunk - 1) / chunk;
-      COBBLE_KEEP_ROLLED
-      for (int i = first + sharer; i < first_chunk * chunk; i += Sharers) total = op_(total, element(i));
-      COBBLE_KEEP_ROLLED
-      for (int i = first_chunk + sharer; i < end / chunk; i += Sharers) total = op_(total, chunks_[i]);
-      first = end / chunk * chunk;
+    if (Sharers == 1 && end - first < width) return with_loose(total, from, to);
+    const auto first_pack = static_cast<int>((from + width - 1) / width);
+    const auto end_pack = static_cast<int>(to / width);
+    if (sharer == 0) total = with_loose(with_loose(total, from, from + -from % width), to - to % width, to);
+    for (int pack = first_pack + sharer; pack < end_pack; pack += 2 * Sharers) {
+      total = op_(total, packs_[slot(pack)]);
+      if (pack + Sharers < end_pack) total = op_(total, packs_[slot(pack + Sharers)]);
     }
-    COBBLE_KEEP_ROLLED
-    for (int i = first + sharer; i < end; i += Sharers) total = op_(total, element(i));
     return total;
   }
 
 private:
-  /// A gap after each round of the banks spreads the ranges of neighbouring threads over them.
-  KOKKOS_FORCEINLINE_FUNCTION static constexpr int slot(int i) { return i + (i >> 5); }
+  /// An element outside the whole packs.
+  struct Loose {
+    T value = {};
+    int place = -1;
+  };
+  static constexpr int loose_in_thread = (2 * width + threads - 1) / threads;
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value element(int i) const { return convert<Value>(elements_[slot(i)]); }
+  KOKKOS_FUNCTION static constexpr int most_packs(int count) { return (count + 2 * (width - 1)) / width; }
+
+  /// A gap after each round of the banks spreads the ranges of neighbouring threads over them.
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr int slot(int pack) { return pack + (pack >> 5); }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_whole(int pack) const {
+    return static_cast<unsigned>(pack - whole_from_) < whole_count_;
+  }
+
+  /// For fewer elements than a pack has.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value with_loose(Value total, unsigned from, unsigned to) const {
+    const T* const loose = elements_ + from;
+    COBBLE_UNROLL
+    for (int i = 0; i < width - 1; ++i)
+      if (i < static_cast<int>(to - from)) total = op_(total, convert<Value>(loose[i]));
+    return total;
+  }
+
+  /// For elements that wide loads cannot read. It synchronises.
+  KOKKOS_FORCEINLINE_FUNCTION void load_singly(const Team<Exec>& team, const T* first, Index stride, int count) {
+    for (int i = team.rank(); i < count; i += threads) elements_[skew_ + i] = first[i * stride];
+    team.barrier();
+    COBBLE_KEEP_ROLLED
+    for (int pack = (skew_ + width - 1) / width + team.rank(); pack < (skew_ + count) / width; pack += threads)
+      packs_[slot(pack)] =
+          fold_tree<Value, width>(op_, [&](int j) { return convert<Value>(elements_[pack * width + j]); });
+  }
 
   Op op_;
-  int count_;
-  Value* chunks_;
   T* elements_;
+  Value* packs_;
+  int skew_; ///< The first element's place in its pack.
+  int whole_from_ = 0;
+  unsigned whole_count_ = 0;
+  Pack<T, width> loaded_[packs_in_thread] = {};
+  Loose loose_[loose_in_thread] = {};
 };
 
 } // namespace cobble::detail

@@ -5,7 +5,7 @@
 
 #include <cobble/reduce/visit.hpp>
 #include <cobble/team/run.hpp>
-#include <cobble/view/walk.hpp>
+#include <cobble/team/walk.hpp>
 
 namespace cobble::detail {
 

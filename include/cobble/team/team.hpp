@@ -38,12 +38,12 @@ public:
   KOKKOS_FUNCTION explicit Team(const typename Thread::Member& member, Index bytes = 0)
       : thread_(member), seat_{member.league_rank(), member.league_size(), nullptr, bytes} {
     if (Lanes > 1 && (size() % Lanes != 0 || thread_.hardware_lanes() != Lanes))
-      Kokkos::abort("cobble::Team: the Kokkos team does not fill whole lane groups; use Team<Exec, 1>");
+      detail::abort_kernel("cobble::Team: the Kokkos team does not fill whole lane groups; use Team<Exec, 1>");
     if (bytes == 0) return;
     seat_.scratch = static_cast<std::byte*>(
         member.team_scratch(0).get_shmem_aligned(static_cast<std::size_t>(bytes), detail::scratch_alignment));
     if (seat_.scratch == nullptr)
-      Kokkos::abort("cobble::Team: the policy needs cobble::member_scratch(bytes) of level-0 scratch");
+      detail::abort_kernel("cobble::Team: the policy needs cobble::member_scratch(bytes) of level-0 scratch");
   }
 
   /// Which team this is, of how many.
@@ -92,7 +92,7 @@ public:
     std::byte* start = seat_.scratch + taken_;
     taken_ += scratch_bytes<T>(count);
     if (taken_ > seat_.scratch_bytes)
-      Kokkos::abort("cobble::Team: the kernel takes more scratch than its launch asked for");
+      detail::abort_kernel("cobble::Team: the kernel takes more scratch than its launch asked for");
     if constexpr (alignof(T) > detail::scratch_alignment)
       start += -reinterpret_cast<std::uintptr_t>(start) % alignof(T);
     return reinterpret_cast<T*>(start);

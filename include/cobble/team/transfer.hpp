@@ -36,56 +36,75 @@ private:
   unsigned count_;
 };
 
-/// Moves each element of a Rows x Cols block, neighbouring threads along a row. A thread does several
-/// reads before its first write, so that they are in flight together.
-template <class T, int Rows, int Cols, class Team, class Read, class Write>
-KOKKOS_FORCEINLINE_FUNCTION void move_by_rows(const Team& team, Read read, Write write) {
+/// Whether a Rows x Cols block lies wholly inside the matrix, as nearly all do.
+template <int Rows, int Cols, class T> KOKKOS_FORCEINLINE_FUNCTION bool covers(const Matrix<T>& matrix, Origin origin) {
+  return (origin.row | origin.col | (matrix.extent[0] - Rows - origin.row) | (matrix.extent[1] - Cols - origin.col)) >=
+         0;
+}
+
+/// Moves each element of a Rows x Cols block of a matrix, neighbouring threads along a row. `read` and `write` get
+/// its row and column, and its offset in the matrix. A thread does several reads before its first write, so that
+/// they are in flight together.
+template <class T, int Rows, int Cols, class Team, class M, class Read, class Write>
+KOKKOS_FORCEINLINE_FUNCTION void move_by_rows(const Team& team, const Matrix<M>& matrix, Origin origin, Read read,
+                                              Write write) {
   constexpr unsigned batch = sizeof(T) <= 8 ? 8 : 4;
   constexpr unsigned elements = Rows * Cols;
   const auto threads = static_cast<unsigned>(team.size());
   const auto rank = static_cast<unsigned>(team.rank());
+  const Index corner = origin.row * matrix.stride[0] + origin.col * matrix.stride[1];
+  const auto each = [&](unsigned first, auto act) {
+    // Where a thread keeps to one column, its offsets are evenly spaced.
+    const bool even = threads % Cols == 0;
+    Index offset = corner + (first / Cols + rank / Cols) * matrix.stride[0] + rank % Cols * matrix.stride[1];
+    COBBLE_UNROLL
+    for (unsigned i = 0; i < batch; ++i, offset += threads / Cols * matrix.stride[0]) {
+      const unsigned skipped = first + i * threads;
+      const auto row = static_cast<int>(even ? skipped / Cols + rank / Cols : (skipped + rank) / Cols);
+      const auto col = static_cast<int>((even ? rank : skipped + rank) % Cols);
+      if (skipped + threads <= elements || skipped + rank < elements)
+        act(i, row, col, even ? offset : corner + row * matrix.stride[0] + col * matrix.stride[1]);
+    }
+  };
   for (unsigned first = 0; first < elements; first += batch * threads) {
     T values[batch] = {};
-    COBBLE_UNROLL
-    for (unsigned i = 0; i < batch; ++i)
-      if (const unsigned at = first + i * threads + rank; at < elements)
-        values[i] = read(static_cast<int>(at / Cols), static_cast<int>(at % Cols));
-    COBBLE_UNROLL
-    for (unsigned i = 0; i < batch; ++i)
-      if (const unsigned at = first + i * threads + rank; at < elements)
-        write(static_cast<int>(at / Cols), static_cast<int>(at % Cols), values[i]);
+    each(first, [&](unsigned i, int row, int col, Index offset) { values[i] = read(row, col, offset); });
+    each(first, [&](unsigned i, int row, int col, Index offset) { write(row, col, offset, values[i]); });
   }
+}
+
+/// Calls `move(is_inside)`, with a test of a block's elements that costs nothing if all pass it.
+template <int Rows, int Cols, class T, class Move>
+KOKKOS_FORCEINLINE_FUNCTION void with_edge_test(const Matrix<T>& matrix, Origin origin, Move move) {
+  if (covers<Rows, Cols>(matrix, origin)) return move([](int /*row*/, int /*col*/) { return true; });
+  const Inside has_row(origin.row, matrix.extent[0], Rows);
+  const Inside has_col(origin.col, matrix.extent[1], Cols);
+  move([&](int row, int col) { return has_row(row) && has_col(col); });
 }
 
 template <class Team, class From, class Tile>
 KOKKOS_FORCEINLINE_FUNCTION void load_by_rows(const Team& team, const Matrix<From>& matrix, Origin origin,
                                               const Tile& tile, const typename Tile::value_type& fill) {
   using T = typename Tile::value_type;
-  const Inside has_row(origin.row, matrix.extent[0], Tile::rows);
-  const Inside has_col(origin.col, matrix.extent[1], Tile::cols);
-  const Index corner = origin.row * matrix.stride[0] + origin.col * matrix.stride[1];
-  move_by_rows<T, Tile::rows, Tile::cols>(
-      team,
-      [&](int row, int col) {
-        const Index offset = corner + row * matrix.stride[0] + col * matrix.stride[1];
-        return has_row(row) && has_col(col) ? convert<T>(matrix.data[offset]) : fill;
-      },
-      [&](int row, int col, const T& value) { tile(row, col) = value; });
+  with_edge_test<Tile::rows, Tile::cols>(matrix, origin, [&](auto is_inside) {
+    move_by_rows<T, Tile::rows, Tile::cols>(
+        team, matrix, origin,
+        [&](int row, int col, Index offset) { return is_inside(row, col) ? convert<T>(matrix.data[offset]) : fill; },
+        [&](int row, int col, Index /*offset*/, const T& value) { tile(row, col) = value; });
+  });
 }
 
 template <class Team, class Tile, class To>
 KOKKOS_FORCEINLINE_FUNCTION void store_by_rows(const Team& team, const Tile& tile, Origin origin,
                                                const Matrix<To>& matrix) {
   using T = typename Tile::value_type;
-  const Inside has_row(origin.row, matrix.extent[0], Tile::rows);
-  const Inside has_col(origin.col, matrix.extent[1], Tile::cols);
-  const Index corner = origin.row * matrix.stride[0] + origin.col * matrix.stride[1];
-  move_by_rows<T, Tile::rows, Tile::cols>(
-      team, [&](int row, int col) { return tile(row, col); },
-      [&](int row, int col, const T& value) {
-        const Index offset = corner + row * matrix.stride[0] + col * matrix.stride[1];
-        if (has_row(row) && has_col(col)) matrix.data[offset] = convert<To>(value);
-      });
+  with_edge_test<Tile::rows, Tile::cols>(matrix, origin, [&](auto is_inside) {
+    move_by_rows<T, Tile::rows, Tile::cols>(
+        team, matrix, origin, [&](int row, int col, Index /*offset*/) { return tile(row, col); },
+        [&](int row, int col, Index offset, const T& value) {
+          if (is_inside(row, col)) matrix.data[offset] = convert<To>(value);
+        });
+  });
 }
 
 } // namespace detail

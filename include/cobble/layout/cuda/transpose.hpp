@@ -1,7 +1,7 @@
 #pragma once
 
-// The CUDA transposition. A store that covers part of a 32-byte sector costs L2 a fill from memory, so
-// when the output's columns do not start on sectors, each slides its window of the tile up to one.
+// The CUDA transposition. When the output's columns do not start on sectors, each slides its window of the
+// tile up to one.
 
 #include <cobble/backend/wide.hpp>
 #include <cobble/layout/tiled.hpp>
@@ -9,8 +9,6 @@
 #include <cstdint>
 
 namespace cobble::detail {
-
-inline constexpr int sector_bytes = 32;
 
 /// A team writes Rows elements of each of Cols output columns, having read Slack more rows to slide in.
 template <class From, class To, int Rows, int Cols, int Threads, int Slack> struct SlidingTranspose {
@@ -21,34 +19,38 @@ template <class From, class To, int Rows, int Cols, int Threads, int Slack> stru
 
   __device__ void operator()(const Team<Kokkos::Cuda>& team) const {
     const auto place = matrices[team.index()];
-    const Index top = place.row - Slack;
-    const Inside has_row(top, place.from.extent[0], Block::rows);
-    const Inside has_col(place.col, place.from.extent[1], Cols);
+    const Origin origin{place.row - Slack, place.col};
     const Block tile(team);
-    const auto rank = static_cast<unsigned>(team.rank());
-    {
-      constexpr int step = Threads / Cols;
-      const int row = rank / Cols;
-      const int col = rank % Cols;
-      const From* const source = place.from.data + (top + row) * place.from.stride[0] + place.col + col;
-      From values[Block::rows / step] = {};
-      COBBLE_UNROLL
-      for (int i = 0; i < Block::rows / step; ++i)
-        if (has_row(row + i * step) && has_col(col)) values[i] = source[i * step * place.from.stride[0]];
-      COBBLE_UNROLL
-      for (int i = 0; i < Block::rows / step; ++i) tile(row + i * step, col) = convert<To>(values[i]);
-    }
-    team.barrier();
+    with_edge_test<Block::rows, Cols>(place.from, origin, [&](auto is_inside) {
+      const auto rank = static_cast<unsigned>(team.rank());
+      read(place.from, origin, rank / Cols, rank % Cols, tile, is_inside);
+      team.barrier();
+      write(tile, rank % Rows, rank / Rows, origin, place.to, is_inside);
+    });
+  }
 
-    constexpr int step = Threads / Rows;
-    To* const first_column = place.to.data + top + (place.col + rank / Rows) * place.to.stride[1];
+  template <class Test>
+  __device__ __forceinline__ static void read(const Matrix<const From>& from, Origin origin, int row, int col,
+                                              const Block& tile, Test is_inside) {
+    constexpr int step = Threads / Cols;
+    const From* source = from.data + (origin.row + row) * from.stride[0] + origin.col + col;
+    From values[Block::rows / step] = {};
     COBBLE_UNROLL
-    for (int i = 0; i < Cols / step; ++i) {
-      To* const column = first_column + i * step * place.to.stride[1];
-      const int col = rank / Rows + i * step;
-      const int row = rank % Rows + slide(column);
-      if (has_row(row) && has_col(col)) column[row] = tile(row, col);
-    }
+    for (int i = 0; i < Block::rows / step; ++i, source += step * from.stride[0])
+      if (is_inside(row + i * step, col)) values[i] = *source;
+    COBBLE_UNROLL
+    for (int i = 0; i < Block::rows / step; ++i) tile(row + i * step, col) = convert<To>(values[i]);
+  }
+
+  template <class Test>
+  __device__ __forceinline__ static void write(const Block& tile, int row, int col, Origin origin, const Matrix<To>& to,
+                                               Test is_inside) {
+    constexpr int step = Threads / Rows;
+    To* column = to.data + origin.row + (origin.col + col) * to.stride[1];
+    COBBLE_UNROLL
+    for (int i = 0; i < Cols / step; ++i, column += step * to.stride[1])
+      if (const int slid = row + slide(column); is_inside(slid, col + i * step))
+        column[slid] = tile(slid, col + i * step);
   }
 
   /// The elements from `start` to the next sector.
@@ -61,27 +63,27 @@ template <class From, class To, int Rows, int Cols, int Threads, int Slack> stru
 };
 
 template <int Rows, int Cols, int Threads, int Slack, class From, class To>
-void transpose_sliding(const Call& call, const Kokkos::Cuda& exec, const CopyJob<From, To>& job, const char* reason) {
+bool transpose_sliding(const Call& call, const Kokkos::Cuda& exec, const CopyJob<From, To>& job, const char* reason) {
+  if (!fills_tiles(job, Rows, Cols, Slack)) return false;
   using Kernel = SlidingTranspose<From, To, Rows, Cols, Threads, Slack>;
   const Kernel kernel{{job, Rows, Cols, Slack}};
   Choice choice = job.choice("cobble::transpose::cuda", reason, Rows, Cols);
   choice.traffic_bytes += bytes_in<From>(job.axes.size()) * Slack / Rows;
   run(call, exec, choice, {.teams = kernel.matrices.tiles(), .scratch = Kernel::Block::bytes}, kernel);
+  return true;
 }
 
 template <class From, class To>
-void transpose_tuned(const Call& call, const Kokkos::Cuda& exec, const CopyJob<From, To>& job) {
+bool transpose_tuned(const Call& call, const Kokkos::Cuda& exec, const CopyJob<From, To>& job) {
   constexpr int size = sizeof(To);
-  if constexpr (size != 2 && size != 4 && size != 8) {
-    transpose_portably(call, exec, job, "the CUDA kernel takes elements of 2, 4 or 8 bytes");
-  } else if (job.axes.axis[0].stride.y != 1 || job.axes.axis[job.read_axis()].stride.x != 1) {
-    transpose_portably(call, exec, job, "the CUDA kernel needs a unit stride in each view");
-  } else if (constexpr int sector = sector_bytes / size;
-             starts_pack<sector>(job.to) && job.axes.steps_by(sector, &Offsets::y, 1)) {
-    transpose_sliding<64, 256 / size, 512, 0>(call, exec, job, "the output's columns start on sectors");
+  if constexpr (size == 2 || size == 4 || size == 8) {
+    if (job.axes.axis[0].stride.y != 1 || job.axes.axis[job.read_axis()].stride.x != 1) return false;
+    if (writes_whole_sectors(job))
+      return transpose_sliding<64, 256 / size, 512, 0>(call, exec, job, "the output's columns start on sectors");
+    return transpose_sliding < 64, 256 / size, 256,
+           size == 2 ? 16 : 8 > (call, exec, job, "the output's columns slide to start on sectors");
   } else {
-    transpose_sliding<64, 512 / size, 512, sector == 4 ? 8 : sector>(call, exec, job,
-                                                                     "the output's columns slide to start on sectors");
+    return false;
   }
 }
 

@@ -45,32 +45,28 @@ template <class Exec, class Job> // NOLINTNEXTLINE(misc-no-recursion)
 void reduce_parts(const Call& call, const Exec& exec, const Job& job) {
   constexpr const char* name = "cobble::reduce_axis::parts";
   if (job.is_by_rows()) return reduce_in_parts<ReduceRows<Exec, Job, PlainLoads>>(call, exec, job, name, "");
-  reduce_in_parts<ReduceColumns<Exec, Job, 1, PlainLoads>>(call, exec, job, name, "");
+  reduce_in_parts<ReduceColumns<Exec, Job, 1>>(call, exec, job, name, "");
 }
 
-struct AxisKernelNames {
-  const char* rows;
-  const char* columns;
-};
-
 template <class Loads, class Exec, class Job>
-void reduce_axis_with(const Call& call, const Exec& exec, const Job& job, AxisKernelNames names) {
+void reduce_axis_with(const Call& call, const Exec& exec, const Job& job, const char* rows_kernel) {
   using Short = ReduceShortRows<Exec, Job>;
-  using Wide = ReduceColumns<Exec, Job, smaller(pack_width<Exec, typename Job::Element>, 4), Loads>;
+  using Wide = ReduceColumns<Exec, Job, smaller(pack_width<Exec, typename Job::Element>, 4)>;
   if (Short::takes(job)) {
-    // Whole lane groups of rows, where there are so many, keep the loads and stores aligned.
+    // Rows in eights, where there are many, keep the stores aligned.
     int rows = Short::Stage::capacity / static_cast<int>(job.along.extent);
-    if (rows >= Short::threads) rows -= rows % Traits<Exec>::lanes;
+    if (rows >= 64) rows -= rows % 8;
     run(call, exec, axis_choice(job, "cobble::reduce_axis::staged", "the rows are short and have no gaps", 1),
         {.teams = ceil_div(job.kept.size(), rows), .scratch = Short::Stage::bytes(Short::Stage::capacity)},
         Short{job, rows});
   } else if (job.is_by_rows()) {
-    reduce_in_parts<ReduceRows<Exec, Job, Loads>>(call, exec, job, names.rows, "the axis is the fastest");
+    reduce_in_parts<ReduceRows<Exec, Job, Loads>>(call, exec, job, rows_kernel, "the axis is the fastest");
   } else if (Wide::takes(job)) {
-    reduce_in_parts<Wide>(call, exec, job, names.columns, "another axis is the fastest, and is aligned");
+    reduce_in_parts<Wide>(call, exec, job, "cobble::reduce_axis::columns",
+                          "another axis is the fastest, and is aligned");
   } else {
-    reduce_in_parts<ReduceColumns<Exec, Job, 1, PlainLoads>>(call, exec, job, "cobble::reduce_axis::strided",
-                                                             "another axis is the fastest, and wide loads do not fit");
+    reduce_in_parts<ReduceColumns<Exec, Job, 1>>(call, exec, job, "cobble::reduce_axis::strided",
+                                                 "another axis is the fastest, and wide loads do not fit");
   }
 }
 
@@ -79,11 +75,9 @@ template <class Exec, class Job> void reduce_axis_job(const Call& call, const Ex
     if constexpr (CpuSpace<Exec>)
       return reduce_in_parts<HostAxis<Exec, Job>>(call, exec, job, "cobble::reduce_axis::host", "host space");
     if constexpr (!std::same_as<FastestLoads<Exec>, PlainLoads>)
-      return reduce_axis_with<FastestLoads<Exec>>(
-          call, exec, job, {"cobble::reduce_axis::rows::cuda", "cobble::reduce_axis::columns::cuda"});
+      return reduce_axis_with<FastestLoads<Exec>>(call, exec, job, "cobble::reduce_axis::rows::cuda");
   }
-  reduce_axis_with<PlainLoads>(call, exec, job,
-                               {"cobble::reduce_axis::rows::portable", "cobble::reduce_axis::columns::portable"});
+  reduce_axis_with<PlainLoads>(call, exec, job, "cobble::reduce_axis::rows::portable");
 }
 
 } // namespace cobble::detail

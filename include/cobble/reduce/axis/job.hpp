@@ -2,7 +2,7 @@
 
 #include <cobble/reduce/folder.hpp>
 #include <cobble/team/run.hpp>
-#include <cobble/view/walk.hpp>
+#include <cobble/team/walk.hpp>
 
 namespace cobble::detail {
 

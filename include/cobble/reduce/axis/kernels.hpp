@@ -81,10 +81,11 @@ template <class Exec, class Job> struct ReduceShortRows {
     const Index first = team.index() * rows_in_team;
     const auto rows = static_cast<int>(smaller<Index>(rows_in_team, kept.extent - first));
     const Stage stage(team, job.op, job.x + first * kept.stride.x, job.along.stride.x, rows * length);
-    stage.prepare(team, length);
-    for (int row = team.rank(); row < rows; row += threads)
-      job.out[(first + row) * kept.stride.y] =
-          convert<typename Job::Output>(stage.reduce(row * length, (row + 1) * length));
+    stage.finish_loading(team);
+    Index at = (first + team.rank()) * kept.stride.y;
+    COBBLE_KEEP_ROLLED
+    for (int row = team.rank(); row < rows; row += threads, at += threads * kept.stride.y)
+      job.out[at] = convert<typename Job::Output>(stage.reduce(row * length, (row + 1) * length));
   }
 
   Job job;
@@ -93,7 +94,7 @@ template <class Exec, class Job> struct ReduceShortRows {
 
 /// For columns: a thread takes Width neighbouring outputs. The parts are interleaved, so that the threads
 /// read one stretch of memory together even when there are few columns.
-template <class Exec, class Job, int Width, class Loads> class ReduceColumns {
+template <class Exec, class Job, int Width> class ReduceColumns {
   using T = typename Job::Element;
   using Value = typename Job::Value;
   using Op = typename Job::Operator;
@@ -138,13 +139,28 @@ public:
     Totals totals{op_, {}};
     COBBLE_UNROLL
     for (auto& column : totals.column) column = Accumulator<Value, Op>(op_);
-    visit_packs<batch, Width, Loads>(source_, {at, along_.stride, along_.extent}, {part, results_.parts}, totals);
+    visit_packs<batch, Width, PlainLoads>(source_, {at, along_.stride, along_.extent}, {part, results_.parts}, totals);
+    if (stores_wide(at.y)) {
+      Pack<Out, out_width> outputs;
+      COBBLE_UNROLL
+      for (int j = 0; j < out_width; ++j) outputs[j] = convert<Out>(totals.column[j].total(op_));
+      return store_pack(outputs, results_.out + at.y);
+    }
     COBBLE_UNROLL
     for (int j = 0; j < Width; ++j)
       results_.put(pack * Width + j, at + j * next_output_, part, totals.column[j].total(op_));
   }
 
 private:
+  using Out = typename Job::Output;
+  static constexpr int out_width = smaller(Width, pack_width<Exec, Out>);
+
+  /// With a short axis, the stores are much of the traffic.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool stores_wide(Index offset) const {
+    return out_width == Width && results_.parts == 1 && next_output_.y == 1 &&
+           starts_pack<Width>(results_.out + offset);
+  }
+
   Source source_;
   Axis along_;
   Walk kept_;

@@ -16,7 +16,7 @@ template <class Exec, class Job> struct ReducePieces {
   /// Elements and ends share the steps, so the worst case is a tile of all one or all the other.
   static constexpr Index scratch = larger(Stage::bytes(Stage::capacity) + scratch_bytes<Position>(2),
                                           Stage::bytes(0) + scratch_bytes<Position>(Stage::capacity + 2)) +
-                                   2 * scratch_alignment;
+                                   4 * scratch_alignment;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     const Cut first = job.cuts[team.index()];
@@ -25,9 +25,11 @@ template <class Exec, class Job> struct ReducePieces {
     const auto elements = static_cast<int>(end.element - first.element);
     const auto pieces = static_cast<int>(end.segment - first.segment) + 1;
     const Stage stage(team, job.op, job.x.data + first.element * job.x.stride[0], job.x.stride[0], elements);
-    const Position* const start = load_starts(team, first, pieces, elements);
-    stage.prepare(team, elements);
+    auto* const start = team.template scratch<Position>(pieces + 1);
+    load_starts(team, first, pieces, elements, start);
+    stage.finish_loading(team);
 
+    COBBLE_KEEP_ROLLED
     for (int base = team.group() * lanes; base < pieces; base += threads) {
       const int piece = base + team.lane();
       const int from = piece < pieces ? start[piece] : 0;
@@ -45,18 +47,20 @@ template <class Exec, class Job> struct ReducePieces {
   }
 
   /// Where each piece starts among the tile's elements, and where the last ends.
-  KOKKOS_FORCEINLINE_FUNCTION const Position* load_starts(const Team<Exec>& team, Cut first, int pieces,
-                                                          int elements) const {
-    auto* const start = team.template scratch<Position>(pieces + 1);
-    if (team.rank() == 0) start[pieces] = static_cast<Position>(elements);
-    bool falls = false;
-    for (int piece = team.rank(); piece < pieces; piece += threads) {
-      const Index offset = job.bounds[first.segment + piece];
-      falls |= job.bounds[first.segment + smaller(piece + 1, pieces - 1)] < offset;
-      start[piece] = static_cast<Position>(clamped<Index>(offset - first.element, 0, elements));
+  KOKKOS_FORCEINLINE_FUNCTION void load_starts(const Team<Exec>& team, Cut first, int pieces, int elements,
+                                               Position* start) const {
+    if (team.rank() == 0) {
+      start[0] = 0;
+      start[pieces] = static_cast<Position>(elements);
     }
-    if (falls) job.note_disorder();
-    return start;
+    const Index stride = job.bounds.offsets.stride[0];
+    COBBLE_KEEP_ROLLED
+    for (int piece = 1 + team.rank(); piece < pieces; piece += threads) {
+      const auto* const offset = &job.bounds.offsets[first.segment + piece];
+      const Index position = convert<Index>(*offset);
+      if (*offset < *(offset - stride)) job.note_disorder();
+      start[piece] = static_cast<Position>(clamped(position, first.element, first.element + elements) - first.element);
+    }
   }
 
   Job job;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cobble/backend/compiler.hpp>
 #include <cobble/view/axes.hpp>
 
 #include <bit>
@@ -7,8 +8,8 @@
 
 namespace cobble::detail {
 
-/// Division by a value that the host knows. GPUs have no divide instruction, so numerators below 2^31
-/// are multiplied by a rounded-up reciprocal, which is exact in that range.
+/// Division of a value from 0 by one that the host knows. GPUs have no divide instruction, so the value is
+/// multiplied by a rounded-up reciprocal of 64 bits, which is exact for every Index.
 class Divider {
 public:
   struct Result {
@@ -18,25 +19,31 @@ public:
 
   Divider() = default;
 
-  explicit Divider(Index divisor) : divisor_(divisor > 0 ? divisor : 1), reciprocal_(0) {
-    if (divisor_ >> 31 != 0) return;
+  explicit Divider(Index divisor)
+      : divisor_(divisor > 0 ? divisor : 1), reciprocal_(0),
+        shift_(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(divisor_ - 1)))) {
+    // The long division of 2^(63 + shift) - 1 by the divisor.
     const auto wide = static_cast<std::uint64_t>(divisor_);
-    shift_ = 31 + static_cast<int>(std::bit_width(wide - 1));
-    reciprocal_ = static_cast<std::uint32_t>(((std::uint64_t{1} << shift_) + wide - 1) / wide);
+    std::uint64_t rest = (std::uint64_t{1} << shift_) / 2 - (shift_ > 0 ? 1 : 0);
+    for (int bit = shift_ > 0 ? 64 : 63; bit > 0; --bit) {
+      rest = 2 * rest + 1;
+      reciprocal_ = 2 * reciprocal_ + (rest >= wide ? 1 : 0);
+      rest -= rest >= wide ? wide : 0;
+    }
+    ++reciprocal_;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Index divisor() const { return divisor_; }
 
   KOKKOS_FORCEINLINE_FUNCTION Result operator()(Index value) const {
-    if (value >> 31 != 0) return {value / divisor_, value % divisor_};
-    const auto narrow = static_cast<std::uint32_t>(value);
-    const auto quotient = static_cast<std::uint32_t>(std::uint64_t{narrow} * reciprocal_ >> shift_);
-    return {quotient, narrow - quotient * static_cast<std::uint32_t>(divisor_)};
+    const auto quotient =
+        static_cast<Index>(high_product(2 * static_cast<std::uint64_t>(value), reciprocal_) >> shift_);
+    return {quotient, value - quotient * divisor_};
   }
 
 private:
   Index divisor_ = 1;
-  std::uint32_t reciprocal_ = 1;
+  std::uint64_t reciprocal_ = std::uint64_t{1} << 63;
   int shift_ = 0;
 };
 
@@ -56,6 +63,7 @@ public:
 
   KOKKOS_FORCEINLINE_FUNCTION Offsets operator()(Index number) const {
     Offsets offsets;
+    COBBLE_KEEP_ROLLED
     for (int i = 0; i < last_; ++i) {
       const auto [rest, coordinate] = extent_[i](number);
       offsets = offsets + coordinate * stride_[i];
