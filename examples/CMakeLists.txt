@@ -13,6 +13,6 @@ function(cobble_add_program name)
 endfunction()
 
 cobble_add_program(cobble-tour tour/main.cpp tour/dense.cpp tour/graph.cpp)
-cobble_add_program(cobble-mine mine/main.cpp)
+cobble_add_program(cobble-mine mine/main.cpp mine/mining.cpp mine/files.cpp)
 cobble_add_program(cobble-own-kernel own_kernel.cpp)
 cobble_add_program(cobble-ladder ladder.cpp)

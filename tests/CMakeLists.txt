@@ -53,3 +53,7 @@ endforeach()
 
 add_library(cobble-every-call OBJECT EXCLUDE_FROM_ALL every_call.cpp)
 target_link_libraries(cobble-every-call PRIVATE cobble::cobble)
+
+# tests/fuzz/run.sh links this with libFuzzer. Here it only gets a compile command, for clang-tidy.
+add_library(cobble-fuzz-target OBJECT EXCLUDE_FROM_ALL fuzz/readers.cpp)
+target_link_libraries(cobble-fuzz-target PRIVATE cobble::cobble)

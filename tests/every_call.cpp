@@ -27,7 +27,18 @@ template void dense_calls(const Exec&, const Kokkos::View<float**>&, const Kokko
 template void dense_calls(const Exec&, const Kokkos::View<std::int16_t**>&, const Kokkos::View<std::int16_t>&);
 
 void graph_calls(const Exec& exec, const Kokkos::View<unsigned*>& ends) {
-  for (const auto& graph : {cg::read(exec, "-"), cg::rmat(exec, 4), cg::from_edges(exec, ends, ends)})
-    cg::count(exec, graph, cg::Pattern::parse("triangle"));
+  const auto pattern = cg::Pattern::parse("triangle");
+  for (const auto& graph :
+       {cg::read(exec, "-"), cg::rmat(exec, 4), cg::from_edges(exec, ends, ends), cg::from_csr(exec, ends, ends)}) {
+    cg::write(exec, cg::with_labels(exec, graph, ends), "-");
+    cg::count(exec, graph, pattern);
+    cg::count_cliques(exec, graph);
+    cg::count_motifs(exec, graph, 4);
+    cg::count_per_vertex(exec, graph, pattern, ends);
+    cg::for_each_match(exec, graph, pattern, KOKKOS_LAMBDA(const cg::Match& match) { ends(match[0]) = 1; });
+    cg::list(exec, graph, pattern, [](const cg::Matches& /*matches*/) {});
+    cg::frequent_subgraphs(exec, graph, 2, 1);
+    cg::plan(pattern, graph);
+  }
   cobble::release_workspace(exec);
 }

@@ -4,13 +4,32 @@
 
 #include <CLI/CLI.hpp>
 
+#include <limits>
+#include <map>
+
 namespace mine {
 namespace {
 
-void add_file(CLI::App& command, Arguments& arguments) {
-  using cobble::graph::Header;
+using cobble::graph::Format;
+using cobble::graph::Header;
+
+template <class T> CLI::Range at_least(T least) { return {least, std::numeric_limits<T>::max(), ""}; }
+
+void add_format(CLI::App& command, const std::string& flag, Format& format, const std::string& help) {
+  static const std::map<std::string, Format> formats{
+      {"edges", Format::edge_list}, {"csv", Format::csv}, {"mtx", Format::matrix_market},
+      {"metis", Format::metis},     {"lg", Format::lg},   {"csr", Format::csr}};
+  command
+      .add_option_function<std::string>(
+          flag, [&format](const std::string& name) { format = formats.at(name); }, help)
+      ->check(CLI::IsMember(formats));
+}
+
+CLI::Option* add_file(CLI::App& command, Arguments& arguments) {
   cobble::graph::ReadOptions& read = arguments.read;
-  command.add_option("FILE", arguments.file, "An edge list, or - for standard input")->required();
+  auto* file = command.add_option("FILE", arguments.file,
+                                  "An edge list, .mtx, .graph, .lg or .meta.txt file, or - for standard input");
+  command.add_flag("--directed", read.directed, "Each edge is an arc from its first end to its second");
   auto* source = command.add_option("--source", read.source,
                                     "The column of an edge's first end: its name, or its position from 1");
   auto* target = command.add_option("--target", read.target, "The column of its second end");
@@ -22,6 +41,36 @@ void add_file(CLI::App& command, Arguments& arguments) {
              "--no-header", [&] { read.header = Header::absent; }, "The first row is an edge")
       ->excludes(header);
   command.add_flag("--names", read.names, "Ids are text, even where they look like numbers");
+  command.add_option("--labels", read.labels, "A file with a vertex and its label in each row");
+  add_format(command, "--format", read.format, "The input's format, if its name and first lines do not tell");
+  return file;
+}
+
+void add_pattern(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option("PATTERN", arguments.pattern,
+                  "Edges, arcs and labels, as in '0-1,1>2,0:7', or wedge, triangle, diamond, tailed-triangle, house, "
+                  "bowtie, K-clique, K-cycle, directed-K-cycle, K-path or K-star")
+      ->required();
+  command.add_flag("--induced", arguments.induced, "A match's vertices may have no other edges");
+}
+
+CLI::Option* add_output(CLI::App& command, Arguments& arguments) {
+  add_format(command, "--to", arguments.write.format, "The output's format, if its name does not tell");
+  return command.add_option("OUT", arguments.output,
+                            "A .txt, .tsv, .csv, .mtx, .graph, .lg or .meta.txt file, or - for standard output");
+}
+
+void add_rmat(CLI::App& command, Arguments& arguments) {
+  Rmat& rmat = arguments.rmat;
+  command.option_defaults()->always_capture_default();
+  command.add_option("--scale", rmat.scale, "There are 2^scale vertices")->check(CLI::Range(0, 30));
+  command.add_option("--edge-factor", rmat.edge_factor, "Edges drawn for each vertex")->check(at_least(0));
+  command.add_option("--seed", rmat.seed, "The same seed gives the same graph");
+  command.add_option("-a", rmat.a, "The chance of the top-left quarter");
+  command.add_option("-b", rmat.b, "Of the top-right");
+  command.add_option("-c", rmat.c, "Of the bottom-left");
+  command.add_flag("--directed", arguments.read.directed, "Keep the edges' directions");
 }
 
 } // namespace
@@ -29,15 +78,43 @@ void add_file(CLI::App& command, Arguments& arguments) {
 Arguments parse_arguments(int argc, char** argv) {
   Arguments arguments;
   CLI::App app("Finds patterns in graphs. Results go to standard output, and all else to standard error.");
-  app.require_subcommand(1)->fallthrough();
-  app.add_flag("--json", arguments.json, "Print JSON");
-  app.add_flag("--portable", arguments.portable, "Use the portable kernels, not the tuned ones");
+  app.require_subcommand(1);
+  const auto add_common = [&](CLI::App& level) {
+    level.add_flag("--json", arguments.json, "Print JSON");
+    level.add_flag("--portable", arguments.portable, "Use the portable kernels, not the tuned ones");
+  };
+  const auto add = [&](Command command, const char* name, const char* help) -> CLI::App& {
+    CLI::App& added = *app.add_subcommand(name, help)->callback([&arguments, command] { arguments.command = command; });
+    add_common(added);
+    if (command != Command::plan && command != Command::generate) add_file(added, arguments)->required();
+    return added;
+  };
+  add_common(app);
 
-  CLI::App& count = *app.add_subcommand("count", "Print how many subgraphs match a pattern");
-  add_file(count, arguments);
-  count.add_option("PATTERN", arguments.pattern, "A clique: triangle, K-clique, or its edges, as in 0-1,1-2,2-0")
-      ->required();
-  count.add_flag("--induced", arguments.induced, "A match's vertices may have no other edges");
+  add_pattern(add(Command::count, "count", "Print how many subgraphs match a pattern"), arguments);
+  CLI::App& list = add(Command::list, "list", "Print each matching subgraph's vertices on a line");
+  add_pattern(list, arguments);
+  list.add_option("--limit", arguments.limit, "Stop after so many")->check(at_least(std::int64_t{0}));
+  add(Command::cliques, "cliques", "Count the cliques of K vertices, or of every size")
+      .add_option("K", arguments.size)
+      ->check(at_least(1));
+  add(Command::motifs, "motifs", "Count each connected induced pattern of K vertices")
+      .add_option("K", arguments.size)
+      ->required()
+      ->check(CLI::Range(3, 6));
+  CLI::App& frequent = add(Command::frequent, "frequent", "Find the labelled patterns that have enough support");
+  frequent.add_option("--edges", arguments.edges, "The most edges in a pattern")->required()->check(CLI::Range(1, 7));
+  frequent.add_option("--support", arguments.support, "The fewest distinct matches of any of its vertices")
+      ->required()
+      ->check(at_least(std::int64_t{1}));
+  CLI::App& plan = add(Command::plan, "plan", "Show how a pattern would be counted");
+  add_pattern(plan, arguments);
+  add_file(plan, arguments);
+  add(Command::info, "info", "Print a graph's statistics");
+  add_output(add(Command::convert, "convert", "Write a graph in another format"), arguments)->required();
+  CLI::App& generate = add(Command::generate, "generate", "Write a seeded R-MAT graph");
+  add_output(generate, arguments);
+  add_rmat(generate, arguments);
 
   program::parse(app, argc, argv);
   return arguments;

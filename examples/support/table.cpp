@@ -46,6 +46,10 @@ Json to_json(const Record& record) {
 
 std::string to_text(const Cell& cell) { return std::visit(ToText{}, cell); }
 
+std::string json_string(const std::string& text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 void print_json(const Record& fields, const std::string& rows_key, const std::vector<Record>& rows) {
   Json object = to_json(fields);
   if (!rows_key.empty()) object[rows_key] = Json::array();

@@ -20,6 +20,8 @@ using Record = std::vector<std::pair<std::string, Cell>>;
 
 std::string to_text(const Cell& cell);
 
+std::string json_string(const std::string& text);
+
 /// One object on one line. `rows`, if any, become an array under `rows_key`.
 void print_json(const Record& fields, const std::string& rows_key = "", const std::vector<Record>& rows = {});
 

@@ -2,6 +2,8 @@
 #include "support/timing.hpp"
 #include "tour/tour.hpp"
 
+#include <cobble/graph.hpp>
+
 #include <array>
 #include <iterator>
 

@@ -1,9 +1,15 @@
 #pragma once
 
-// Graphs, patterns, and counting one in the other.
+// Graphs, patterns, and finding one in the other.
 
-#include <cobble/graph/build.hpp>
 #include <cobble/graph/count.hpp>
+#include <cobble/graph/files.hpp>
+#include <cobble/graph/frequent.hpp>
+#include <cobble/graph/from_views.hpp>
 #include <cobble/graph/generate.hpp>
-#include <cobble/graph/read.hpp>
+#include <cobble/graph/list.hpp>
+#include <cobble/graph/motifs.hpp>
+#include <cobble/graph/per_vertex.hpp>
+#include <cobble/graph/plan.hpp>
+#include <cobble/graph/visit.hpp>
 #include <cobble/team.hpp>

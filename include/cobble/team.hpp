@@ -3,6 +3,7 @@
 // Blocks for your own kernels: teams, tiles, coalesced loads, phases, reductions and sorted sets.
 
 #include <cobble/backend.hpp>
+#include <cobble/team/extension.hpp>
 #include <cobble/team/launch.hpp>
 #include <cobble/team/operators.hpp>
 #include <cobble/team/phases.hpp>

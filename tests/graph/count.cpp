@@ -1,123 +1,123 @@
-#include "graph/graphs.hpp"
+#include "graph/brute_force.hpp"
 
 using namespace test;
 
 namespace {
 
-using Adjacent = std::vector<std::vector<bool>>;
-
-std::uint64_t cliques_among(const Adjacent& adjacent, const std::vector<std::size_t>& candidates,
-                            int size) { // NOLINT(misc-no-recursion)
-  if (size == 1) return candidates.size();
-  std::uint64_t found = 0;
-  for (const std::size_t v : candidates) {
-    std::vector<std::size_t> later;
-    std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(later),
-                 [&](std::size_t w) { return w > v && adjacent[v][w]; });
-    found += cliques_among(adjacent, later, size - 1);
+template <class Exec> void check_counts(const PlainGraph& plain, const cg::Pattern& pattern) {
+  const auto graph = plain.on<Exec>();
+  for (const bool induced : {false, true}) {
+    const std::size_t expected = BruteForce(plain, pattern, induced).subgraphs.size();
+    for (const Path path : paths) {
+      CAPTURE(pattern, induced, path, plain.vertices);
+      REQUIRE(cg::count(Exec(), graph, pattern, {.path = path, .induced = induced}) == expected);
+    }
   }
-  return found;
 }
 
-std::uint64_t brute_force_cliques(const Edges& edges, std::size_t vertices, int size) {
-  Adjacent adjacent(vertices, std::vector<bool>(vertices));
-  for (const auto& [a, b] : edges)
-    adjacent[static_cast<std::size_t>(std::min(a, b))][static_cast<std::size_t>(std::max(a, b))] = true;
-  std::vector<std::size_t> all(vertices);
-  std::iota(all.begin(), all.end(), 0);
-  return cliques_among(adjacent, all, size);
+/// As it is, with some labels, with all labels, with some arcs, and with only arcs.
+template <class Exec> void check_variants(Random& random, const cg::Pattern& shape, int vertices, Index percent) {
+  for (const auto& [arcs, labels] : {std::pair{0, 0}, {0, 40}, {0, 100}, {50, 15}, {100, 0}}) {
+    const cg::Pattern pattern = varied(random, shape, arcs, labels);
+    check_counts<Exec>(graph_holding(random, pattern, vertices, percent, arcs > 0 || random.one_in(4)), pattern);
+  }
+}
+
+Edges star(int leaves) {
+  Edges edges;
+  for (int leaf = 1; leaf <= leaves; ++leaf) edges.emplace_back(0, leaf);
+  return edges;
+}
+
+template <class Exec, class Graph> cg::Count count_of(const Graph& graph, const char* pattern, bool induced = false) {
+  return cg::count(Exec(), graph, cg::Pattern::parse(pattern), {.induced = induced});
 }
 
 } // namespace
 
-SPACE_TEST("a graph has sorted rows without self-loops or repeats, and counts what it dropped", "[graph]") {
+SPACE_TEST("every connected pattern of up to 6 vertices agrees with brute force", "[graph]") {
   Random random(1);
-  for (const int vertices : {0, 1, 2, 16, 255, 256, 700}) {
-    const Edges edges = random_edges(random, vertices, vertices < 20 ? 70 : 8);
-    std::set<std::pair<int, int>> expected;
-    Index loops = 0;
-    for (const auto& [a, b] : edges) {
-      loops += a == b ? 1 : 0;
-      if (a != b) expected.insert({{a, b}, {b, a}});
-    }
-    const auto graph = graph_of<TestType>(edges, {.vertices = vertices});
-    CHECK(graph.vertices() == vertices);
-    REQUIRE((entries_of(graph) == Edges(expected.begin(), expected.end())));
-    CHECK(graph.dropped().self_loops == loops);
-    CHECK(graph.dropped().repeats == std::ssize(edges) - loops - std::ssize(expected) / 2);
+  for (const auto& [size, shapes] : {std::pair{2, 1}, {3, 2}, {4, 6}, {5, 21}, {6, 112}}) {
+    const auto all = cg::detail::connected_shapes(size);
+    CHECK(std::ssize(all) == shapes);
+    for (const auto& each : all) check_variants<TestType>(random, each.shape.pattern(), 9, 45);
   }
-  const auto sparse = graph_of<TestType>({{2, 3000000}, {2, 70000}});
-  CHECK(sparse.vertices() == 3000001);
-  CHECK(sparse.max_degree() == 2);
-  CHECK(sparse.name(70000) == "70000");
 }
 
-SPACE_TEST("bad vertex indices are refused", "[graph]") {
-  CHECK_ERROR("element 1 of an unlabelled view (2) is -4", graph_of<TestType>({{0, 1}, {-4, 1}}));
-  CHECK_ERROR("is 5, but vertex indices must be from 0 and below 5", graph_of<TestType>({{0, 5}}, {.vertices = 5}));
-  CHECK_ERROR("(1) must be 2",
-              cg::from_edges(TestType(), array_of<TestType, int>({1, 2}).view(), array_of<TestType, int>({1}).view()));
-  CHECK_ERROR("no vertex 2", graph_of<TestType>({{0, 1}}).name(2));
-}
-
-SPACE_TEST("clique counts agree with brute force", "[graph]") {
+SPACE_TEST("samples of 7 and 8 vertices agree with brute force", "[graph]") {
   Random random(2);
-  for (const auto& [vertices, percent, largest] :
-       {std::tuple{0, 0, 4}, {3, 100, 4}, {13, 100, 14}, {40, 60, 8}, {150, 70, 4}, {500, 6, 5}}) {
-    const Edges edges = random_edges(random, vertices, percent);
-    const auto graph = graph_of<TestType>(edges, {.vertices = vertices});
-    for (int size = 1; size <= largest; ++size) {
-      const std::uint64_t expected = brute_force_cliques(edges, static_cast<std::size_t>(vertices), size);
-      for (const Path path : paths) {
-        cobble::Report report;
-        CAPTURE(vertices, size, path);
-        REQUIRE(cg::count(TestType(), graph, cg::Pattern::clique(size), {.path = path, .report = &report}) == expected);
-        if (vertices >= 40 && (size == 3 || size == 4))
-          CHECK(report.kernel == "cobble::graph::cliques::" + expected_kernel<TestType>(path));
-      }
-    }
-  }
-  CHECK(cg::count(TestType(), cg::Graph<typename TestType::memory_space>(), cg::Pattern::parse("triangle")) == 0);
+  for (int trial = 0; trial < 12; ++trial)
+    check_variants<TestType>(random, random_shape(random, 7 + trial % 2, 6 * trial), 10, 30);
+  for (const char* name : {"8-cycle", "7-star", "8-path", "7-clique"})
+    check_variants<TestType>(random, cg::Pattern::parse(name), 9, 25);
 }
 
-SPACE_TEST("an R-MAT graph is skewed, and the same on every back end", "[graph]") {
-  const auto graph = cg::rmat(TestType(), 10, {.seed = 7});
-  CHECK(graph.vertices() == 1024);
-  CHECK(graph.edges() + graph.dropped().self_loops + graph.dropped().repeats == 16 * 1024);
-  CHECK(graph.max_degree() > 10 * 2 * graph.edges() / graph.vertices());
-  CHECK((entries_of(graph) == entries_of(cg::rmat(Kokkos::DefaultHostExecutionSpace(), 10, {.seed = 7}))));
-  CHECK((entries_of(graph) != entries_of(cg::rmat(TestType(), 10, {.seed = 8}))));
-  CHECK_ERROR("add up to at most 1", cg::rmat(TestType(), 4, {.a = 0.9}));
-}
-
-TEST_CASE("neighbourhoods too large for scratch are still counted", "[graph][huge]") {
-  SKIP_UNLESS_HUGE_VIEWS()
-  using Exec = Kokkos::DefaultExecutionSpace;
-  constexpr std::uint64_t n = 1400;
+SPACE_TEST("rows longer than a lane group agree with brute force", "[graph]") {
   Random random(3);
-  const auto graph = graph_of<Exec>(random_edges(random, n, 100));
-  cobble::Report report;
-  CHECK(cg::count(Exec(), graph, cg::Pattern::clique(3)) == n * (n - 1) * (n - 2) / 6);
-  CHECK(cg::count(Exec(), graph, cg::Pattern::clique(4), {.report = &report}) == n * (n - 1) * (n - 2) * (n - 3) / 24);
-  CHECK(report.kernel == "cobble::graph::cliques::portable");
+  for (const char* name : {"2-path", "wedge", "triangle"})
+    check_variants<TestType>(random, cg::Pattern::parse(name), 75, 90);
+  PlainGraph sparse = PlainGraph::random(random, 80, 3);
+  for (const int hub : {7, 40})
+    for (int v = 0; v < 80; ++v) sparse.edges.emplace_back(hub, v);
+  for (const char* name : {"4-cycle", "diamond", "tailed-triangle"})
+    check_counts<TestType>({80, sparse.edges}, cg::Pattern::parse(name));
 }
 
-SPACE_TEST("real graphs have their known counts", "[graph][data]") {
-  const char* const folder = std::getenv("COBBLE_DATA_DIR");
-  if (folder == nullptr) {
-    WARN("skipped: COBBLE_DATA_DIR is not set");
-    return;
-  }
-  for (const auto& [file, vertices, edges, triangles, cliques] :
-       {std::tuple{"CA-GrQc.txt", 5242, 14484, 48260, 329297},
-        {"email-Enron.txt", 36692, 183831, 727044, 2341639},
-        {"facebook_combined.txt", 4039, 88234, 1612010, 30004668}}) {
-    const auto graph = cg::read(TestType(), std::filesystem::path(folder) / file);
-    CHECK(graph.vertices() == vertices);
-    CHECK(graph.edges() == edges);
-    for (const Path path : paths) {
-      CHECK(cg::count(TestType(), graph, cg::Pattern::parse("triangle"), {.path = path}) == triangles);
-      CHECK(cg::count(TestType(), graph, cg::Pattern::parse("4-clique"), {.path = path}) == cliques);
-    }
+SPACE_TEST("a subgraph counts once, however many ways a pattern fits it", "[graph]") {
+  const auto triangle = graph_of<TestType>({{0, 1}, {1, 2}, {2, 0}});
+  CHECK(count_of<TestType>(triangle, "triangle") == 1);
+  CHECK(count_of<TestType>(triangle, "wedge") == 3);
+  CHECK(count_of<TestType>(triangle, "wedge", true) == 0);
+  const auto sevens = cg::with_labels(TestType(), triangle, array_of<TestType, int>({7, 7, 1}).view());
+  CHECK(count_of<TestType>(sevens, "0-1,0:7") == 3);
+  CHECK(count_of<TestType>(sevens, "0:7") == 2);
+  CHECK(count_of<TestType>(sevens, "0-1,0:5") == 0);
+  const auto mutual = graph_of<TestType>({{0, 1}, {1, 2}, {2, 0}, {1, 0}, {2, 1}, {0, 2}}, {.directed = true});
+  CHECK(count_of<TestType>(mutual, "0>1,1>2,2>0") == 2);
+  CHECK(count_of<TestType>(mutual, "0>1,1>2,2>0", true) == 0);
+  CHECK(count_of<TestType>(mutual, "triangle") == 1);
+}
+
+SPACE_TEST("self-loops and repeats at a hub change nothing", "[graph]") {
+  Random random(4);
+  Edges clean = random_edges(random, 60, 10);
+  for (const auto& edge : star(59)) clean.push_back(edge);
+  Edges noisy = clean;
+  for (int i = 0; i < 3000; ++i) noisy.emplace_back(i % 60, i % 7 == 0 ? i % 60 : 0);
+  for (const char* pattern : {"triangle", "3-star", "4-cycle", "house"})
+    CHECK(count_of<TestType>(graph_of<TestType>(noisy), pattern) ==
+          count_of<TestType>(graph_of<TestType>(clean), pattern));
+}
+
+SPACE_TEST("counts are exact beyond 64 bits, and an error beyond 128", "[graph]") {
+  const auto graph = graph_of<TestType>(star(100000));
+  CHECK(count_of<TestType>(graph, "3-star") == 166661666700000);
+  CHECK(count_of<TestType>(graph, "7-star").to_string() == "19837103521810813814282214300000");
+  CHECK_ERROR("does not fit in 128 bits", count_of<TestType>(graph_of<TestType>(star(1100000)), "7-star"));
+}
+
+SPACE_TEST("a graph without edges gives 0", "[graph]") {
+  for (const Index vertices : {0, 9})
+    for (const char* pattern : {"2-path", "triangle", "4-cycle", "house", "3-star"})
+      CHECK(count_of<TestType>(graph_of<TestType>({}, {.vertices = vertices}), pattern) == 0);
+}
+
+SPACE_TEST("a pattern that the graph cannot answer is refused", "[graph]") {
+  const auto graph = graph_of<TestType>({{0, 1}});
+  CHECK_ERROR("has arcs, but the graph was not built as directed", count_of<TestType>(graph, "0>1"));
+  CHECK_ERROR("has labels, but the graph has none", count_of<TestType>(graph, "0-1,0:3"));
+}
+
+SPACE_TEST("progress rises to 1 and changes no count", "[graph]") {
+  const auto graph = cg::rmat(TestType(), 7);
+  for (const char* name : {"0-1,1-2,2-3,3-0,0-4,4-5,5-1,2-5", "4-clique"}) {
+    std::vector<double> shares;
+    const auto record = [&](double share) { shares.push_back(share); };
+    const auto pattern = cg::Pattern::parse(name);
+    CHECK(cg::count(TestType(), graph, pattern, {.induced = true, .progress = record}) ==
+          count_of<TestType>(graph, name, true));
+    REQUIRE(shares.size() > 1);
+    CHECK(std::is_sorted(shares.begin(), shares.end()));
+    CHECK(shares.back() == 1);
   }
 }

@@ -32,6 +32,31 @@ expect 1 '' '*is no pattern*' cobble-mine count four.csv blob
 expect 2 '' '*PATTERN*' cobble-mine count four.csv
 expect 2 '' '*' cobble-mine
 
+printf 'txn_id,timestamp,from,to,amount\n1,9,007,B b,5\n2,9,B b,c,5\n3,9,c,007,5\n4,9,c,d,1\n' > money.csv
+printf 'a 1\nb 1\nc 2\nd 2\n' > labels.txt
+expect 0 1 '*4 arcs*' cobble-mine count money.csv '0>1,1>2,2>0'
+expect 0 0 '*' cobble-mine count four.csv wedge --induced
+expect 0 2 '*' cobble-mine count four.csv 0-1,1-2,2-0,0:1,1:1 --labels labels.txt
+expect 0 '"B b" c d' '*' bash -c "cobble-mine list money.csv '0>1,1>2' | grep d$"
+expect 0 3 '*' bash -c 'cobble-mine list four.csv wedge --limit 3 | wc -l'
+expect 0 '{"pattern":"0>1,2>0,1>2","matches":*"007"*]]}' '*' cobble-mine list money.csv directed-3-cycle --json
+expect 0 '{"pattern":*"matches":\[]}' '*' cobble-mine list four.csv 5-clique --json
+expect 0 $'1 4\n2 6\n3 4\n4 1' '*' cobble-mine cliques four.csv
+expect 0 '{"cliques":\[{"k":3,"count":4}]}' '*' cobble-mine cliques four.csv 3 --json
+expect 0 $'0-1,0-2 2\n0-1,0-2,1-2 1' '*' cobble-mine motifs money.csv 3
+expect 0 $'0-1,0:1,1:1 2\n0-1,0:1,1:2 2\n0-1,0:2,1:2 2' '*' cobble-mine frequent four.csv --labels labels.txt --edges 1 --support 2
+expect 0 '*automorphisms: 8*symmetry order*cost*' '' cobble-mine plan 4-cycle --portable
+expect 0 '{"pattern":*"order":*' '*' cobble-mine plan house four.csv --json
+expect 0 $'vertices 4\nedges 6\n*' '*' cobble-mine info four.csv
+expect 0 '' '*ids were dropped*' cobble-mine convert four.csv four.meta.txt
+expect 0 4 '*' cobble-mine count four.meta.txt triangle
+expect 0 '%%MatrixMarket*' '*' cobble-mine convert four.csv - --to mtx
+expect 0 '{"vertices":64,*' '*' bash -c 'cobble-mine generate --scale 6 --to metis | cobble-mine info - --format metis --json'
+expect 1 '' '*has labels, but the graph has none*' cobble-mine list four.csv 0-1,0:1 --json
+expect 1 '' '*cannot tell the format*' cobble-mine convert four.csv four.xyz
+expect 2 '' '*K*' cobble-mine motifs four.csv 9
+expect 2 '' '*support*' cobble-mine frequent four.csv --edges 2
+
 expect 0 '*sum*yes*transpose*yes*matmul*yes*triangles* 4 *yes*4-cliques* 1 *yes' '*' cobble-tour four.csv
 expect 0 '{"device":*"call":"4-cliques"*"correct":true}]}' 'R-MAT: *' cobble-tour --json
 expect 1 '' '*bad.txt:2: *' cobble-tour bad.txt

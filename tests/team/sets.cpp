@@ -16,11 +16,13 @@ template <class Exec> struct SetOperations {
     const cobble::SortedSet<int> second{b.data(), b.extent_int(0)};
     const int counted = cobble::intersection_size(team, first, second);
     const int common = cobble::intersection(team, first, second, both.data()).size;
+    const int low = cobble::below(team, first, 300).size;
     const int left = cobble::difference(team, first, second, a.data()).size;
     if (team.lane() != team.lanes - 1) return;
     sizes(0) = counted;
     sizes(1) = common;
     sizes(2) = left;
+    sizes(3) = low;
   }
 
   Ints a, b, both, sizes;
@@ -48,13 +50,14 @@ SPACE_TEST("set operations agree with the standard library's", "[team]") {
     auto first = array_of<TestType>(a);
     const auto second = array_of<TestType>(b);
     Array<TestType, int, 1> both(Shape<1>::right({std::ssize(common)}));
-    Array<TestType, int, 1> sizes(Shape<1>::right({3}));
+    Array<TestType, int, 1> sizes(Shape<1>::right({4}));
     cobble::launch(TestType(), "sets", {.threads = cobble::Traits<TestType>::lanes},
                    SetOperations<TestType>{first.view(), second.view(), both.view(), sizes.view()});
     std::copy(common.begin(), common.end(), &both[{0}]);
     std::copy(left.begin(), left.end(), &first[{0}]);
     sizes[{0}] = sizes[{1}] = static_cast<int>(common.size());
     sizes[{2}] = static_cast<int>(left.size());
+    sizes[{3}] = static_cast<int>(std::lower_bound(a.begin(), a.end(), 300) - a.begin());
     REQUIRE(both.differences() + first.differences() + sizes.differences() == 0);
   }
 }

@@ -1,21 +1,43 @@
 #pragma once
 
-#include <cobble/graph/rows.hpp>
-#include <cobble/view/checks.hpp>
+// Builds a graph from edges whose ends are known to be in range.
 
-namespace cobble::graph {
+#include <cobble/graph/measure.hpp>
+#include <cobble/view/strided.hpp>
 
-/// Fields keep this order.
-struct BuildOptions {
-  Index vertices = -1; ///< -1 for one more than the largest index.
-};
+namespace cobble::graph::detail {
 
-namespace detail {
+/// Sets `links` and counts the arcs. Arcs are marked in whole words, as not every back end has atomics on bytes.
+template <class Exec, class S, class T>
+void add_links(const Exec& exec, Vector<const S> sources, Vector<const T> targets,
+               GraphParts<typename Exec::memory_space>& parts) {
+  const Adjacency rows = parts.neighbours.adjacency();
+  const auto words = new_array<unsigned>(exec, rows.entries / 16 + 1);
+  unsigned* const marks = words.data();
+  Traits<Exec>::Runtime::zero(exec, marks, words.size() * sizeof(unsigned));
+  for_each_item(
+      exec, "cobble::graph::mark_arcs", sources.size(), KOKKOS_LAMBDA(Index i) {
+        const auto from = static_cast<Vertex>(sources[i]);
+        const auto to = static_cast<Vertex>(targets[i]);
+        if (from == to) return;
+        const Index out = rows.entry(from, to);
+        const Index in = rows.entry(to, from);
+        Kokkos::atomic_fetch_or(marks + out / 16, unsigned{arc_out} << out % 16 * 2);
+        Kokkos::atomic_fetch_or(marks + in / 16, unsigned{arc_in} << in % 16 * 2);
+      });
+  parts.links = new_array<Link>(exec, rows.entries);
+  Link* const links = parts.links.data();
+  parts.directed = true;
+  parts.edges = fold_items<Sum>(
+      exec, "cobble::graph::write_links", rows.entries, KOKKOS_LAMBDA(Index entry) {
+        links[entry] = static_cast<Link>(marks[entry / 16] >> entry % 16 * 2 & both_arcs);
+        return links[entry] & arc_out;
+      });
+}
 
-/// The graph of edges whose ends are known to be below `vertices`.
 template <class Exec, class S, class T>
 GraphParts<typename Exec::memory_space> build(const Exec& exec, Vector<const S> sources, Vector<const T> targets,
-                                              Index vertices) {
+                                              Index vertices, bool directed) {
   const Index edges = sources.size();
   const PairCode code(vertices);
   auto pairs = new_array<Key>(exec, 2 * edges);
@@ -30,45 +52,23 @@ GraphParts<typename Exec::memory_space> build(const Exec& exec, Vector<const S> 
         return from == to ? 1 : 0;
       });
   parts.neighbours = rows_from_pairs(exec, std::move(pairs), code);
-  parts.dropped.repeats = edges - parts.dropped.self_loops - parts.neighbours.entries() / 2;
+  parts.edges = parts.neighbours.entries() / 2;
+  if (directed) add_links(exec, sources, targets, parts);
+  parts.dropped.repeats = edges - parts.dropped.self_loops - parts.edges;
+  parts.statistics = measured(exec, parts.neighbours.adjacency());
   return parts;
 }
 
-/// One more than the largest index in `view`, each of which must be from 0 and below `limit`.
-template <class Exec, View V>
-Index checked_index_range(const char* call, const Exec& exec, const V& view, Index limit) {
-  static_assert(rank_of<V> == 1 && Integer<Element<V>>,
-                "cobble::graph: vertex indices must be integers in a view of rank 1");
-  check_input<Exec>(call, view);
-  const auto indices = as_input(view);
-  const Index count = indices.size();
-  const Index bad = fold_items<Min>(
-      exec, "cobble::graph::check_indices", count, KOKKOS_LAMBDA(Index i) {
-        return static_cast<std::uint64_t>(indices[i]) >= static_cast<std::uint64_t>(limit) ? i : count;
-      });
-  if (bad < count)
-    fail(call, "element ", bad, " of ", named(view), " is ", +value_at(exec, &indices[bad]),
-         ", but vertex indices must be from 0 and below ", limit);
-  return larger<Index>(0, fold_items<Max>(
-                              exec, "cobble::graph::largest_index", count,
-                              KOKKOS_LAMBDA(Index i) { return static_cast<Index>(indices[i]) + 1; }));
+/// The same for rows, which may list an undirected edge from both its ends without repeating it.
+template <class Exec, class S, class T>
+GraphParts<typename Exec::memory_space> build_from_rows(const Exec& exec, Vector<const S> sources,
+                                                        Vector<const T> targets, Index vertices, bool directed) {
+  auto parts = build(exec, sources, targets, vertices, true);
+  if (directed) return parts;
+  parts.links = {};
+  parts.directed = false;
+  parts.edges = parts.neighbours.entries() / 2;
+  return parts;
 }
 
-} // namespace detail
-
-/// The graph with an edge between each `sources(i)` and `targets(i)`. The indices are kept. It waits.
-template <ExecutionSpace Exec, View S, View T>
-Graph<typename Exec::memory_space> from_edges(const Exec& exec, const S& sources, const T& targets,
-                                              const BuildOptions& options = {}) {
-  using namespace detail;
-  constexpr const char* call = "graph::from_edges";
-  if (options.vertices < -1 || options.vertices > most_vertices)
-    fail(call, "a graph can have up to ", most_vertices, " vertices, not ", options.vertices);
-  const Index limit = options.vertices < 0 ? most_vertices : options.vertices;
-  const Index used =
-      larger(checked_index_range(call, exec, sources, limit), checked_index_range(call, exec, targets, limit));
-  check_extents(call, targets, as_input(sources), sources);
-  return Graph(build(exec, as_input(sources), as_input(targets), larger(used, options.vertices)));
-}
-
-} // namespace cobble::graph
+} // namespace cobble::graph::detail

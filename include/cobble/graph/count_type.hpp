@@ -12,6 +12,7 @@
 namespace cobble::graph {
 
 /// An exact number of subgraphs, below 2^128. It prints in decimal and compares with any integer.
+/// Its arithmetic throws where it would wrap.
 class Count {
 public:
   Count() = default;
@@ -55,6 +56,21 @@ public:
     return *this = sum;
   }
 
+  Count& operator-=(const Count& other) {
+    if (*this < other) cobble::detail::fail("graph::Count", "a count cannot be negative");
+    return *this = from_words(high_ - other.high_ - (low_ < other.low_ ? 1 : 0), low_ - other.low_);
+  }
+
+  friend Count operator*(Count a, std::uint64_t b) {
+    Count product;
+    for (; b != 0; b /= 2) {
+      if (b % 2 == 1) product += a;
+      if (b > 1) a += a;
+    }
+    return product;
+  }
+
+  friend Count operator-(Count a, const Count& b) { return a -= b; }
   friend Count operator+(Count a, const Count& b) { return a += b; }
   friend constexpr bool operator==(const Count&, const Count&) = default;
   friend constexpr std::strong_ordering operator<=>(const Count&, const Count&) = default;

@@ -13,6 +13,7 @@ struct RmatOptions {
   double b = 0.19;
   double c = 0.19;
   std::uint64_t seed = 1;
+  bool directed = false;
 };
 
 namespace detail {
@@ -61,7 +62,7 @@ struct DrawRmatEdge {
 template <ExecutionSpace Exec>
 Graph<typename Exec::memory_space> rmat(const Exec& exec, int scale, const RmatOptions& options = {}) {
   using namespace detail;
-  const auto [factor, a, b, c, seed] = options;
+  const auto [factor, a, b, c, seed, directed] = options;
   if (scale < 0 || scale > 30 || factor < 0)
     fail("graph::rmat", "the scale must be from 0 to 30 and the edge factor from 0, not ", scale, " and ", factor);
   const bool are_chances = a >= 0 && b >= 0 && c >= 0 && a + b + c <= 1;
@@ -78,7 +79,7 @@ Graph<typename Exec::memory_space> rmat(const Exec& exec, int scale, const RmatO
                              {fixed(a), fixed(a) + fixed(b), fixed(a) + fixed(b) + fixed(c)},
                              sources.data(),
                              targets.data()});
-  return Graph(build(exec, as_input(sources), as_input(targets), Index{1} << scale));
+  return Graph(build(exec, as_input(sources), as_input(targets), Index{1} << scale, directed));
 }
 
 } // namespace cobble::graph

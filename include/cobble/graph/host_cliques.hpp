@@ -3,7 +3,7 @@
 // The host's clique count. A thread marks each vertex with the depth to which it is still a candidate, so
 // an intersection is one pass over a neighbour list, with no search (after Chiba and Nishizeki).
 
-#include <cobble/graph/cliques.hpp>
+#include <cobble/graph/clique_job.hpp>
 
 #include <algorithm>
 
@@ -22,10 +22,10 @@ template <class Exec> struct HostCliques {
     auto* const lists = team.template scratch<Vertex>(list_words());
     std::fill_n(marks, job.dag.vertices, Depth{0});
     std::uint64_t found = 0;
-    for (Index first = job.tally->take(chunk); first < job.dag.vertices; first = job.tally->take(chunk))
-      for (Index root = first; root < smaller<Index>(first + chunk, job.dag.vertices); ++root)
+    for (TaskRange roots = tasks.take(); !roots.empty(); roots = tasks.take())
+      for (Index root = roots.first; root < roots.end; ++root)
         found += extend(job.dag[static_cast<Vertex>(root)], 1, marks, lists);
-    job.tally->add(found);
+    tasks.board->tally.add_atomically({found});
   }
 
   /// The ways to complete a clique of `depth` vertices from their common neighbours.
@@ -49,16 +49,17 @@ template <class Exec> struct HostCliques {
   }
 
   CliqueJob job;
-  Index chunk;
+  Tasks tasks;
 };
 
-template <CpuSpace Exec> void count_cliques_tuned(const Call& call, const Exec& exec, const CliqueJob& job) {
-  if (job.size > 1000)
-    return count_cliques_portably(call, exec, job, "the host kernel recurses, and stops at 1000 vertices");
-  const Index teams = exec.concurrency();
-  const HostCliques<Exec> kernel{job, tasks_at_once(job.dag.vertices, teams)};
-  run(call, exec, job.choice("cobble::graph::cliques::host", "host space"),
-      {.teams = teams, .scratch = kernel.scratch()}, kernel);
+template <CpuSpace Exec>
+std::optional<Count> count_cliques_tuned(const Mining& call, const Exec& exec, const CliqueJob& job) {
+  if (constexpr int deepest_recursion = 1000; job.size > deepest_recursion) return std::nullopt;
+  return tallied(call, exec, job.dag.vertices, [&](const Tasks& tasks) {
+    const HostCliques<Exec> kernel{job, tasks.for_workers(exec.concurrency())};
+    run(call, exec, job.choice("cobble::graph::cliques::host", "host space"),
+        {.teams = exec.concurrency(), .scratch = kernel.scratch()}, kernel);
+  });
 }
 
 } // namespace cobble::graph::detail

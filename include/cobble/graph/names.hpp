@@ -12,6 +12,15 @@ namespace cobble::graph {
 /// A vertex's dense index, from 0.
 using Vertex = std::int32_t;
 
+/// A vertex's label, from 0.
+using Label = std::int32_t;
+
+/// The arcs that join one vertex to another, as bits. An undirected edge is both.
+using Link = std::uint8_t;
+inline constexpr Link arc_out = 1;
+inline constexpr Link arc_in = 2;
+inline constexpr Link both_arcs = 3;
+
 namespace detail {
 
 using namespace cobble::detail; // NOLINT(google-build-using-namespace): this namespace would hide that one.

@@ -43,6 +43,12 @@ template <class Exec, class T> Array<T, Exec> uploaded(const Exec& exec, const s
   return array;
 }
 
+template <class Exec, View V> auto downloaded(const Exec& exec, const V& array) {
+  std::vector<typename V::non_const_value_type> values(array.size());
+  copy_and_wait(exec, array.data(), values.data(), std::ssize(values));
+  return values;
+}
+
 struct ExclusiveScan {
   using value_type = Index;
 

@@ -83,6 +83,7 @@ Rows<typename Exec::memory_space> rows_from_pairs(const Exec& exec, Array<Key, E
 
 /// Each edge once, from its end of lower degree, which keeps every row shorter than sqrt(2 edges). It waits.
 template <class Exec> Rows<typename Exec::memory_space> oriented(const Exec& exec, const Adjacency& graph) {
+  if (graph.vertices == 0) return {};
   const auto places = new_array<Index>(exec, graph.entries + 1);
   Index* const place = places.data();
   for_each_item(

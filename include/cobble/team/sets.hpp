@@ -25,22 +25,70 @@ template <class T> struct SortedSet {
     return first + (data[first] < value ? 1 : 0);
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool contains(T value) const {
+  /// -1 if the value is not in the set.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int position(T value) const {
     const int place = count_below(value);
-    return place < size && data[place] == value;
+    return place < size && data[place] == value ? place : -1;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool contains(T value) const { return position(value) >= 0; }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION SortedSet without_first(int count) const {
+    return {data + count, size - count};
   }
 };
 
-/// Writes the values of `set` that pass `keep` to `out`, in order. `out` may be the set's own storage.
-/// It synchronises the group, whose lanes can read the result at once.
+namespace detail {
+
+/// Looks up rising values. A lone lane, which sees them all, steps on from the last unless the set is so much
+/// larger than `lookups` that a search is cheaper.
+template <int Lanes, class T> class Seeker {
+public:
+  KOKKOS_FORCEINLINE_FUNCTION Seeker(SortedSet<T> set, int lookups)
+      : set_(set), merges_(Lanes == 1 && set.size / 8 < lookups) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION int position(T value) {
+    if (!merges_) return set_.position(value);
+    while (next_ < set_.size && set_.data[next_] < value) ++next_;
+    return next_ < set_.size && set_.data[next_] == value ? next_ : -1;
+  }
+
+private:
+  SortedSet<T> set_;
+  bool merges_;
+  int next_ = 0;
+};
+
+} // namespace detail
+
+/// The values of `set` below `bound`, found by a search in which each lane probes. It does not order memory.
+template <AnyTeam Team, class T>
+KOKKOS_FORCEINLINE_FUNCTION SortedSet<T> below(const Team& team, SortedSet<T> set, T bound) {
+  if constexpr (Team::lanes == 1) {
+    return {set.data, set.count_below(bound)};
+  } else {
+    int count = 0;
+    for (int left = set.size; left > 0;) {
+      const int stride = (left + Team::lanes - 1) / Team::lanes;
+      const int probe = (team.lane() + 1) * stride - 1;
+      const int passed = stride * detail::count_bits(team.ballot(probe < left && set.data[count + probe] < bound));
+      count += passed;
+      left = detail::smaller(stride - 1, left - passed);
+    }
+    return {set.data, count};
+  }
+}
+
+/// Writes the values of `set` that pass `keep(value, position)` to `out`, in order. `out` may be the set's own
+/// storage. It synchronises the group, whose lanes can read the result at once.
 template <AnyTeam Team, class T, class Keep>
 KOKKOS_FORCEINLINE_FUNCTION SortedSet<T> filter(const Team& team, SortedSet<T> set, Keep keep, T* out) {
   const LaneMask lanes_below = (LaneMask{1} << team.lane()) - 1;
   int size = 0;
   for (int first = 0; first < set.size; first += Team::lanes) {
-    const bool present = first + team.lane() < set.size;
-    const T value = present ? set.data[first + team.lane()] : T{};
-    const bool kept = present && keep(value);
+    const int position = first + team.lane();
+    const T value = position < set.size ? set.data[position] : T{};
+    const bool kept = position < set.size && keep(value, position);
     const LaneMask votes = team.ballot(kept);
     team.lane_barrier();
     if (kept) out[size + detail::count_bits(votes & lanes_below)] = value;
@@ -53,23 +101,25 @@ KOKKOS_FORCEINLINE_FUNCTION SortedSet<T> filter(const Team& team, SortedSet<T> s
 /// The values in both sets. `out` needs room for the smaller, and is neither's storage. It synchronises the group.
 template <AnyTeam Team, class T>
 KOKKOS_FUNCTION SortedSet<T> intersection(const Team& team, SortedSet<T> a, SortedSet<T> b, T* out) {
-  const SortedSet<T> longer = a.size < b.size ? b : a;
-  return filter(team, a.size < b.size ? a : b, [&](T value) { return longer.contains(value); }, out);
+  const SortedSet<T> shorter = a.size < b.size ? a : b;
+  detail::Seeker<Team::lanes, T> longer(a.size < b.size ? b : a, shorter.size);
+  return filter(team, shorter, [&](T value, int /*position*/) { return longer.position(value) >= 0; }, out);
 }
 
 /// The values of `a` that are not in `b`. `out` needs room for `a`, and may be its storage. It synchronises the group.
 template <AnyTeam Team, class T>
 KOKKOS_FUNCTION SortedSet<T> difference(const Team& team, SortedSet<T> a, SortedSet<T> b, T* out) {
-  return filter(team, a, [&](T value) { return !b.contains(value); }, out);
+  detail::Seeker<Team::lanes, T> others(b, a.size);
+  return filter(team, a, [&](T value, int /*position*/) { return others.position(value) < 0; }, out);
 }
 
 /// How many values are in both sets. It does not order memory.
 template <AnyTeam Team, class T>
 KOKKOS_FUNCTION int intersection_size(const Team& team, SortedSet<T> a, SortedSet<T> b) {
   const SortedSet<T> shorter = a.size < b.size ? a : b;
-  const SortedSet<T> longer = a.size < b.size ? b : a;
+  detail::Seeker<Team::lanes, T> longer(a.size < b.size ? b : a, shorter.size);
   int found = 0;
-  for (int i = team.lane(); i < shorter.size; i += Team::lanes) found += longer.contains(shorter.data[i]) ? 1 : 0;
+  for (int i = team.lane(); i < shorter.size; i += Team::lanes) found += longer.position(shorter.data[i]) >= 0 ? 1 : 0;
   return lane_reduce(team, found, Sum{});
 }
 

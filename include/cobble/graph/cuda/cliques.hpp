@@ -4,7 +4,7 @@
 // warps look up the neighbours' own lists there. For 4-cliques the hits form a bit matrix, in which an
 // intersection is AND and a population count.
 
-#include <cobble/graph/cliques.hpp>
+#include <cobble/graph/clique_job.hpp>
 
 #include <bit>
 
@@ -68,26 +68,26 @@ template <class Exec, int Size> struct CudaCliques {
   }
 
   static Index scratch(int most) {
-    return NeighbourTable::bytes(most) + scratch_bytes<unsigned>(matrix_words(most)) + scratch_bytes<Index>(1);
+    return NeighbourTable::bytes(most) + scratch_bytes<unsigned>(matrix_words(most)) + scratch_bytes<TaskRange>(1);
   }
 
   __device__ void operator()(const Team<Exec>& team) const {
     NeighbourTable table(team, job.longest_row);
     unsigned* const matrix = team.template scratch<unsigned>(matrix_words(job.longest_row));
-    Index* const taken = team.template scratch<Index>(1);
+    auto* const taken = team.template scratch<TaskRange>(1);
     std::uint64_t found = 0;
     while (true) {
-      if (team.rank() == 0) *taken = job.tally->take(chunk);
+      if (team.rank() == 0) *taken = tasks.take();
       team.barrier();
-      const Index first = *taken;
+      const TaskRange roots = *taken;
       team.barrier();
-      if (first >= job.dag.vertices) break;
-      for (Index root = first; root < smaller<Index>(first + chunk, job.dag.vertices); ++root)
+      if (roots.empty()) break;
+      for (Index root = roots.first; root < roots.end; ++root)
         if (const auto neighbours = job.dag[static_cast<Vertex>(root)]; neighbours.size >= Size - 1)
           found += count_from(team, neighbours, table, matrix);
     }
     found = lane_reduce(team, found, Sum{});
-    if (team.lane() == 0) job.tally->add(found);
+    if (team.lane() == 0) tasks.board->tally.add_atomically({found});
   }
 
   __device__ std::uint64_t count_from(const Team<Exec>& team, SortedSet<Vertex> neighbours, NeighbourTable& table,
@@ -134,29 +134,30 @@ template <class Exec, int Size> struct CudaCliques {
   }
 
   CliqueJob job;
-  Index chunk;
+  Tasks tasks;
 };
 
 template <int Size, class Exec>
-void count_cliques_in_scratch(const Call& call, const Exec& exec, const CliqueJob& job) {
+std::optional<Count> count_cliques_in_scratch(const Mining& call, const Exec& exec, const CliqueJob& job) {
   using Kernel = CudaCliques<Exec, Size>;
   Launch shape{.threads = 128, .scratch = Kernel::scratch(job.longest_row)};
-  if (shape.scratch > Traits<Exec>::device(exec).scratch_per_team)
-    return count_cliques_portably(call, exec, job, "the largest neighbourhood does not fit in shared memory");
+  if (shape.scratch > Traits<Exec>::device(exec).scratch_per_team) return std::nullopt;
   // Where shared memory limits the teams, larger ones keep the multiprocessor busy.
   while (shape.threads < 1024 && occupancy_of<Kernel>(exec, shape).fraction < 0.5) shape.threads *= 2;
   shape.teams = smaller<Index>(
       Index{Traits<Exec>::device(exec).units} * larger(occupancy_of<Kernel>(exec, shape).teams, 1), job.dag.vertices);
-  run(call, exec, job.choice("cobble::graph::cliques::cuda", "every neighbourhood fits in shared memory"), shape,
-      Kernel{job, tasks_at_once(job.dag.vertices, shape.teams)});
+  return tallied(call, exec, job.dag.vertices, [&](const Tasks& tasks) {
+    run(call, exec, job.choice("cobble::graph::cliques::cuda", "every neighbourhood fits in shared memory"), shape,
+        Kernel{job, tasks.for_workers(shape.teams)});
+  });
 }
 
 template <GpuSpace Exec>
   requires std::same_as<Exec, Kokkos::Cuda>
-void count_cliques_tuned(const Call& call, const Exec& exec, const CliqueJob& job) {
+std::optional<Count> count_cliques_tuned(const Mining& call, const Exec& exec, const CliqueJob& job) {
   if (job.size == 3) return count_cliques_in_scratch<3>(call, exec, job);
   if (job.size == 4) return count_cliques_in_scratch<4>(call, exec, job);
-  count_cliques_portably(call, exec, job, "the CUDA kernel takes cliques of 3 and 4 vertices");
+  return std::nullopt;
 }
 
 } // namespace cobble::graph::detail

@@ -44,8 +44,8 @@ private:
         if (columns_.numeric && !is_integer(id))
           file_.refuse_line(line, "the id ", in_quotes(id),
                             " is not an integer, as the others are; if ids are text, set the names option");
-      list.sources.push_back(ids.index(line, source));
-      list.targets.push_back(ids.index(line, target));
+      const Vertex from = ids.index(line, splitter_.name_in(source));
+      list.add(from, ids.index(line, splitter_.name_in(target)));
       return true;
     });
     list.vertices = std::ssize(ids.texts);

@@ -51,10 +51,7 @@ inline EdgeList numbered_edges(const TextFile& file, const std::vector<std::uint
   list.vertices = std::ssize(numbers);
   list.sources.reserve(ids.size() / 2);
   list.targets.reserve(ids.size() / 2);
-  for (std::size_t i = 0; i < ids.size(); i += 2) {
-    list.sources.push_back(index(ids[i]));
-    list.targets.push_back(index(ids[i + 1]));
-  }
+  for (std::size_t i = 0; i < ids.size(); i += 2) list.add(index(ids[i]), index(ids[i + 1]));
   return list;
 }
 

@@ -31,6 +31,19 @@ inline bool is_integer(std::string_view text) {
   return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
 }
 
+/// Whether a spreadsheet would evaluate the text, once any apostrophes before it are gone.
+inline bool is_like_formula(std::string_view text) {
+  const std::size_t first = text.find_first_not_of('\'');
+  return first != std::string_view::npos && std::string_view("=+-@").find(text[first]) != std::string_view::npos &&
+         !is_integer(text);
+}
+
+inline std::string as_quoted_field(std::string_view text) {
+  std::string field = "\"";
+  for (const char c : text) field.append(c == '"' ? 2 : 1, c);
+  return field + '"';
+}
+
 /// Splits lines into fields. A quoted field may hold delimiters, doubled quotes and line breaks.
 class Splitter {
 public:
@@ -69,7 +82,10 @@ public:
       file_->refuse_line(line, "a quoted field does not end in a quote and a separator");
   }
 
-  [[nodiscard]] char delimiter() const { return delimiter_; }
+  /// A field without the apostrophe that keeps a formula as text in CSV.
+  [[nodiscard]] std::string_view name_in(std::string_view field) const {
+    return delimiter_ == ',' && field.starts_with('\'') && is_like_formula(field.substr(1)) ? field.substr(1) : field;
+  }
 
 private:
   /// `text` starts after the opening quote, and is left after the closing one.

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "mine/arguments.hpp"
+
+#include <cobble/graph/graph.hpp>
+#include <cobble/graph/pattern.hpp>
+
+namespace mine {
+
+namespace cg = cobble::graph;
+using Exec = Kokkos::DefaultExecutionSpace;
+using Graph = cg::Graph<Exec::memory_space>;
+
+/// Reads the graph and describes it on standard error. An arc in the pattern makes it directed.
+Graph read(const Arguments& arguments, const cg::Pattern& pattern = cg::Pattern::clique(1));
+
+void count(const Arguments& arguments);
+void list(const Arguments& arguments);
+void cliques(const Arguments& arguments);
+void motifs(const Arguments& arguments);
+void frequent(const Arguments& arguments);
+void plan(const Arguments& arguments);
+
+void info(const Arguments& arguments);
+void convert(const Arguments& arguments);
+void generate(const Arguments& arguments);
+
+} // namespace mine

@@ -1,0 +1,60 @@
+// The commands that read, write and describe graphs.
+
+#include "mine/commands.hpp"
+#include "support/describe_graph.hpp"
+#include "support/table.hpp"
+
+#include <cobble/graph/files.hpp>
+#include <cobble/graph/generate.hpp>
+
+namespace mine {
+namespace {
+
+void write(const Arguments& arguments, const Graph& graph) {
+  if (arguments.json && arguments.output == "-")
+    throw std::runtime_error("the graph and --json cannot share standard output; name an output file");
+  std::vector<program::Record> notes;
+  for (const std::string& note : cg::write(Exec(), graph, arguments.output, arguments.write)) {
+    std::cerr << program::name_of(arguments.output, "standard output") << ": " << note << '\n';
+    notes.push_back({{"note", note}});
+  }
+  if (arguments.json)
+    program::print_json({{"file", arguments.output}, {"vertices", graph.vertices()}, {"edges", graph.edges()}}, "notes",
+                        notes);
+}
+
+} // namespace
+
+Graph read(const Arguments& arguments, const cg::Pattern& pattern) {
+  cg::ReadOptions options = arguments.read;
+  options.directed = options.directed || pattern.directed();
+  Graph graph = cg::read(Exec(), arguments.file, options);
+  program::describe(arguments.file, graph);
+  return graph;
+}
+
+void info(const Arguments& arguments) {
+  const Graph graph = read(arguments);
+  const cg::Statistics& statistics = graph.statistics();
+  const program::Record facts{{"vertices", graph.vertices()},
+                              {"edges", graph.edges()},
+                              {"kind", std::string(graph.directed() ? "directed" : "undirected")},
+                              {"labels", std::ssize(statistics.vertices_with_label)},
+                              {"max_degree", graph.max_degree()},
+                              {"mean_degree", statistics.degree},
+                              {"self_loops", graph.dropped().self_loops},
+                              {"repeats", graph.dropped().repeats}};
+  if (arguments.json) return program::print_json(facts);
+  for (const auto& [name, value] : facts) std::cout << name << ' ' << program::to_text(value) << '\n';
+}
+
+void convert(const Arguments& arguments) { write(arguments, read(arguments)); }
+
+void generate(const Arguments& arguments) {
+  const auto& [scale, edge_factor, a, b, c, seed] = arguments.rmat;
+  const Graph graph = cg::rmat(Exec(), scale, {edge_factor, a, b, c, seed, arguments.read.directed});
+  program::describe("R-MAT", graph);
+  write(arguments, graph);
+}
+
+} // namespace mine

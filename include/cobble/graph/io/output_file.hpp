@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cobble/graph/io/text_file.hpp>
+
+#include <random>
+
+namespace cobble::graph::detail {
+
+inline constexpr const char* writing = "graph::write";
+
+/// A file that appears whole or not at all: it is written under another name until `commit`. Standard output
+/// ("-"), devices and pipes cannot be replaced, and are written directly.
+class OutputFile {
+public:
+  explicit OutputFile(const std::string& path) : name_(path), target_(path) {
+    namespace fs = std::filesystem;
+    if (path == "-") return;
+    std::error_code absent;
+    const fs::file_status status = fs::status(path, absent);
+    const bool replaces = fs::is_regular_file(status);
+    if (replaces) target_ = fs::canonical(path).string(); // Through links, as a plain write goes.
+    if (replaces || !fs::exists(status)) draft_ = join(target_, ".partial-", std::random_device()());
+    opened_.reset(draft_.empty() ? std::fopen(path.c_str(), "wb") : std::fopen(draft_.c_str(), "wbx"));
+    if (!opened_) refuse(last_system_error());
+    if (replaces) fs::permissions(draft_, status.permissions(), absent);
+  }
+
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  ~OutputFile() {
+    opened_.reset();
+    if (!draft_.empty()) static_cast<void>(std::remove(draft_.c_str()));
+  }
+
+  /// Appends text, characters and integers.
+  template <class... Parts> void print(const Parts&... parts) {
+    (append(parts), ...);
+    if (buffer_.size() >= 1 << 16) drain();
+  }
+
+  template <class T> void write_array(const std::vector<T>& values) { put(values.data(), values.size() * sizeof(T)); }
+
+  /// Once this returns, nothing but the renaming can fail.
+  void close() {
+    drain();
+    if ((name_ == "-" ? std::fflush(stdout) : std::fclose(opened_.release())) != 0) refuse(last_system_error());
+  }
+
+  /// Follows `close`.
+  void commit() {
+    std::error_code error;
+    if (!draft_.empty()) std::filesystem::rename(draft_, target_, error);
+    if (error) refuse(error.message());
+    draft_.clear();
+  }
+
+private:
+  template <class T> void append(const T& part) {
+    if constexpr (std::integral<T> && !std::same_as<T, char>) {
+      char digits[24];
+      buffer_.append(digits, std::to_chars(digits, digits + sizeof(digits), part).ptr);
+    } else {
+      buffer_ += part;
+    }
+  }
+
+  void drain() {
+    put(buffer_.data(), buffer_.size());
+    buffer_.clear();
+  }
+
+  void put(const void* bytes, std::size_t size) {
+    if (size > 0 && std::fwrite(bytes, 1, size, name_ == "-" ? stdout : opened_.get()) != size)
+      refuse(last_system_error());
+  }
+
+  [[noreturn]] void refuse(const std::string& cause) const { fail(writing, "cannot write '", name_, "': ", cause); }
+
+  std::string name_;
+  std::string target_;
+  std::string draft_;
+  OpenFile opened_;
+  std::string buffer_;
+};
+
+} // namespace cobble::graph::detail

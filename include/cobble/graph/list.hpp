@@ -1,0 +1,94 @@
+#pragma once
+
+// Streams matches to the host. When a batch fills, each lane group stops where it is and goes on in the next launch.
+
+#include <cobble/graph/search/search.hpp>
+
+namespace cobble::graph {
+
+/// `matches(row, i)` is the graph's vertex that matches the pattern's vertex i.
+using Matches = Kokkos::View<const Vertex**, Kokkos::LayoutRight, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+/// Fields keep this order.
+struct ListOptions {
+  Path path = Path::automatic;
+  bool induced = false;
+  Index batch = Index{1} << 18; ///< The most matches in a batch.
+  Progress progress = {};
+  Report* report = nullptr;
+};
+
+namespace detail {
+
+struct ListSink {
+  static constexpr bool pauses = true;
+
+  template <class Team> KOKKOS_FUNCTION Next take(const Team& team, Leaf& leaf, Tally& /*tally*/) const {
+    for (Set& left = leaf.candidates; left.size > 0; left = left.without_first(smaller(left.size, Team::lanes))) {
+      const bool is_match = team.lane() < left.size && leaf.admits(left.data[team.lane()]);
+      const LaneMask found = team.ballot(is_match);
+      if (found == 0) continue;
+      const Index first = team.lane() == 0 ? Kokkos::atomic_fetch_add(claimed, Index{count_bits(found)}) : 0;
+      const Index row = team.shuffle(first, 0) + count_bits(found & ((LaneMask{1} << team.lane()) - 1));
+      if (is_match && row < capacity) {
+        const Match match = leaf.match(left.data[team.lane()]);
+        for (int i = 0; i < match.size(); ++i) rows[row * match.size() + i] = match[i];
+      }
+      if (const LaneMask unwritten = team.ballot(is_match && row >= capacity); unwritten != 0) {
+        left = left.without_first(lowest_bit(unwritten));
+        return Next::launch;
+      }
+    }
+    return Next::leaf;
+  }
+
+  Vertex* rows;
+  Index capacity;
+  Index* claimed; ///< Above the capacity if, and only if, some group had to stop.
+};
+
+/// False once the user wants no more.
+template <class OnBatch> bool deliver(OnBatch& on_batch, const Matches& matches) {
+  if constexpr (std::is_void_v<decltype(on_batch(matches))>) {
+    on_batch(matches);
+    return true;
+  } else {
+    return on_batch(matches);
+  }
+}
+
+} // namespace detail
+
+/// Calls `on_batch(Matches)` on the host until each subgraph has been in one batch, or until it returns false. A
+/// batch is never empty, and lasts until the function returns. The order is not fixed.
+template <ExecutionSpace Exec, class Space, std::invocable<const Matches&> OnBatch>
+void list(const Exec& exec, const Graph<Space>& graph, const Pattern& pattern, OnBatch on_batch,
+          const ListOptions& options = {}) {
+  using namespace detail;
+  const Mining call("graph::list", options);
+  if (options.batch < 1 || options.batch > Index{1} << 31)
+    fail(call.name, "a batch holds from 1 to 2^31 matches, not ", options.batch);
+  const auto stream = [&](const auto& search) {
+    const Index size = pattern.size();
+    const Workspace<Vertex, Exec> rows(exec, options.batch * size);
+    const Workspace<Index, Exec> claimed(exec, 1);
+    std::vector<Vertex> on_host;
+    tallied_while(call, exec, search.tasks(), [&](const Tasks& tasks) {
+      for (Index wanted = Limits<Index>::top; wanted > options.batch;) {
+        Traits<Exec>::Runtime::zero(exec, claimed.data(), sizeof(Index));
+        search.launch(tasks, {rows.data(), options.batch, claimed.data()});
+        wanted = value_at(exec, claimed.data());
+        const Index written = smaller(wanted, options.batch);
+        on_host.resize(static_cast<std::size_t>(written * size));
+        copy_and_wait(exec, rows.data(), on_host.data(), written * size);
+        if (written > 0 && !deliver(on_batch, Matches(on_host.data(), static_cast<std::size_t>(written),
+                                                      static_cast<std::size_t>(size))))
+          return false;
+      }
+      return true;
+    });
+  };
+  with_search<ListSink>(call, exec, reachable_parts<Exec>(graph), pattern, options.induced, Goal::visit, stream);
+}
+
+} // namespace cobble::graph

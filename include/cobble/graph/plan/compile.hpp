@@ -1,0 +1,80 @@
+#pragma once
+
+// Turns a matching order into a program. A set is narrowed as soon as the vertex that narrows it is matched, and
+// levels share a set for as long as they demand the same.
+
+#include <cobble/graph/plan/program.hpp>
+
+#include <algorithm>
+
+namespace cobble::graph::detail {
+
+struct Order {
+  PerVertex<int> vertex;      ///< For each level.
+  PerVertex<VertexSet> below; ///< For each vertex. It is transitive, since orbits are nested.
+};
+
+class Compiler {
+public:
+  Compiler(const Demands& demands, const Order& order) : demands_(demands), order_(order) {
+    std::fill_n(set_of_.of, most_levels, no_set);
+    program_.root_label = demands.label[order.vertex[0]];
+    for (int level = 0; level < demands.size; ++level) add_level(level);
+  }
+
+  /// Where only the number of matches is wanted, interchangeable last vertices are counted by a binomial.
+  [[nodiscard]] Program program(bool counts) && {
+    while (counts && program_.tail + 1 < demands_.size && joins_tail(demands_.size - program_.tail - 1))
+      ++program_.tail;
+    return std::move(program_);
+  }
+
+private:
+  void add_level(int level) {
+    const int vertex = order_.vertex[level];
+    const int first_step = static_cast<int>(program_.steps.size());
+    const VertexSet differs = matched_ & ~demands_.neighbours(vertex) & ~order_.below[vertex];
+    matched_ |= 1U << vertex;
+    for (int later = level + 1; later < demands_.size; ++later) {
+      const int user = order_.vertex[later];
+      const bool starts = set_of_[user] == no_set;
+      if (starts && !demands_.adjacent(vertex, user)) continue;
+      narrow(user, vertex);
+      for (int earlier = 0; starts && earlier < level; ++earlier) narrow(user, order_.vertex[earlier]);
+    }
+    program_.levels.push_back(
+        {vertex, set_of_[vertex], order_.below[vertex], differs, first_step, static_cast<int>(program_.steps.size())});
+  }
+
+  void narrow(int user, int vertex) {
+    const int source = set_of_[user];
+    const Links links = demands_.links[vertex][user];
+    const Label label = source == no_set ? demands_.label[user] : any_label;
+    if (links == any_link) return;
+    std::vector<Step>& steps = program_.steps;
+    auto step = std::find_if(steps.begin(), steps.end(), [&](const Step& other) {
+      return other.source == source && other.vertex == vertex && other.links == links && other.label == label;
+    });
+    if (step == steps.end()) {
+      const bool in_place = source == no_set && links == joined && label == any_label;
+      step = steps.insert(step, {source, vertex, links, label, matched_, 0, in_place ? -1 : program_.slots++});
+    }
+    step->below &= order_.below[user];
+    ++step->users;
+    set_of_[user] = static_cast<int>(step - steps.begin());
+  }
+
+  [[nodiscard]] bool joins_tail(int level) const {
+    const Level& first = program_.level(level);
+    return std::all_of(program_.levels.begin() + level + 1, program_.levels.end(),
+                       [&](const Level& other) { return other.set == first.set && has(other.below, first.vertex); });
+  }
+
+  const Demands& demands_;
+  const Order& order_;
+  Program program_;
+  PerVertex<int> set_of_;
+  VertexSet matched_ = 0;
+};
+
+} // namespace cobble::graph::detail

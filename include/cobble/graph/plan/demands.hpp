@@ -1,0 +1,79 @@
+#pragma once
+
+// A pattern as a search sees it: what it demands of each vertex and each pair.
+
+#include <cobble/graph/pattern.hpp>
+#include <cobble/view/compat.hpp>
+
+#include <compare>
+
+namespace cobble::graph::detail {
+
+inline constexpr int most_levels = Pattern::most_vertices;
+inline constexpr Label any_label = -1;
+
+/// A set of a pattern's vertices, a bit for each.
+using VertexSet = unsigned;
+
+/// A set of the four values of a Link, a bit for each.
+using Links = std::uint8_t;
+inline constexpr Links unjoined = 0b0001;
+inline constexpr Links joined = 0b1110;
+inline constexpr Links any_link = 0b1111;
+
+KOKKOS_FORCEINLINE_FUNCTION constexpr bool has(unsigned set, int member) { return (set >> member & 1U) != 0; }
+
+/// One value for each vertex of a pattern.
+template <class T> struct PerVertex {
+  KOKKOS_FORCEINLINE_FUNCTION T& operator[](int vertex) { return of[vertex]; }
+  KOKKOS_FORCEINLINE_FUNCTION const T& operator[](int vertex) const { return of[vertex]; }
+  friend auto operator<=>(const PerVertex&, const PerVertex&) = default;
+
+  T of[most_levels] = {};
+};
+
+using Permutation = PerVertex<std::uint8_t>;
+
+struct Demands {
+  explicit Demands(int vertices) : size(vertices) {}
+
+  Demands(const Pattern& pattern, bool induced) : size(pattern.size()) {
+    for (int a = 0; a < size; ++a) {
+      label[a] = pattern.label(a);
+      for (int b = 0; b < size; ++b) {
+        const unsigned arcs = (pattern.has_arc(a, b) ? arc_out : 0U) | (pattern.has_arc(b, a) ? arc_in : 0U);
+        if (arcs != 0) {
+          links[a][b] = static_cast<Links>(1U << arcs | (induced ? 0U : 1U << both_arcs));
+        } else if (a != b) {
+          links[a][b] = pattern.adjacent(a, b) ? joined : induced ? unjoined : any_link;
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] bool adjacent(int a, int b) const { return a != b && (links[a][b] & unjoined) == 0; }
+
+  [[nodiscard]] VertexSet neighbours(int a) const {
+    VertexSet found = 0;
+    for (int b = 0; b < size; ++b) found |= adjacent(a, b) ? 1U << b : 0;
+    return found;
+  }
+
+  /// Its vertex v is this one's `from[v]`.
+  [[nodiscard]] Demands renumbered(const Permutation& from) const {
+    Demands result(size);
+    for (int a = 0; a < size; ++a) {
+      result.label[a] = label[from[a]];
+      for (int b = 0; b < size; ++b) result.links[a][b] = links[from[a]][from[b]];
+    }
+    return result;
+  }
+
+  friend auto operator<=>(const Demands&, const Demands&) = default;
+
+  int size;
+  PerVertex<Label> label;
+  PerVertex<PerVertex<Links>> links;
+};
+
+} // namespace cobble::graph::detail

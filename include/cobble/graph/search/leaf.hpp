@@ -1,0 +1,81 @@
+#pragma once
+
+// Where a search's loops end: all vertices but the tail are matched, and the tail has its candidates.
+
+#include <cobble/graph/search/job.hpp>
+#include <cobble/graph/search/match.hpp>
+
+namespace cobble::graph::detail {
+
+/// Whether `vertex` is the match of any of `among`.
+KOKKOS_FORCEINLINE_FUNCTION bool is_taken(Vertex vertex, const Vertex* matched, VertexSet among) {
+  for (; among != 0; among &= among - 1)
+    if (matched[lowest_bit(among)] == vertex) return true;
+  return false;
+}
+
+/// Whether the rival fits the same subgraph and ranks before the pattern's own demands. They are compared where
+/// they first differ in the order of the graph's vertices, which is the same from whichever match one looks.
+KOKKOS_INLINE_FUNCTION bool loses_to(const SearchJob& job, const Match& match, const Demands& own,
+                                     const Demands& rival) {
+  Index first_difference = Limits<Index>::top;
+  bool ranks_before = false;
+  for (int a = 0; a < own.size; ++a) {
+    for (int b = 0; b < own.size; ++b) {
+      const int own_demand = a == b ? own.label[a] : own.links[a][b];
+      const int demand = a == b ? rival.label[a] : rival.links[a][b];
+      if (demand == own_demand || match[a] > match[b]) continue;
+      const bool holds = a == b ? job.has_label(match[a], demand)
+                                : has(rival.links[a][b], job.link(job.graph.entry(match[a], match[b])));
+      if (!holds) return false;
+      if (const Index place = Index{match[a]} << 32 | match[b]; place < first_difference) {
+        first_difference = place;
+        ranks_before = demand < own_demand;
+      }
+    }
+  }
+  return ranks_before;
+}
+
+struct Leaf {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Match match(Vertex last) const {
+    return {matched, job.size, level.vertex, last};
+  }
+
+  /// Whether a candidate completes a match. Any lane may call it.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool admits(Vertex last) const {
+    if (is_taken(last, matched, level.differs)) return false;
+    for (int i = 1; i < job.contender_count; ++i)
+      if (loses_to(job, match(last), job.contenders[0], job.contenders[i])) return false;
+    return true;
+  }
+
+  /// How many candidates it admits. All lanes of a group call it.
+  template <class Team> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int admitted(const Team& team) const {
+    int refused = 0;
+    if (job.contender_count > 0) {
+      for (int i = team.lane(); i < candidates.size; i += Team::lanes) refused += admits(candidates.data[i]) ? 0 : 1;
+      return candidates.size - lane_reduce(team, refused, Sum{});
+    }
+    for (int first = 0; first < most_levels && level.differs >> first != 0; first += Team::lanes) {
+      const int vertex = first + team.lane();
+      refused += count_bits(
+          team.ballot(vertex < most_levels && has(level.differs, vertex) && candidates.contains(matched[vertex])));
+    }
+    return candidates.size - refused;
+  }
+
+  const SearchJob& job;
+  const Level& level;
+  const Vertex* matched;
+  SortedSet<Vertex> candidates;
+};
+
+/// What a sink tells the search to do after a leaf.
+enum class Next {
+  leaf,
+  root,
+  launch, ///< Stop, and in the next launch offer the candidates that the sink left in the leaf.
+};
+
+} // namespace cobble::graph::detail

@@ -1,0 +1,160 @@
+#pragma once
+
+// Launches the search. All lanes of a group call a sink's `take(team, leaf, tally)`, which returns a Next. Its
+// `pauses` says whether that can be Next::launch.
+
+#include <cobble/graph/plan/planner.hpp>
+#include <cobble/graph/search/walker.hpp>
+
+namespace cobble::graph {
+
+/// Fields keep this order.
+struct MatchOptions {
+  Path path = Path::automatic;
+  bool induced = false; ///< A match's vertices may have no edges or arcs beyond the pattern's.
+  Progress progress = {};
+  Report* report = nullptr;
+};
+
+namespace detail {
+
+template <class Exec, class Sink> struct SearchKernel {
+  static constexpr int threads = team_threads<Exec, 128>;
+  static constexpr int teams_per_unit = 8;
+  static constexpr int groups = threads / Traits<Exec>::lanes;
+
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
+    const Index group = team.index() * groups + team.group();
+    const Index frame_bytes = Frame::bytes(job);
+    std::byte* const frame = frames != nullptr
+                                 ? frames + group * frame_bytes
+                                 : team.template scratch<std::byte>(groups * frame_bytes) + team.group() * frame_bytes;
+    Walker walker(team, job, Frame(frame, job), {slots[0] + group * slots_in_group * slots.pitch, slots.pitch});
+    if (!Sink::pauses) walker.start_afresh();
+    Tally tally;
+    walker.walk(tasks, [&](Leaf& leaf) { return sink.take(team, leaf, tally); });
+    if (team.lane() == 0) tasks.board->tally.add_atomically(tally);
+  }
+
+  SearchJob job;
+  Tasks tasks;
+  std::byte* frames; ///< Null if they are in scratch.
+  Slots slots;
+  int slots_in_group;
+  Sink sink;
+};
+
+template <class T, class Exec> class Uploaded {
+public:
+  Uploaded(const Exec& exec, const std::vector<T>& values) : memory_(exec, std::ssize(values)) {
+    if (!values.empty()) copy_and_wait(exec, values.data(), memory_.data(), std::ssize(values));
+  }
+  [[nodiscard]] const T* data() const { return memory_.data(); }
+
+private:
+  Workspace<T, Exec> memory_;
+};
+
+/// A program on the device, with the memory for its search: bounded by its depth and the longest row.
+template <class Exec, class Sink> class Search {
+  using Kernel = SearchKernel<Exec, Sink>;
+
+public:
+  /// `rows` are the graph's own, or oriented if the program says so.
+  template <class Space, class RowSpace>
+  Search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const Rows<RowSpace>& rows,
+         const Program& program)
+      : call_(call), exec_(exec), levels_(exec, program.levels), steps_(exec, program.steps),
+        contenders_(exec, program.contenders), job_{rows.adjacency(),
+                                                    program.oriented || !graph.directed ? nullptr : graph.links.data(),
+                                                    graph.labels.data(),
+                                                    levels_.data(),
+                                                    steps_.data(),
+                                                    contenders_.data(),
+                                                    program.size(),
+                                                    static_cast<int>(program.steps.size()),
+                                                    static_cast<int>(program.contenders.size()),
+                                                    program.tail,
+                                                    program.root_label,
+                                                    program.stops_at_first},
+        longest_(rows.longest), slots_in_group_(program.slots), team_frames_(Kernel::groups * Frame::bytes(job_)),
+        scratch_(Sink::pauses || team_frames_ > most_scratch ? 0 : team_frames_), teams_(teams_within_budget()),
+        slots_(exec, teams_ * Kernel::groups * slots_in_group_ * pitch()),
+        frames_(exec, scratch_ > 0 ? 0 : teams_ * team_frames_) {
+    if (Sink::pauses)
+      Traits<Exec>::Runtime::zero(exec, frames_.data(), static_cast<std::size_t>(teams_ * team_frames_));
+  }
+
+  [[nodiscard]] Index tasks() const { return job_.has_edge_tasks() ? job_.graph.entries : job_.graph.vertices; }
+
+  void launch(const Tasks& tasks, const Sink& sink) const {
+    run(call_, exec_,
+        mining_choice("cobble::graph::search::portable", call_.why_portable(), job_.graph.vertices, job_.graph.entries,
+                      longest_),
+        {.teams = teams_, .scratch = scratch_},
+        Kernel{job_,
+               tasks.for_workers(teams_ * Kernel::groups),
+               scratch_ > 0 ? nullptr : frames_.data(),
+               {slots_.data(), pitch()},
+               slots_in_group_,
+               sink});
+  }
+
+  /// Runs all tasks, and returns what the sink tallies.
+  Count run_all(const Sink& sink) const {
+    return tallied(call_, exec_, tasks(), [&](const Tasks& some) { launch(some, sink); });
+  }
+
+private:
+  static constexpr Index most_scratch = 16 << 10;
+
+  [[nodiscard]] Index pitch() const { return round_up(longest_, 32); }
+
+  /// A hub makes every slot long, so then fewer groups search.
+  [[nodiscard]] Index teams_within_budget() const {
+    const Index budget = larger(Index{1} << 30, 16 * job_.graph.entries);
+    const Index team_bytes = team_frames_ + Kernel::groups * slots_in_group_ * pitch() * bytes_of<Vertex>;
+    const Index useful = smaller(resident_teams<Kernel>(exec_, scratch_), ceil_div(tasks(), Kernel::groups));
+    return larger<Index>(smaller(useful, budget / team_bytes), 1);
+  }
+
+  const Mining& call_;
+  const Exec& exec_;
+  Uploaded<Level, Exec> levels_;
+  Uploaded<Step, Exec> steps_;
+  Uploaded<Demands, Exec> contenders_;
+  SearchJob job_;
+  int longest_;
+  int slots_in_group_;
+  Index team_frames_;
+  Index scratch_;
+  Index teams_;
+  Workspace<Vertex, Exec> slots_;
+  Workspace<std::byte, Exec> frames_;
+};
+
+template <class Space> void check_pattern(const char* call, const GraphParts<Space>& graph, const Pattern& pattern) {
+  if (pattern.directed() && !graph.directed)
+    fail(call, "the pattern ", pattern, " has arcs, but the graph was not built as directed");
+  if (pattern.labelled() && graph.labels.size() == 0 && graph.neighbours.vertices() > 0)
+    fail(call, "the pattern ", pattern, " has labels, but the graph has none");
+}
+
+/// Plans the search for a pattern and calls `use(Search<Exec, Sink>)`, unless nothing can match.
+template <class Sink, class Exec, class Space, class Use>
+void with_search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const Pattern& pattern,
+                 bool induced, Goal goal, Use use) {
+  check_pattern(call.name, graph, pattern);
+  if (pattern.size() > graph.neighbours.vertices())
+    return call.publish_no_kernel("the pattern is larger than the graph");
+  if (!pattern.is_clique())
+    return use(
+        Search<Exec, Sink>(call, exec, graph, graph.neighbours, program_for(pattern, induced, graph.statistics, goal)));
+  const auto dag = oriented(exec, graph.neighbours.adjacency());
+  if (pattern.size() > dag.longest + 1)
+    return call.publish_no_kernel("no vertex has enough neighbours of higher degree");
+  use(Search<Exec, Sink>(call, exec, graph, dag, clique_program(pattern.size())));
+}
+
+} // namespace detail
+} // namespace cobble::graph

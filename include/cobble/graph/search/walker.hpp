@@ -1,0 +1,164 @@
+#pragma once
+
+// The depth-first search of one lane group. Its lanes follow the same path and share each set operation.
+
+#include <cobble/graph/rows.hpp>
+#include <cobble/graph/search/leaf.hpp>
+#include <cobble/graph/tasks.hpp>
+
+namespace cobble::graph::detail {
+
+using Set = SortedSet<Vertex>;
+
+/// All that a group knows of its search, so that one in device memory can go on in a later launch. A frame of zeros
+/// has not started.
+struct Frame {
+  struct Head {
+    TaskRange tasks; ///< Those that were taken and are not yet started.
+    Vertex root;
+    int level;
+  };
+
+  KOKKOS_FUNCTION static Index bytes(const SearchJob& job) {
+    return scratch_bytes<Head>(1) + scratch_bytes<Set>(job.size + job.step_count) + scratch_bytes<Vertex>(job.size);
+  }
+
+  KOKKOS_FUNCTION Frame(std::byte* memory, const SearchJob& job)
+      : head(reinterpret_cast<Head*>(memory)), untried(reinterpret_cast<Set*>(memory + scratch_bytes<Head>(1))),
+        sets(untried + job.size), matched(reinterpret_cast<Vertex*>(sets + job.step_count)) {}
+
+  Head* head;
+  Set* untried;    ///< For each level.
+  Set* sets;       ///< For each step.
+  Vertex* matched; ///< For each vertex of the pattern.
+};
+
+/// Storage for a group's sets, each of which can hold the longest row.
+struct Slots {
+  KOKKOS_FUNCTION Vertex* operator[](int slot) const { return first + slot * pitch; }
+
+  Vertex* first;
+  Index pitch;
+};
+
+template <class Team> class Walker {
+public:
+  KOKKOS_FUNCTION Walker(const Team& team, const SearchJob& job, const Frame& frame, Slots slots)
+      : team_(team), job_(job), frame_(frame), slots_(slots) {}
+
+  KOKKOS_FUNCTION void start_afresh() const {
+    keep(*frame_.head, {});
+    keep(frame_.untried[0], {});
+  }
+
+  /// Gives each leaf of the tasks that it takes to `take(Leaf&)`, which returns a Next.
+  template <class Take> KOKKOS_FORCEINLINE_FUNCTION void walk(const Tasks& tasks, Take take) {
+    int level = frame_.head->level;
+    Set untried = frame_.untried[level];
+    while (true) {
+      if (untried.size == 0) {
+        untried = level > 0 ? frame_.untried[--level] : next_root(tasks);
+        if (untried.size < 0) return start_afresh();
+      } else if (level == job_.loops()) {
+        Leaf leaf{job_, job_.levels[level], frame_.matched, untried};
+        const Next next = take(leaf);
+        if (next == Next::launch) {
+          keep(frame_.head->level, level);
+          return keep(frame_.untried[level], leaf.candidates);
+        }
+        level = next == Next::root ? 0 : level;
+        untried = {};
+      } else {
+        const Vertex vertex = untried.data[0];
+        untried = untried.without_first(1);
+        if (!place(job_.levels[level], vertex)) continue;
+        keep(frame_.untried[level], untried);
+        untried = candidates(++level);
+      }
+    }
+  }
+
+private:
+  /// Lane 0 writes for all, once the others have read what was there.
+  template <class T> KOKKOS_FORCEINLINE_FUNCTION void keep(T& place, const T& value) const {
+    team_.lane_barrier();
+    if (team_.lane() == 0) place = value;
+    team_.lane_barrier();
+  }
+
+  /// The next task's root as a set, which is empty if it has the wrong label. Its size is -1 after the last task.
+  KOKKOS_FUNCTION Set next_root(const Tasks& tasks) {
+    TaskRange mine = frame_.head->tasks;
+    if (mine.empty()) mine = tasks.take(team_);
+    if (mine.empty()) return {nullptr, -1};
+    auto root = static_cast<Vertex>(mine.first);
+    Index end = mine.first + 1;
+    if (job_.has_edge_tasks()) {
+      root = static_cast<Vertex>(below(team_, SortedSet<Index>{job_.graph.offsets + 1, job_.graph.vertices}, end).size);
+      end = smaller(mine.end, job_.graph.offsets[root + 1]);
+      first_second_ = job_.graph.columns[mine.first];
+      end_second_ = job_.graph.columns[end - 1] + 1;
+    }
+    keep(*frame_.head, {{end, mine.end}, root, 0});
+    return {&frame_.head->root, job_.has_label(root, job_.root_label) ? 1 : 0};
+  }
+
+  /// Matches the level's vertex and runs its steps. False if no match can follow.
+  KOKKOS_FORCEINLINE_FUNCTION bool place(const Level& level, Vertex vertex) const {
+    if (is_taken(vertex, frame_.matched, level.differs)) return false;
+    keep(frame_.matched[level.vertex], vertex);
+    for (int number = level.first_step; number < level.end_step; ++number) {
+      const Step step = job_.steps[number];
+      const Set made = run(step);
+      if (made.size < step.users) return false;
+      keep(frame_.sets[number], made);
+    }
+    return true;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set run(const Step& step) const {
+    const Set row = clipped(job_.graph[frame_.matched[step.vertex]], step.below);
+    if (step.slot < 0) return row;
+    const Set source = step.source == no_set ? row : clipped(frame_.sets[step.source], step.below);
+    if (source.size < step.users) return {};
+    const Index first_entry = row.data - job_.graph.columns;
+    const auto is_linked = [&](int position) {
+      return has(step.links, job_.link(position < 0 ? -1 : first_entry + position));
+    };
+    if (step.source == no_set) {
+      const auto fits = [&](Vertex v, int position) { return is_linked(position) && job_.has_label(v, step.label); };
+      return filter(team_, row, fits, slots_[step.slot]);
+    }
+    // The shorter set is read and the longer searched, unless members that are not in the row may stay.
+    const bool reads_row = row.size < source.size && (step.links & unjoined) == 0;
+    Seeker<Team::lanes, Vertex> other(reads_row ? source : row, reads_row ? row.size : source.size);
+    const auto stays = [&](Vertex v, int position) {
+      const int found = other.position(v);
+      return is_linked(reads_row && found >= 0 ? position : found);
+    };
+    return filter(team_, reads_row ? row : source, stays, slots_[step.slot]);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set candidates(int level) const {
+    const Set all = clipped(frame_.sets[job_.levels[level].set], job_.levels[level].below);
+    if (level > 1 || !job_.has_edge_tasks()) return all;
+    const Set early = below(team_, all, end_second_);
+    return early.without_first(below(team_, early, first_second_).size);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set clipped(Set set, VertexSet bounds) const {
+    if (bounds == 0 || set.size == 0) return set;
+    Vertex bound = Limits<Vertex>::top;
+    for (; bounds != 0; bounds &= bounds - 1) bound = smaller(bound, frame_.matched[lowest_bit(bounds)]);
+    return set.data[set.size - 1] < bound ? set : below(team_, set, bound);
+  }
+
+  const Team& team_;
+  const SearchJob& job_;
+  Frame frame_;
+  Slots slots_;
+  Vertex first_second_ = 0; ///< The range that an edge task leaves to the second vertex.
+  Vertex end_second_ = 0;
+};
+
+} // namespace cobble::graph::detail

@@ -1,0 +1,102 @@
+#pragma once
+
+// Small undirected graphs with labels, and one numbering for all that are isomorphic.
+
+#include <cobble/graph/plan/demands.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <string>
+#include <tuple>
+
+namespace cobble::graph::detail {
+
+struct Shape {
+  void add_vertex(Label its_label = any_label) { label[size++] = its_label; }
+
+  /// Adds the edge, or removes it.
+  void toggle(int a, int b) {
+    neighbours[a] ^= 1U << b;
+    neighbours[b] ^= 1U << a;
+  }
+
+  [[nodiscard]] int degree(int v) const { return std::popcount(neighbours[v]); }
+  [[nodiscard]] int edges() const {
+    return std::accumulate(neighbours.of, neighbours.of + size, 0,
+                           [](int sum, VertexSet set) { return sum + std::popcount(set); }) /
+           2;
+  }
+
+  [[nodiscard]] bool is_connected() const {
+    VertexSet reached = 1;
+    for (int step = 0; step < size * size; ++step) reached |= has(reached, step % size) ? neighbours[step % size] : 0;
+    return reached + 1 == 1U << size;
+  }
+
+  /// Its vertex v, of `count`, is this one's `from[v]`.
+  [[nodiscard]] Shape renumbered(const Permutation& from, int count) const {
+    Shape result;
+    for (int a = 0; a < count; ++a) {
+      result.add_vertex(label[from[a]]);
+      for (int b = 0; b < a; ++b)
+        if (has(neighbours[from[a]], from[b])) result.toggle(a, b);
+    }
+    return result;
+  }
+
+  /// The shape of the vertices in `kept`.
+  [[nodiscard]] Shape only(VertexSet kept) const {
+    Permutation from;
+    int count = 0;
+    for (int v = 0; v < size; ++v)
+      if (has(kept, v)) from[count++] = static_cast<std::uint8_t>(v);
+    return renumbered(from, count);
+  }
+
+  /// It must be connected.
+  [[nodiscard]] Pattern pattern() const {
+    std::string text;
+    for (int b = 0; b < size; ++b) {
+      for (int a = 0; a < b; ++a)
+        if (has(neighbours[a], b)) text += join(',', a, '-', b);
+      if (label[b] != any_label) text += join(',', b, ':', label[b]);
+    }
+    return text.empty() ? Pattern::clique(1) : Pattern::parse(text.substr(1));
+  }
+
+  friend auto operator<=>(const Shape&, const Shape&) = default;
+
+  int size = 0;
+  PerVertex<Label> label;
+  PerVertex<VertexSet> neighbours;
+};
+
+/// The least of the numberings that sort the vertices by a key that isomorphisms keep. Only ties need be permuted.
+inline Shape canonical(const Shape& shape) {
+  PerVertex<std::tuple<int, Label, int>> key;
+  for (int v = 0; v < shape.size; ++v) {
+    int around = 0;
+    for (int other = 0; other < shape.size; ++other)
+      around += has(shape.neighbours[v], other) ? shape.degree(other) : 0;
+    key[v] = {-shape.degree(v), shape.label[v], -around};
+  }
+  const auto by_key = [&](int a, int b) { return key[a] < key[b]; };
+  Permutation from;
+  std::uint8_t* const end = from.of + shape.size;
+  std::iota(from.of, end, std::uint8_t{0});
+  std::stable_sort(from.of, end, by_key);
+  const auto advance = [&] {
+    for (std::uint8_t* ties = from.of; ties != end;) {
+      std::uint8_t* const after = std::upper_bound(ties, end, *ties, by_key);
+      if (std::next_permutation(ties, after)) return true;
+      ties = after;
+    }
+    return false;
+  };
+  Shape least = shape.renumbered(from, shape.size);
+  while (advance()) least = std::min(least, shape.renumbered(from, shape.size));
+  return least;
+}
+
+} // namespace cobble::graph::detail

@@ -1,0 +1,82 @@
+// A libFuzzer target for the graph readers and the pattern parser. The first byte chooses what reads the rest.
+// Any outcome but a sound result or a cobble::Error is a finding.
+
+#include <cobble/graph/io/formats.hpp>
+#include <cobble/graph/pattern.hpp>
+
+#include <cstdlib>
+#include <cstring>
+
+namespace {
+
+namespace cg = cobble::graph;
+using namespace cg::detail;
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void check(const EdgeList& list) {
+  require(list.sources.size() == list.targets.size());
+  require(list.labels.empty() || std::ssize(list.labels) == list.vertices);
+  for (const auto* ends : {&list.sources, &list.targets})
+    for (const cg::Vertex v : *ends) require(v >= 0 && v < list.vertices && !list.names[v].empty());
+}
+
+void parse_pattern(const std::string& text) {
+  const auto pattern = cg::Pattern::parse(text);
+  try {
+    require(cg::Pattern::parse(pattern.to_string()) == pattern);
+  } catch (const cobble::Error&) {
+    require(false);
+  }
+}
+
+/// One byte for each value, so that good offsets are easy to find.
+void read_arrays(const std::string& bytes) {
+  const auto middle = bytes.begin() + std::ssize(bytes) / 2;
+  if (middle != bytes.begin()) check(edges_of_csr("fuzz", {bytes.begin(), middle}, {middle, bytes.end()}));
+}
+
+void read_labels(const std::string& bytes) {
+  EdgeList list = read_text(TextFile("edges", "1 2\n2 30\n"), {});
+  LabelReader(TextFile("labels", bytes), list).read();
+  check(list);
+}
+
+void read_graph(const std::string& bytes, unsigned choice) {
+  cg::ReadOptions options{.directed = (choice & 1U) != 0, .names = choice % 7 == 0};
+  options.format = static_cast<cg::Format>(choice / 2 % 6);
+  options.header = static_cast<cg::Header>(choice / 12 % 3);
+  if (choice >= 200) options.source = choice % 2 == 0 ? "from" : "3";
+  if (choice >= 200) options.target = "1";
+  check(read_text(TextFile("graph", bytes), options));
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size == 0) return 0;
+  const std::string bytes(data + 1, data + size);
+  try {
+    switch (data[0]) {
+    case 'p':
+      parse_pattern(bytes);
+      break;
+    case 'm':
+      static_cast<void>(CsrMeta(TextFile("meta", bytes)));
+      break;
+    case 'a':
+      read_arrays(bytes);
+      break;
+    case 'l':
+      read_labels(bytes);
+      break;
+    default:
+      read_graph(bytes, data[0]);
+    }
+  } catch (const cobble::Error& refusal) {
+    require(std::strncmp(refusal.what(), "cobble::", 8) == 0);
+  }
+  return 0;
+}

@@ -1,0 +1,151 @@
+#include "graph/graphs.hpp"
+
+using namespace test;
+using namespace std::string_literals;
+namespace fs = std::filesystem;
+
+namespace {
+
+using Exec = Kokkos::DefaultExecutionSpace;
+using Graph = cg::Graph<Exec::memory_space>;
+
+Graph read_bytes(const std::string& name, const std::string& bytes, const cg::ReadOptions& options = {}) {
+  return cg::read(Exec(), TemporaryFile(name, bytes).path(), options);
+}
+
+/// Vertices with their labels, then edges or arcs, by name.
+std::string text_of(const Graph& graph) {
+  const auto labels = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), graph.labels());
+  const auto links = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), graph.links());
+  std::string text;
+  for (int v = 0; v < graph.vertices(); ++v)
+    text += graph.name(v) + (graph.labelled() ? ":" + std::to_string(labels(v)) : "") + " ";
+  Index entry = 0;
+  for (const auto& [a, b] : entries_of(graph))
+    if (graph.directed() ? (links(entry++) & cg::arc_out) != 0 : a < b)
+      text += graph.name(a) + (graph.directed() ? ">" : "-") + graph.name(b) + " ";
+  return text;
+}
+
+std::string all_of(const std::vector<std::string>& notes) { return std::accumulate(notes.begin(), notes.end(), ""s); }
+bool mentions(const std::vector<std::string>& notes, const char* words) {
+  return all_of(notes).find(words) != std::string::npos;
+}
+
+std::string bytes_of(const fs::path& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+} // namespace
+
+TEST_CASE("Matrix Market files are read however their banner is spelt", "[graph]") {
+  const std::string body = "% note\n4 4 3\n2 1 .5\n3 2 -1\n3 3 2\n";
+  for (const std::string banner :
+       {"%%MatrixMarket matrix coordinate real symmetric\n", "%MATRIXMARKET Matrix Coordinate Real Symmetric\r\n"})
+    for (const char* name : {"a.mtx", "a.txt"}) CHECK(text_of(read_bytes(name, banner + body)) == "1 2 3 4 1-2 2-3 ");
+  const std::string general = "%%MatrixMarket matrix coordinate real general\n";
+  CHECK(text_of(read_bytes("a.mtx", general + body, {.directed = true})) == "1 2 3 4 2>1 3>2 ");
+  CHECK(text_of(read_bytes("a.mtx", "%%MatrixMarket matrix coordinate real symmetric\n" + body, {.directed = true})) ==
+        "1 2 3 4 1>2 2>1 2>3 3>2 ");
+  CHECK(text_of(read_bytes("a.mtx", general + "9000000000 9000000000 1\n1 9000000000 1\n")) ==
+        "1 9000000000 1-9000000000 ");
+  CHECK_ERROR("a.mtx:2: this line promises 99999999999 entries, but the file ends after 1",
+              read_bytes("a.mtx", general + "4 4 99999999999\n1 2 3\n"));
+  CHECK_ERROR("a.mtx:3: the row must be an integer from 1 to 4, not '0'",
+              read_bytes("a.mtx", general + "4 4 1\n0 2 3\n"));
+  CHECK_ERROR("is square, but this is 3 x 4", read_bytes("a.mtx", general + "3 4 0\n"));
+  CHECK_ERROR("must be coordinate, not 'array'",
+              read_bytes("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n1\n"));
+  CHECK_ERROR("must start with", read_bytes("a.mtx", body));
+}
+
+TEST_CASE("METIS files keep isolated vertices and show lost lines", "[graph]") {
+  CHECK(text_of(read_bytes("a.graph", "% note\n4 2\n3\n\n1 4\n3\n")) == "1 2 3 4 1-3 3-4 ");
+  CHECK(read_bytes("a.graph", "2 1\n2\n1\n").dropped().repeats == 0);
+  CHECK(text_of(read_bytes("a.metis", "3 1 011\r\n5 2 9\r\n6 1 9\r\n7\r\n")) == "1 2 3 1-2 ");
+  CHECK(text_of(read_bytes("a", "2 1\n2\n1\n", {.format = cg::Format::metis})) == "1 2 1-2 ");
+  CHECK_ERROR("a.graph:1: this header promises 2 edges", read_bytes("a.graph", "3 2\n2\n1 3\n"));
+  CHECK_ERROR("a.graph:2: vertex 1 lists 2, which does not list it", read_bytes("a.graph", "3 1\n2\n\n1\n"));
+  CHECK_ERROR("promises 2000000000 vertices", read_bytes("a.graph", "2000000000 0\n"));
+}
+
+TEST_CASE("labels come from .lg files and from files of their own", "[graph]") {
+  const std::string lg = "t # 1\nv 5 1\nv 9 0\nv 2 7\ne 5 9 0.5\n";
+  for (const char* name : {"a.lg", "a.txt"}) CHECK(text_of(read_bytes(name, lg)) == "5:1 9:0 2:7 5-9 ");
+  CHECK_ERROR("a.lg:6: no earlier 'v' line declares vertex 4", read_bytes("a.lg", lg + "e 2 4\n"));
+  CHECK_ERROR("a.lg:6: a second graph", read_bytes("a.lg", lg + "t # 2\n"));
+  CHECK_ERROR("a.lg:6: vertex 5 already has the label 1", read_bytes("a.lg", lg + "v 5 2\n"));
+
+  const auto labelled = [](const std::string& labels) {
+    return read_bytes("a.csv", "from,to\nann,bob\n", {.labels = TemporaryFile("labels.csv", labels).path().string()});
+  };
+  CHECK(text_of(labelled("name;class\r\nbob;4\r\n\"ann\";3\r\ncy;1\r\n")) == "ann:3 bob:4 ann-bob ");
+  CHECK_ERROR("no label for vertex 'bob'", labelled("ann 1\n"));
+  CHECK_ERROR("labels.csv:2: a label must be an integer", labelled("ann 1\nbob red\n"));
+}
+
+TEST_CASE("each format reads back what was written", "[graph]") {
+  Random random(1);
+  const TemporaryFile beside("unused", "");
+  const fs::path folder = beside.path().parent_path();
+  const Edges edges = random_edges(random, 40, 30);
+  std::vector<int> labels(40);
+  for (int& label : labels) label = static_cast<int>(random.between(0, 255));
+  for (const bool directed : {false, true}) {
+    const Graph graph =
+        cg::with_labels(Exec(), graph_of<Exec>(edges, {.directed = directed}), array_of<Exec>(labels).view());
+    for (const std::string name : {"a.txt", "a.csv", "a.mtx", "a.graph", "a.lg", "a.meta.txt"}) {
+      if (directed && name == "a.graph") continue;
+      CAPTURE(name, directed);
+      const auto notes = cg::write(Exec(), graph, folder / name);
+      const Graph copy = cg::read(Exec(), folder / name, {.directed = directed});
+      CHECK((entries_of(copy) == entries_of(graph)));
+      CHECK(copy.edges() == graph.edges());
+      CHECK(copy.dropped().repeats == 0);
+      CHECK(mentions(notes, "labels were dropped") == !copy.labelled());
+      CHECK(mentions(notes, "ids were dropped") == (copy.name(0) != "0"));
+      if (copy.labelled()) CHECK(text_of(copy) == text_of(graph));
+      cg::write(Exec(), Graph(), folder / name);
+      CHECK(cg::read(Exec(), folder / name).vertices() == 0);
+    }
+  }
+}
+
+TEST_CASE("the binary form has its published layout, and is checked", "[graph]") {
+  const TemporaryFile meta("a.meta.txt", "");
+  const std::string stem = (meta.path().parent_path() / "a").string();
+  cg::write(Exec(), graph_of<Exec>({{1, 0}, {1, 2}}), meta.path());
+  CHECK(bytes_of(meta.path()) == "3\n4\n4 8 1 2\n2\n0\n0\n0\n");
+  CHECK(bytes_of(stem + ".edge.bin") == "\1\0\0\0\0\0\0\0\2\0\0\0\1\0\0\0"s);
+  CHECK(bytes_of(stem + ".vertex.bin") == "\0\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\4\0\0\0\0\0\0\0"s);
+  CHECK(text_of(cg::read(Exec(), stem)) == "0 1 2 0-1 1-2 ");
+  std::ofstream(stem + ".edge.bin", std::ios::binary) << "\1\0\0\0\0\0\0\0\3\0\0\0\1\0\0\0"s;
+  CHECK_ERROR("entry 2 is 3, but there are 3 vertices", cg::read(Exec(), stem));
+  std::ofstream(meta.path()) << "2000000000\n4\n4 8 1 2\n2\n0\n0\n0\n";
+  CHECK_ERROR("it has 32 bytes, but the meta file promises 2000000001 values", cg::read(Exec(), stem));
+}
+
+TEST_CASE("names stay text in a CSV file", "[graph]") {
+  const Graph graph = read_bytes("a.csv", "from,to\n=1+1,\"Lee, \"\"A\"\"\"\n007,#x\n@y,from\n");
+  const TemporaryFile out("out.csv", "");
+  CHECK(mentions(cg::write(Exec(), graph, out.path()), "apostrophe"));
+  CHECK(bytes_of(out.path()).find("\"'=1+1\"") != std::string::npos);
+  CHECK(text_of(cg::read(Exec(), out.path())) == text_of(graph));
+}
+
+TEST_CASE("a write that fails leaves what was there", "[graph]") {
+  const TemporaryFile old("a.graph", "kept");
+  const fs::path folder = old.path().parent_path();
+  const Graph arcs = graph_of<Exec>({{0, 1}}, {.directed = true});
+  CHECK_ERROR("cannot hold a directed graph", cg::write(Exec(), arcs, old.path()));
+  CHECK_ERROR("cannot tell the format", cg::write(Exec(), arcs, folder / "a.xyz"));
+  CHECK_ERROR("cannot write", cg::write(Exec(), arcs, folder / "absent" / "a.txt"));
+  CHECK_ERROR("labels up to 255", cg::write(Exec(), cg::with_labels(Exec(), arcs, array_of<Exec, int>({0, 256}).view()),
+                                            folder / "b.meta.txt"));
+  fs::create_directory(folder / "c.meta.txt");
+  CHECK_ERROR("cannot write", cg::write(Exec(), arcs, folder / "c.meta.txt"));
+  CHECK(bytes_of(old.path()) == "kept");
+  CHECK(std::distance(fs::directory_iterator(folder), fs::directory_iterator()) == 2);
+}
