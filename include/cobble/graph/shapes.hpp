@@ -65,7 +65,8 @@ struct Shape {
     return text.empty() ? Pattern::clique(1) : Pattern::parse(text.substr(1));
   }
 
-  friend auto operator<=>(const Shape&, const Shape&) = default;
+  bool operator==(const Shape&) const = default;
+  auto operator<=>(const Shape&) const = default;
 
   int size = 0;
   PerVertex<Label> label;
@@ -85,7 +86,7 @@ inline Shape canonical(const Shape& shape) {
   Permutation from;
   std::uint8_t* const end = from.of + shape.size;
   std::iota(from.of, end, std::uint8_t{0});
-  std::stable_sort(from.of, end, by_key);
+  std::sort(from.of, end, [&](int a, int b) { return std::tie(key[a], a) < std::tie(key[b], b); });
   const auto advance = [&] {
     for (std::uint8_t* ties = from.of; ties != end;) {
       std::uint8_t* const after = std::upper_bound(ties, end, *ties, by_key);

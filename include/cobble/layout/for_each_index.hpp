@@ -3,6 +3,7 @@
 #include <cobble/team/run.hpp>
 #include <cobble/team/walk.hpp>
 #include <cobble/view/checks.hpp>
+#include <cobble/view/scalar.hpp>
 
 #include <utility>
 

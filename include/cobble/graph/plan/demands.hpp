@@ -27,7 +27,8 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr bool has(unsigned set, int member) { retur
 template <class T> struct PerVertex {
   KOKKOS_FORCEINLINE_FUNCTION T& operator[](int vertex) { return of[vertex]; }
   KOKKOS_FORCEINLINE_FUNCTION const T& operator[](int vertex) const { return of[vertex]; }
-  friend auto operator<=>(const PerVertex&, const PerVertex&) = default;
+  bool operator==(const PerVertex&) const = default;
+  auto operator<=>(const PerVertex&) const = default;
 
   T of[most_levels] = {};
 };
@@ -69,7 +70,8 @@ struct Demands {
     return result;
   }
 
-  friend auto operator<=>(const Demands&, const Demands&) = default;
+  bool operator==(const Demands&) const = default;
+  auto operator<=>(const Demands&) const = default;
 
   int size;
   PerVertex<Label> label;
