@@ -1,6 +1,9 @@
 find_package(benchmark REQUIRED)
 
-add_executable(cobble-bench support/harness.cpp reduce.cpp axis.cpp segments.cpp layout.cpp gemm.cpp graph.cpp)
+set(dense reduce.cpp axis.cpp segments.cpp layout.cpp gemm.cpp)
+add_executable(cobble-bench support/harness.cpp ${dense} graph.cpp)
+set_source_files_properties(${dense} PROPERTIES UNITY_GROUP dense)
+set_target_properties(cobble-bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(cobble-bench PRIVATE .)
 target_link_libraries(cobble-bench PRIVATE cobble::cobble benchmark::benchmark)
 

@@ -17,7 +17,7 @@ Buffer<Index> offsets_covering(Index size, const Length& length) {
   return copied;
 }
 
-bool sums_are_right(const Buffer<float>& x, const Buffer<Index>& offsets, const Buffer<float>& out, double error) {
+bool segments_are_right(const Buffer<float>& x, const Buffer<Index>& offsets, const Buffer<float>& out, double error) {
   return holds_for_all(
       static_cast<Index>(out.size()), KOKKOS_LAMBDA(Index i) {
         double expected = 0;
@@ -31,7 +31,7 @@ Work segment_work(const Length& length) {
   const auto x = random_buffer<float>(size);
   const auto offsets = offsets_covering(size, length);
   const Buffer<float> out("out", offsets.size() - 1);
-  const auto is_right = [=] { return sums_are_right(x, offsets, out, 1e-6); };
+  const auto is_right = [=] { return segments_are_right(x, offsets, out, 1e-6); };
 
   Work work{static_cast<double>(4 * x.size() + 8 * offsets.size() + 4 * out.size()), poisoner(out), {}};
   work.add_cobble(
@@ -44,7 +44,7 @@ Work segment_work(const Length& length) {
       {"checked", [=] { cobble::segmented_reduce(Exec(), x, offsets, cobble::Sum{}, out); }, is_right});
 #ifdef KOKKOS_ENABLE_CUDA
   work.contenders.push_back(
-      {"CUB", cub_segmented_sum(x, offsets, out.data()), [=] { return sums_are_right(x, offsets, out, 1e-3); }});
+      {"CUB", cub_segmented_sum(x, offsets, out.data()), [=] { return segments_are_right(x, offsets, out, 1e-3); }});
 #endif
   return work;
 }

@@ -15,9 +15,12 @@ set(sources support/main.cpp)
 foreach(folder IN LISTS folders)
   file(GLOB in_folder CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(APPEND sources ${in_folder})
+  set_source_files_properties(${in_folder} PROPERTIES UNITY_GROUP ${folder})
   add_test(NAME ${folder} COMMAND cobble-tests "[${folder}]~[data]~[huge]")
 endforeach()
 add_executable(cobble-tests ${sources})
+# A folder's tests instantiate the same templates, so compiling them as one takes far less time.
+set_target_properties(cobble-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(cobble-tests PRIVATE cobble::cobble cobble-test-runner Threads::Threads "${COBBLE_MPFR_LIBRARY}")
 target_include_directories(cobble-tests SYSTEM PRIVATE "${COBBLE_MPFR_INCLUDE}")
 

@@ -5,6 +5,8 @@
 namespace cg = cobble::graph;
 using Exec = Kokkos::DefaultExecutionSpace;
 
+// NOLINTBEGIN(misc-use-internal-linkage): the compiler would drop internal functions that nothing calls.
+
 template <class T> void dense_calls(const Exec& exec, const Kokkos::View<T**>& a, const Kokkos::View<T>& scalar) {
   cobble::sum(exec, cobble::transposed(a));
   cobble::reduce(exec, a, cobble::Product{}, scalar);
@@ -42,3 +44,5 @@ void graph_calls(const Exec& exec, const Kokkos::View<unsigned*>& ends) {
   }
   cobble::release_workspace(exec);
 }
+
+// NOLINTEND(misc-use-internal-linkage)

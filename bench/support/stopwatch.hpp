@@ -5,7 +5,7 @@
 namespace bench {
 
 /// The seconds that `run` takes: between device events on CUDA, and by the wall clock elsewhere.
-template <class Run> double seconds_of(Run run) {
+template <class Run> double seconds_of(const Run& run) {
 #ifdef KOKKOS_ENABLE_CUDA
   cudaEvent_t start = nullptr;
   cudaEvent_t stop = nullptr;

@@ -6,8 +6,8 @@ namespace {
 
 using Adjacent = std::vector<std::vector<bool>>;
 
-std::uint64_t cliques_among(const Adjacent& adjacent, const std::vector<std::size_t>& candidates,
-                            int size) { // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+std::uint64_t cliques_among(const Adjacent& adjacent, const std::vector<std::size_t>& candidates, int size) {
   if (size == 1) return candidates.size();
   std::uint64_t found = 0;
   for (const std::size_t v : candidates) {

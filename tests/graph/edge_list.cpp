@@ -55,6 +55,7 @@ TEST_CASE("an edge list gives the same edges however it was saved", "[graph]") {
     CAPTURE(bytes);
     CHECK(edges_in(bytes) == "1-2 2-3 3-1 ");
   }
+  CHECK(edges_in("0,1\n0,1\n1,2\n", {.header = cg::Header::present}) == "0-1 1-2 ");
   CHECK(edges_in("").empty());
   CHECK(edges_in("# nothing\n").empty());
   CHECK(edges_in("source,target\n").empty());

@@ -19,7 +19,7 @@ std::string check_transpose(Random& random, const Shape<2>& from, const Shape<2>
   return report.kernel;
 }
 
-template <class Exec, class T> void check_type(Path path) {
+template <class Exec, class T> void check_transposes(Path path) {
   Random random(sizeof(T));
   for (const Index m : {0, 1, 63, 64, 129, 256})
     for (const Index n : {1, 65, 128, 261})
@@ -36,11 +36,11 @@ template <class Exec, class T> void check_type(Path path) {
 
 SPACE_TEST("transpose takes any element size, extents and strides", "[layout]") {
   for (const Path path : paths) {
-    check_type<TestType, float>(path);
-    check_type<TestType, double>(path);
-    check_type<TestType, std::int8_t>(path);
-    check_type<TestType, cobble::detail::Half>(path);
-    check_type<TestType, Kokkos::complex<double>>(path);
+    check_transposes<TestType, float>(path);
+    check_transposes<TestType, double>(path);
+    check_transposes<TestType, std::int8_t>(path);
+    check_transposes<TestType, cobble::detail::Half>(path);
+    check_transposes<TestType, Kokkos::complex<double>>(path);
   }
 }
 

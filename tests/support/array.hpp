@@ -114,7 +114,10 @@ template <std::size_t Rank> struct Shape {
     Extents<Rank> index{};
     for (Index n = size(); n > 0; --n) {
       visit(index);
-      for (std::size_t axis = Rank; axis-- > 0 && ++index[axis] == extents[axis];) index[axis] = 0;
+      for (std::size_t axis = Rank; axis-- > 0;) {
+        if (++index[axis] < extents[axis]) break;
+        index[axis] = 0;
+      }
     }
   }
 

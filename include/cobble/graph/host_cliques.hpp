@@ -29,8 +29,8 @@ template <class Exec> struct HostCliques {
   }
 
   /// The ways to complete a clique of `depth` vertices from their common neighbours.
-  std::uint64_t extend(SortedSet<Vertex> candidates, int depth, Depth* marks,
-                       Vertex* list) const { // NOLINT(misc-no-recursion)
+  // NOLINTNEXTLINE(misc-no-recursion)
+  std::uint64_t extend(SortedSet<Vertex> candidates, int depth, Depth* marks, Vertex* list) const {
     if (depth + candidates.size < job.size) return 0;
     for (int i = 0; i < candidates.size; ++i) ++marks[candidates.data[i]];
     std::uint64_t found = 0;

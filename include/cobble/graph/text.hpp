@@ -35,9 +35,8 @@ inline std::string lowered(std::string_view text) {
 /// The integer that is all of `text`, if T can hold it.
 template <class T> std::optional<T> parsed_integer(std::string_view text) {
   T value{};
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && stop == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 /// A user's text as a message shows it: short, and without control characters.

@@ -43,7 +43,7 @@ template <class Op, class T, class Out = ValueOf<Op, T>> using CheckedValue = ty
 
 /// The map, or the finish, that changes nothing.
 struct AsItIs {
-  template <class T> KOKKOS_FORCEINLINE_FUNCTION const T& operator()(const T& value, Index /*position*/ = 0) const {
+  template <class T> KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& value, Index /*position*/ = 0) const {
     return value;
   }
 };

@@ -66,12 +66,17 @@ private:
       }
       if (line.number < columns_.first_line) continue;
       splitter_.split(line, lines, fields);
-      if (fields.empty() || fields == columns_.header) continue; // Joined files repeat their header.
+      if (fields.empty() || repeats_header(fields)) continue;
       if (first_.fields.empty()) first_ = {line, fields};
       check_row(line, fields);
       if (!take(line, fields[source], fields[target])) return false;
     }
     return true;
+  }
+
+  /// Joined files do. Under a header of numbers, such as a data frame's `0,1`, the same row is an edge.
+  [[nodiscard]] bool repeats_header(const Fields& fields) const {
+    return fields == columns_.header && !std::all_of(fields.begin(), fields.end(), is_integer);
   }
 
   void check_row(const Line& line, const Fields& fields) const {

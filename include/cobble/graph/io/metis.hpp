@@ -35,6 +35,7 @@ struct MetisHeader {
 /// An edge that only one of its ends lists shows a line that was lost or added.
 inline void check_mirrored(const TextFile& file, const EdgeList& list, const std::vector<Index>& line_numbers) {
   std::vector<std::pair<Vertex, Vertex>> entries;
+  entries.reserve(list.sources.size());
   for (std::size_t i = 0; i < list.sources.size(); ++i) entries.emplace_back(list.sources[i], list.targets[i]);
   if (!std::is_sorted(entries.begin(), entries.end())) std::sort(entries.begin(), entries.end());
   for (const auto& [from, to] : entries)

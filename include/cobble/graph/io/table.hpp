@@ -65,8 +65,8 @@ public:
       if (text[at] == '"') {
         text.remove_prefix(at + 1);
         if (!take_quoted(text, rest, fields)) return false;
-        for (at = 0; at < text.size() && !ends_field(text[at]); ++at)
-          if (!is_blank(text[at])) return false;
+        at = static_cast<std::size_t>(std::find_if(text.begin(), text.end(), ends_field) - text.begin());
+        if (!trimmed(text.substr(0, at)).empty()) return false;
       } else {
         const std::size_t start = at;
         while (at < text.size() && !ends_field(text[at])) ++at;

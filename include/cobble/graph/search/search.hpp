@@ -101,7 +101,7 @@ public:
   }
 
   /// Runs all tasks, and returns what the sink tallies.
-  Count run_all(const Sink& sink) const {
+  Count run_all(const Sink& sink) const { // NOLINT(modernize-use-nodiscard)
     return tallied(call_, exec_, tasks(), [&](const Tasks& some) { launch(some, sink); });
   }
 
