@@ -8,7 +8,6 @@
 #include <cobble/graph/from_views.hpp>
 #include <cobble/graph/generate.hpp>
 #include <cobble/graph/list.hpp>
-#include <cobble/graph/motifs.hpp>
 #include <cobble/graph/per_vertex.hpp>
 #include <cobble/graph/plan.hpp>
 #include <cobble/graph/visit.hpp>

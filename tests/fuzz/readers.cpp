@@ -17,7 +17,7 @@ void require(bool holds) {
 }
 
 void check(const EdgeList& list) {
-  require(list.sources.size() == list.targets.size());
+  require((list.offsets.empty() ? std::ssize(list.sources) : list.offsets.back()) == std::ssize(list.targets));
   require(list.labels.empty() || std::ssize(list.labels) == list.vertices);
   for (const auto* ends : {&list.sources, &list.targets})
     for (const cg::Vertex v : *ends) require(v >= 0 && v < list.vertices && !list.names[v].empty());

@@ -59,16 +59,55 @@ GraphParts<typename Exec::memory_space> build(const Exec& exec, Vector<const S> 
   return parts;
 }
 
-/// The same for rows, which may list an undirected edge from both its ends without repeating it.
+/// The same for a list that may have an undirected edge from both its ends without repeating it.
 template <class Exec, class S, class T>
-GraphParts<typename Exec::memory_space> build_from_rows(const Exec& exec, Vector<const S> sources,
-                                                        Vector<const T> targets, Index vertices, bool directed) {
+GraphParts<typename Exec::memory_space> build_mirrored(const Exec& exec, Vector<const S> sources,
+                                                       Vector<const T> targets, Index vertices, bool directed) {
   auto parts = build(exec, sources, targets, vertices, true);
   if (directed) return parts;
   parts.links = {};
   parts.directed = false;
   parts.edges = parts.neighbours.entries() / 2;
   return parts;
+}
+
+/// Whether rows are sorted and symmetric, with no self-loops or repeats. Each edge is sought in its shorter row.
+template <class Exec> bool is_clean(const Exec& exec, const Adjacency& rows) {
+  const auto verdicts = new_array<std::int8_t>(exec, rows.entries);
+  std::int8_t* const verdict = verdicts.data();
+  for_each_entry(
+      exec, "cobble::graph::check_rows", rows, KOKKOS_LAMBDA(Index entry, Vertex row) {
+        const Vertex column = rows.columns[entry];
+        const bool seeks =
+            rows.degree(column) < rows.degree(row) || (rows.degree(column) == rows.degree(row) && column <= row);
+        const bool rises = entry == rows.offsets[row] || rows.columns[entry - 1] < column;
+        verdict[entry] = static_cast<std::int8_t>(!rises || column == row || (seeks && !rows[column].contains(row)) ? -1
+                                                  : seeks                                                           ? 1
+                                                          : 0);
+      });
+  const auto term = KOKKOS_LAMBDA(Index entry) { return Index{verdict[entry]}; };
+  return fold_items<Min>(exec, "cobble::graph::check_rows", rows.entries, term) >= 0 &&
+         2 * fold_items<Sum>(exec, "cobble::graph::check_rows", rows.entries, term) == rows.entries;
+}
+
+/// The same for rows, which it keeps as they are if it can.
+template <class Exec>
+GraphParts<typename Exec::memory_space> build_from_rows(const Exec& exec, Rows<typename Exec::memory_space> given,
+                                                        Index vertices, bool directed) {
+  const Adjacency rows = given.adjacency();
+  if (!directed && rows.vertices == vertices && is_clean(exec, rows)) {
+    GraphParts<typename Exec::memory_space> parts;
+    parts.neighbours = std::move(given);
+    parts.neighbours.longest = longest_row(exec, rows);
+    parts.edges = rows.entries / 2;
+    parts.statistics = measured(exec, rows);
+    return parts;
+  }
+  const auto sources = new_array<Vertex>(exec, rows.entries);
+  Vertex* const source = sources.data();
+  for_each_entry(
+      exec, "cobble::graph::expand_rows", rows, KOKKOS_LAMBDA(Index entry, Vertex row) { source[entry] = row; });
+  return build_mirrored(exec, as_input(sources), as_input(given.columns), vertices, directed);
 }
 
 } // namespace cobble::graph::detail

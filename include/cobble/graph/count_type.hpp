@@ -70,6 +70,12 @@ public:
     return product;
   }
 
+  friend Count operator/(Count a, std::uint32_t b) {
+    if (b == 0) cobble::detail::fail("graph::Count", "a count cannot be divided by 0");
+    a.divide_by(b);
+    return a;
+  }
+
   friend Count operator-(Count a, const Count& b) { return a -= b; }
   friend Count operator+(Count a, const Count& b) { return a += b; }
   friend constexpr bool operator==(const Count&, const Count&) = default;

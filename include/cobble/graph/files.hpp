@@ -15,11 +15,14 @@ Graph<typename Exec::memory_space> read(const Exec& exec, const std::filesystem:
                                         const ReadOptions& options = {}) {
   using namespace detail;
   EdgeList list = read_file(path.string(), options);
-  const auto sources = uploaded(exec, std::exchange(list.sources, {}));
-  const auto targets = uploaded(exec, std::exchange(list.targets, {}));
-  auto parts = list.mirrored
-                   ? build_from_rows(exec, as_input(sources), as_input(targets), list.vertices, options.directed)
-                   : build(exec, as_input(sources), as_input(targets), list.vertices, options.directed);
+  auto parts = [&] {
+    const auto sources = uploaded(exec, std::exchange(list.sources, {}));
+    const auto targets = uploaded(exec, std::exchange(list.targets, {}));
+    if (!list.offsets.empty())
+      return build_from_rows(exec, {uploaded(exec, list.offsets), targets}, list.vertices, options.directed);
+    return list.mirrored ? build_mirrored(exec, as_input(sources), as_input(targets), list.vertices, options.directed)
+                         : build(exec, as_input(sources), as_input(targets), list.vertices, options.directed);
+  }();
   set_labels(exec, parts, list.labels);
   parts.names = std::make_shared<const Names>(std::move(list.names));
   parts.notes = std::move(list.notes);

@@ -40,9 +40,9 @@ LabelPairs joined_labels(const Exec& exec, const Adjacency& graph, const Label* 
   const PairCode code(known.size);
   auto pairs = new_array<Key>(exec, graph.entries);
   Key* const keys = pairs.data();
-  for_each_item(
-      exec, "cobble::graph::pair_labels", graph.entries, KOKKOS_LAMBDA(Index entry) {
-        const int from = known.position(label_of[row_of(graph, entry)]);
+  for_each_entry(
+      exec, "cobble::graph::pair_labels", graph, KOKKOS_LAMBDA(Index entry, Vertex row) {
+        const int from = known.position(label_of[row]);
         const int to = known.position(label_of[graph.columns[entry]]);
         keys[entry] = from < 0 || to < 0 ? code.none() : code(from, to);
       });
@@ -137,7 +137,7 @@ private:
       if (has(measured, root)) continue;
       measured |= orbit(group, root);
       const Mining part = call.part(root, demands.size);
-      const Search<Exec, FirstMatchSink> search(part, exec_, graph_, graph_.neighbours,
+      const Search<Exec, FirstMatchSink> search(part, exec_, graph_,
                                                 Planner(demands, graph_.statistics, Goal::count).from_root(root));
       support = smaller(support, static_cast<Index>(search.run_all({}).low()));
     }

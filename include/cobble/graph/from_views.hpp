@@ -49,9 +49,8 @@ template <class To, class Exec, class From> Array<To, Exec> converted(const Exec
   return array;
 }
 
-/// The row of each of `entries` entries.
 template <class Exec, View V>
-Array<Vertex, Exec> rows_of_entries(const char* call, const Exec& exec, const V& view, Index entries) {
+Array<Index, Exec> checked_offsets(const char* call, const Exec& exec, const V& view, Index entries) {
   checked_range(call, exec, view, "offsets", entries + 1);
   const auto copy = converted<Index>(exec, as_input(view));
   const Index* const offsets = copy.data();
@@ -62,13 +61,7 @@ Array<Vertex, Exec> rows_of_entries(const char* call, const Exec& exec, const V&
   if (fall < rows) fail(call, "element ", fall + 1, " of ", named(view), " is less than the one before it");
   if (view.size() == 0 ? entries > 0 : value_at(exec, offsets) != 0 || value_at(exec, offsets + rows) != entries)
     fail(call, "the offsets ", named(view), " must run from 0 to the number of columns, ", entries);
-
-  const auto sources = new_array<Vertex>(exec, entries);
-  Vertex* const source = sources.data();
-  const Adjacency shape{offsets, nullptr, static_cast<Vertex>(rows), entries};
-  for_each_item(exec, "cobble::graph::expand_rows", entries, KOKKOS_LAMBDA(Index i) { source[i] = row_of(shape, i); });
-  fence(exec, "cobble::graph::expand_rows");
-  return sources;
+  return copy;
 }
 
 } // namespace detail
@@ -97,8 +90,8 @@ Graph<typename Exec::memory_space> from_csr(const Exec& exec, const O& offsets, 
   const Index vertices = options.vertices == -1 ? rows : checked_vertices(call, options.vertices);
   if (vertices < rows) fail(call, "the offsets ", named(offsets), " have rows for more than ", vertices, " vertices");
   checked_range(call, exec, columns, "vertex indices", vertices);
-  const auto sources = rows_of_entries(call, exec, offsets, as_input(columns).size());
-  return Graph(build_from_rows(exec, as_input(sources), as_input(columns), vertices, options.directed));
+  const auto starts = checked_offsets(call, exec, offsets, as_input(columns).size());
+  return Graph(build_from_rows(exec, {starts, converted<Vertex>(exec, as_input(columns))}, vertices, options.directed));
 }
 
 /// The same graph, whose storage it shares, with `labels(v)` on each vertex v.

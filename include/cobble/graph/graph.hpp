@@ -6,6 +6,7 @@
 #include <cobble/team/sets.hpp>
 
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -50,6 +51,14 @@ template <class Space> struct Rows {
   int longest = 0;
 };
 
+template <class Space> struct Ranked;
+
+/// What mining makes from a graph's rows when it first needs it.
+template <class Space> struct Prepared {
+  std::mutex mutex;
+  std::shared_ptr<const Ranked<Space>> ranked;
+};
+
 /// All that a Graph is made of. Arcs either way make neighbours, so one set of rows serves every pattern.
 template <class Space> struct GraphParts {
   Rows<Space> neighbours;
@@ -61,6 +70,7 @@ template <class Space> struct GraphParts {
   Dropped dropped;
   std::shared_ptr<const Names> names = std::make_shared<const Names>();
   std::vector<std::string> notes;
+  std::shared_ptr<Prepared<Space>> prepared = std::make_shared<Prepared<Space>>();
 };
 
 } // namespace detail

@@ -15,10 +15,11 @@ struct PerVertexSink {
     if (admitted < leaf.job.tail) return Next::leaf;
     const Tally all = binomial(admitted, leaf.job.tail);
     for (int level = team.lane(); level < leaf.job.loops(); level += Team::lanes)
-      tallies[leaf.matched[leaf.job.levels[level].vertex]].add_atomically(all);
+      tallies[leaf.job.original[leaf.matched[leaf.job.levels[level].vertex]]].add_atomically(all);
     const Tally with_one = binomial(admitted - 1, leaf.job.tail - 1);
     for (int i = team.lane(); i < leaf.candidates.size; i += Team::lanes)
-      if (const Vertex last = leaf.candidates.data[i]; leaf.admits(last)) tallies[last].add_atomically(with_one);
+      if (const Vertex last = leaf.candidates.data[i]; leaf.admits(last))
+        tallies[leaf.job.original[last]].add_atomically(with_one);
     team.lane_barrier();
     return Next::leaf;
   }

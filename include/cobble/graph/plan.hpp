@@ -1,11 +1,12 @@
 #pragma once
 
+#include <cobble/graph/formula/text.hpp>
 #include <cobble/graph/plan/text.hpp>
 #include <cobble/graph/search/search.hpp>
 
 namespace cobble::graph {
 
-/// How a pattern would be counted. It prints as the loops of the search.
+/// How a pattern would be counted. It prints as its formula, if it has one, and the loops of the search.
 struct Plan {
   std::vector<int> order; ///< The pattern's vertices, as they are matched.
   double cost = 0;        ///< An estimate, in set members visited, that is good for comparing plans.
@@ -21,12 +22,13 @@ inline Plan plan(const Pattern& pattern, const Statistics& graph = {}, const Mat
     fail("graph::plan", "a plan can show up to ", longest, " vertices, not ", pattern.size());
   const Program program = program_for(pattern, options.induced, graph, Goal::count);
   const Estimate estimate = CostModel(graph).estimate(program);
-  const std::string symmetries =
+  const std::string symmetry_count =
       pattern.is_clique() ? join(pattern.size(), '!') : join(automorphisms(Demands(pattern, options.induced)).size());
   Plan made{{},
             estimate.cost,
-            join("pattern: ", pattern, options.induced ? ", induced" : "", "\nautomorphisms: ", symmetries, '\n',
-                 program_text(program, estimate))};
+            join("pattern: ", pattern, options.induced ? ", induced" : "", "\nautomorphisms: ", symmetry_count,
+                 "\ncounted ", method_text(pattern, options.induced),
+                 "\n\nThe search, which also serves lists and visits:\n", program_text(program, estimate))};
   for (const Level& level : program.levels) made.order.push_back(level.vertex);
   return made;
 }

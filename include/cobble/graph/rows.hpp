@@ -45,6 +45,31 @@ KOKKOS_INLINE_FUNCTION Vertex row_of(const Adjacency& rows, Index entry) {
   return static_cast<Vertex>(count_below(rows.offsets + 1, rows.vertices, entry + 1));
 }
 
+template <class Exec, class Body> struct EachEntry {
+  static constexpr int threads = team_threads<Exec, 256>;
+  static constexpr Index entries_in_team = 2048;
+
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
+    const Index first = team.index() * entries_in_team;
+    const Index end = smaller(first + entries_in_team, rows.entries);
+    const SortedSet<Index> row_ends{rows.offsets + 1, rows.vertices};
+    const int first_row = below(team, row_ends, first + 1).size;
+    const SortedSet<Index> near = below(team, row_ends, end).without_first(first_row);
+    for (Index entry = first + team.rank(); entry < end; entry += threads)
+      body(entry, first_row + near.count_below(entry + 1));
+  }
+
+  Adjacency rows;
+  Body body;
+};
+
+/// `body(entry, row)` for each entry. Only the offsets are read.
+template <class Exec, class Body>
+void for_each_entry(const Exec& exec, const char* label, const Adjacency& rows, const Body& body) {
+  using Kernel = EachEntry<Exec, Body>;
+  launch(exec, label, {.teams = ceil_div(rows.entries, Kernel::entries_in_team)}, Kernel{rows, body});
+}
+
 template <class Exec> int longest_row(const Exec& exec, const Adjacency& rows) {
   return static_cast<int>(
       larger<Index>(0, fold_items<Max>(
@@ -77,35 +102,6 @@ Rows<typename Exec::memory_space> rows_from_pairs(const Exec& exec, Array<Key, E
   for_each_item(
       exec, "cobble::graph::write_offsets", Index{code.vertices} + 1,
       KOKKOS_LAMBDA(Index v) { offsets[v] = place[count_below(keys, count, code(static_cast<Vertex>(v), 0))]; });
-  rows.longest = longest_row(exec, rows.adjacency());
-  return rows;
-}
-
-/// Each edge once, from its end of lower degree, which keeps every row shorter than sqrt(2 edges). It waits.
-template <class Exec> Rows<typename Exec::memory_space> oriented(const Exec& exec, const Adjacency& graph) {
-  if (graph.vertices == 0) return {};
-  const auto places = new_array<Index>(exec, graph.entries + 1);
-  Index* const place = places.data();
-  for_each_item(
-      exec, "cobble::graph::mark_rising", graph.entries, KOKKOS_LAMBDA(Index entry) {
-        const Vertex from = row_of(graph, entry);
-        const Vertex to = graph.columns[entry];
-        place[entry] =
-            graph.degree(from) < graph.degree(to) || (graph.degree(from) == graph.degree(to) && from < to) ? 1 : 0;
-      });
-  counts_to_offsets(exec, place, graph.entries);
-
-  Rows<typename Exec::memory_space> rows{new_array<Index>(exec, Index{graph.vertices} + 1),
-                                         new_array<Vertex>(exec, graph.entries / 2)};
-  Index* const offsets = rows.offsets.data();
-  Vertex* const columns = rows.columns.data();
-  for_each_item(
-      exec, "cobble::graph::write_rising", graph.entries, KOKKOS_LAMBDA(Index entry) {
-        if (place[entry] != place[entry + 1]) columns[place[entry]] = graph.columns[entry];
-      });
-  for_each_item(
-      exec, "cobble::graph::write_offsets", Index{graph.vertices} + 1,
-      KOKKOS_LAMBDA(Index v) { offsets[v] = place[graph.offsets[v]]; });
   rows.longest = longest_row(exec, rows.adjacency());
   return rows;
 }

@@ -73,6 +73,17 @@ struct Shape {
   PerVertex<VertexSet> neighbours;
 };
 
+/// Without the pattern's labels and directions. It has at most eight vertices.
+inline Shape shape_of(const Pattern& pattern) {
+  Shape shape;
+  for (int a = 0; a < pattern.size(); ++a) {
+    shape.add_vertex();
+    for (int b = 0; b < a; ++b)
+      if (pattern.adjacent(a, b)) shape.toggle(a, b);
+  }
+  return shape;
+}
+
 /// The least of the numberings that sort the vertices by a key that isomorphisms keep. Only ties need be permuted.
 inline Shape canonical(const Shape& shape) {
   PerVertex<std::tuple<int, Label, int>> key;

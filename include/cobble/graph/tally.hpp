@@ -2,6 +2,7 @@
 
 // How a mining kernel adds up its counts, in 128 bits and without ever wrapping unnoticed.
 
+#include <cobble/backend/compiler.hpp>
 #include <cobble/graph/count_type.hpp>
 #include <cobble/graph/names.hpp>
 
@@ -14,6 +15,14 @@ struct Tally {
     high += other.high + carry;
     overflowed |= other.overflowed | (high < other.high || (high == other.high && carry != 0) ? 1U : 0U);
     return *this;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION friend Tally operator*(const Tally& a, const Tally& b) {
+    Tally product{a.low * b.low, high_product(a.low, b.low), a.overflowed | b.overflowed};
+    if ((a.high | b.high) == 0) return product;
+    const bool overflows =
+        (a.high != 0 && b.high != 0) || high_product(a.high, b.low) != 0 || high_product(a.low, b.high) != 0;
+    return product += {0, a.high * b.low + a.low * b.high, overflows ? 1U : 0U};
   }
 
   /// For a tally in device memory. Integer addition gives the same total in any order.
@@ -32,6 +41,11 @@ struct Tally {
   std::uint64_t low = 0;
   std::uint64_t high = 0;
   unsigned overflowed = 0;
+};
+
+struct AddTallies {
+  [[nodiscard]] KOKKOS_FUNCTION Tally identity() const { return {}; }
+  KOKKOS_FORCEINLINE_FUNCTION Tally operator()(Tally a, const Tally& b) const { return a += b; }
 };
 
 /// The ways to choose k of n, for k up to 8.

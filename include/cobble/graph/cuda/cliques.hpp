@@ -1,163 +1,143 @@
 #pragma once
 
-// The CUDA kernel for triangles and 4-cliques. A team hashes a root's neighbours into shared memory, and its
-// warps look up the neighbours' own lists there. For 4-cliques the hits form a bit matrix, in which an
-// intersection is AND and a population count.
+// Clique counting on CUDA. Tensor cores multiply matrices of bits, with AND for the product and a population count
+// for the sum, so one instruction finds the common neighbours of 16 x 8 pairs among 256 vertices.
 
-#include <cobble/graph/clique_job.hpp>
+#include <cobble/backend/cuda/memory.hpp>
+#include <cobble/graph/local/small_cliques.hpp>
+#include <cobble/graph/local/triangles.hpp>
 
-#include <bit>
+#include <optional>
 
 namespace cobble::graph::detail {
 
-/// Maps a root's neighbours to their positions, by open addressing at a load of at most a quarter.
-class NeighbourTable {
-public:
-  KOKKOS_FUNCTION static int slot_bits(int neighbours) {
-    int bits = 5;
-    while (1 << bits < 4 * neighbours) ++bits;
-    return bits;
-  }
+/// With g = lane / 4 and t = lane % 4, a lane gives words t and t + 4 of rows g and g + 8 of A, and of row g of B. It
+/// gets the common bits of those rows of A with rows 2t and 2t + 1 of B.
+__device__ __forceinline__ int4 common_bits(const Bits (&a)[2][2], const Bits (&b)[2]) {
+  int4 common{};
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {0, 0, "
+      "0, 0};"
+      : "=r"(common.x), "=r"(common.y), "=r"(common.z), "=r"(common.w)
+      : "r"(a[0][0]), "r"(a[1][0]), "r"(a[0][1]), "r"(a[1][1]), "r"(b[0]), "r"(b[1]));
+#endif
+  return common;
+}
 
-  static Index bytes(int most) {
-    return scratch_bytes<Vertex>(1 << slot_bits(most)) + scratch_bytes<std::uint16_t>(1 << slot_bits(most));
-  }
+/// Counts the triangles within a set: for each of its edges, the common neighbours in it.
+struct TriangleFinisher {
+  static constexpr int vertices = 3;
 
-  __device__ NeighbourTable(const Team<Kokkos::Cuda>& team, int most)
-      : vertices_(team.scratch<Vertex>(1 << slot_bits(most))),
-        positions_(team.scratch<std::uint16_t>(1 << slot_bits(most))) {}
+  /// Whole blocks of 256 bits, and four words more, which puts a warp's eight rows in different banks.
+  KOKKOS_FUNCTION static int pitch(int words) { return (words + 7) / 8 * 8 + 4; }
 
-  /// All threads call it. It synchronises.
-  __device__ void fill(const Team<Kokkos::Cuda>& team, SortedSet<Vertex> neighbours) {
-    bits_ = slot_bits(neighbours.size);
-    for (int slot = team.rank(); slot < 1 << bits_; slot += team.size()) vertices_[slot] = vacant;
-    team.barrier();
-    for (int i = team.rank(); i < neighbours.size; i += team.size()) {
-      unsigned slot = home(neighbours.data[i]);
-      while (atomicCAS(vertices_ + slot, vacant, neighbours.data[i]) != vacant) slot = after(slot);
-      positions_[slot] = static_cast<std::uint16_t>(i);
-    }
-    team.barrier();
-  }
-
-  /// -1 for a vertex that is no neighbour.
-  __device__ int position(Vertex vertex) const {
-    for (unsigned slot = home(vertex);; slot = after(slot)) {
-      const Vertex held = vertices_[slot];
-      if (held == vertex) return positions_[slot];
-      if (held == vacant) return -1;
-    }
-  }
-
-private:
-  static constexpr Vertex vacant = -1;
-
-  __device__ unsigned home(Vertex vertex) const { return static_cast<unsigned>(vertex) * 0x9e3779b1U >> (32 - bits_); }
-  __device__ unsigned after(unsigned slot) const { return (slot + 1) & ((1U << bits_) - 1); }
-
-  Vertex* vertices_;
-  std::uint16_t* positions_;
-  int bits_ = 0;
-};
-
-template <class Exec, int Size> struct CudaCliques {
-  /// Odd, so that the rows of a warp's lanes start in different banks.
-  KOKKOS_FUNCTION static int row_words(int neighbours) { return (neighbours + 31) / 32 | 1; }
-  KOKKOS_FUNCTION static Index matrix_words(int neighbours) {
-    return Size == 3 ? 0 : Index{neighbours} * row_words(neighbours);
-  }
-
-  static Index scratch(int most) {
-    return NeighbourTable::bytes(most) + scratch_bytes<unsigned>(matrix_words(most)) + scratch_bytes<TaskRange>(1);
-  }
-
-  __device__ void operator()(const Team<Exec>& team) const {
-    NeighbourTable table(team, job.longest_row);
-    unsigned* const matrix = team.template scratch<unsigned>(matrix_words(job.longest_row));
-    auto* const taken = team.template scratch<TaskRange>(1);
+  /// Those whose lowest vertex is in words `first` up to `end`.
+  __device__ __forceinline__ static std::uint64_t count(const Team<Kokkos::Cuda>& team, const BitGraph& graph,
+                                                        const Bits* set, int first, int end) {
+    const int g = team.lane() / 4;
+    const int t = team.lane() % 4;
     std::uint64_t found = 0;
-    while (true) {
-      if (team.rank() == 0) *taken = tasks.take();
-      team.barrier();
-      const TaskRange roots = *taken;
-      team.barrier();
-      if (roots.empty()) break;
-      for (Index root = roots.first; root < roots.end; ++root)
-        if (const auto neighbours = job.dag[static_cast<Vertex>(root)]; neighbours.size >= Size - 1)
-          found += count_from(team, neighbours, table, matrix);
-    }
-    found = lane_reduce(team, found, Sum{});
-    if (team.lane() == 0) tasks.board->tally.add_atomically({found});
-  }
-
-  __device__ std::uint64_t count_from(const Team<Exec>& team, SortedSet<Vertex> neighbours, NeighbourTable& table,
-                                      unsigned* matrix) const {
-    const int words = row_words(neighbours.size);
-    for (int word = team.rank(); word < matrix_words(neighbours.size); word += team.size()) matrix[word] = 0;
-    table.fill(team, neighbours);
-
-    std::uint64_t triangles = 0;
-    for (int i = team.group(); i < neighbours.size; i += team.groups()) {
-      const SortedSet<Vertex> second = job.dag[neighbours.data[i]];
-      for (int at = team.lane(); at < second.size; at += team.lanes) {
-        const int j = table.position(second.data[at]);
-        if (j < 0) continue;
-        ++triangles;
-        if constexpr (Size > 3) atomicOr(matrix + i * words + j / 32, 1U << j % 32);
-      }
-    }
-    team.barrier();
-    if constexpr (Size == 3) {
-      return triangles;
-    } else {
-      const std::uint64_t found = count_local_triangles(team, matrix, neighbours.size, words);
-      team.barrier();
-      return found;
-    }
-  }
-
-  /// A thread takes one word of a row, and for each of its bits intersects the two rows.
-  __device__ static std::uint64_t count_local_triangles(const Team<Exec>& team, const unsigned* matrix, int rows,
-                                                        int words) {
-    std::uint64_t found = 0;
-    for (int word = team.rank(); word < rows * words; word += team.size()) {
-      const unsigned* const row = matrix + word / words * words;
-      const unsigned* const first_other = matrix + word % words * 32 * words;
-      for (unsigned bits = matrix[word]; bits != 0; bits &= bits - 1) {
-        const unsigned* const other = first_other + (__ffs(bits) - 1) * words;
-        unsigned common = 0;
-        for (int w = 0; w < words; ++w) common += __popc(row[w] & other[w]);
-        found += common;
-      }
+    COBBLE_KEEP_ROLLED
+    for (int block = first / 8 * 8; block < graph.words; block += 8) {
+      const Bits thirds[2] = {set[block + t], set[block + t + 4]};
+      if (team.ballot((thirds[0] | thirds[1]) != 0) == 0) continue;
+      COBBLE_KEEP_ROLLED
+      for (int word = first; word < smaller(end, block + 8); ++word)
+        if (set[word] != 0) found += from_word(graph, set, word, block, thirds, g, t);
     }
     return found;
   }
 
-  CliqueJob job;
-  Tasks tasks;
+  /// The triangles whose first vertex is in one word, and whose third is in one block.
+  __device__ __forceinline__ static unsigned from_word(const BitGraph& graph, const Bits* set, int first, int block,
+                                                       const Bits (&thirds)[2], int g, int t) {
+    const Bits* const rows = graph[32 * first + g];
+    const int down = 8 * graph.pitch;
+    Bits a[2][2][2];
+    COBBLE_UNROLL
+    for (int row = 0; row < 4; ++row) {
+      const bool is_member = (set[first] >> (8 * row + g) & 1U) != 0;
+      COBBLE_UNROLL
+      for (int half = 0; half < 2; ++half)
+        a[row / 2][row % 2][half] = is_member ? rows[row * down + block + t + 4 * half] & thirds[half] : 0;
+    }
+    unsigned found = 0;
+    COBBLE_KEEP_ROLLED
+    for (int second = first; second < smaller(graph.words, block + 8); ++second) {
+      if (set[second] == 0) continue;
+      Bits edges[4];
+      COBBLE_UNROLL
+      for (int row = 0; row < 4; ++row) edges[row] = (rows[row * down + second] & set[second]) >> 2 * t;
+      const Bits* const others = graph[32 * second + g] + block + t;
+      COBBLE_UNROLL
+      for (int eighth = 0; eighth < 4; ++eighth) {
+        const Bits b[2] = {others[eighth * down], others[eighth * down + 4]};
+        const auto add = [&](Bits edge_bits, int column, int common) {
+          if ((edge_bits & 1U << (8 * eighth + column)) != 0) found += common;
+        };
+        COBBLE_UNROLL
+        for (int tile = 0; tile < 2; ++tile) {
+          const int4 common = common_bits(a[tile], b);
+          add(edges[2 * tile], 0, common.x);
+          add(edges[2 * tile], 1, common.y);
+          add(edges[2 * tile + 1], 0, common.z);
+          add(edges[2 * tile + 1], 1, common.w);
+        }
+      }
+    }
+    return found;
+  }
 };
 
-template <int Size, class Exec>
-std::optional<Count> count_cliques_in_scratch(const Mining& call, const Exec& exec, const CliqueJob& job) {
-  using Kernel = CudaCliques<Exec, Size>;
-  Launch shape{.threads = 128, .scratch = Kernel::scratch(job.longest_row)};
-  if (shape.scratch > Traits<Exec>::device(exec).scratch_per_team) return std::nullopt;
-  // Where shared memory limits the teams, larger ones keep the multiprocessor busy.
-  while (shape.threads < 1024 && occupancy_of<Kernel>(exec, shape).fraction < 0.5) shape.threads *= 2;
-  shape.teams = smaller<Index>(
-      Index{Traits<Exec>::device(exec).units} * larger(occupancy_of<Kernel>(exec, shape).teams, 1), job.dag.vertices);
-  return tallied(call, exec, job.dag.vertices, [&](const Tasks& tasks) {
-    run(call, exec, job.choice("cobble::graph::cliques::cuda", "every neighbourhood fits in shared memory"), shape,
-        Kernel{job, tasks.for_workers(shape.teams)});
-  });
+/// The device pass alone knows the architecture that it was compiled for.
+template <int> __global__ void probe_architecture() {}
+
+inline bool has_bit_tensor_cores() {
+  static const bool answer = [] {
+    cudaFuncAttributes attributes{};
+    return CudaRuntime::text_of(cudaFuncGetAttributes(&attributes, probe_architecture<0>)).empty() &&
+           attributes.ptxVersion >= 80;
+  }();
+  return answer;
 }
 
-template <GpuSpace Exec>
+template <GpuSpace Exec, class Space>
   requires std::same_as<Exec, Kokkos::Cuda>
-std::optional<Count> count_cliques_tuned(const Mining& call, const Exec& exec, const CliqueJob& job) {
-  if (job.size == 3) return count_cliques_in_scratch<3>(call, exec, job);
-  if (job.size == 4) return count_cliques_in_scratch<4>(call, exec, job);
-  return std::nullopt;
+std::optional<Tally> count_small_cliques_tuned(const Mining& call, const Exec& exec, const Ranked<Space>& graph,
+                                               int size) {
+  if (!has_bit_tensor_cores()) return std::nullopt;
+  return mine_roots(call, exec, graph, SmallCliques<TriangleFinisher>{size - 1}, size > 5,
+                    "cobble::graph::cliques::cuda", "tensor cores count the last three vertices");
+}
+
+/// Reads lists in aligned packs of four that bypass the first cache. The columns start on a pack, and end with spare
+/// room.
+template <int Span, int Batch> struct WideScan {
+  template <class Team> static constexpr int span = Span;
+
+  template <class Team, class Visit>
+  __device__ __forceinline__ static void read(const Team& team, Set list, Visit visit) {
+    const auto skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(list.data) / sizeof(Vertex) % 4);
+    COBBLE_KEEP_ROLLED
+    for (int first = team.lane() % Span * 4 - skew; first < list.size; first += Batch * Span * 4) {
+      Pack<Vertex, 4> packs[Batch] = {};
+      COBBLE_UNROLL
+      for (int i = 0; i < Batch; ++i)
+        if (first + i * Span * 4 < list.size) packs[i] = StreamingLoads::load<4>(list.data + first + i * Span * 4);
+      COBBLE_UNROLL
+      for (int i = 0; i < 4 * Batch; ++i)
+        if (const int at = first + i / 4 * Span * 4 + i % 4;
+            static_cast<unsigned>(at) < static_cast<unsigned>(list.size))
+          visit(at, packs[i / 4][i % 4]);
+    }
+  }
+};
+
+template <GpuSpace Exec, class Space>
+  requires std::same_as<Exec, Kokkos::Cuda>
+std::optional<Tally> count_triangles_tuned(const Mining& call, const Exec& exec, const Ranked<Space>& graph) {
+  return count_triangles_by<false, WideScan<8, 1>>(call, exec, graph, nullptr, "cobble::graph::triangles::cuda",
+                                                   "rows are read by wide loads");
 }
 
 } // namespace cobble::graph::detail

@@ -71,10 +71,9 @@ template <class T> std::vector<T> read_array(const std::string& path, std::uint6
   return values;
 }
 
-inline EdgeList edges_of_csr(const std::string& stem, const std::vector<Index>& offsets, std::vector<Vertex> columns) {
+inline EdgeList edges_of_csr(const std::string& stem, std::vector<Index> offsets, std::vector<Vertex> columns) {
   EdgeList list;
   list.vertices = std::ssize(offsets) - 1;
-  list.mirrored = true;
   if (offsets.front() != 0 || offsets.back() != std::ssize(columns))
     fail(reading, stem, csr_offsets, ": the offsets run from ", offsets.front(), " to ", offsets.back(),
          ", not from 0 to ", columns.size());
@@ -84,9 +83,7 @@ inline EdgeList edges_of_csr(const std::string& stem, const std::vector<Index>& 
   if (const auto bad = std::find_if(columns.begin(), columns.end(), is_outside); bad != columns.end())
     fail(reading, stem, csr_columns, ": entry ", bad - columns.begin(), " is ", *bad, ", but there are ", list.vertices,
          " vertices");
-  list.sources.reserve(columns.size());
-  for (std::size_t v = 0; v + 1 < offsets.size(); ++v)
-    list.sources.resize(static_cast<std::size_t>(offsets[v + 1]), static_cast<Vertex>(v));
+  list.offsets = std::move(offsets);
   list.targets = std::move(columns);
   return list;
 }
@@ -95,8 +92,8 @@ inline EdgeList read_csr(const std::string& path) {
   check_csr_is_possible(reading, path);
   const std::string stem = csr_stem(path);
   const CsrMeta meta{TextFile(join(stem, csr_meta))};
-  const auto offsets = read_array<Index>(join(stem, csr_offsets), meta.vertices + 1);
-  EdgeList list = edges_of_csr(stem, offsets, read_array<Vertex>(join(stem, csr_columns), meta.entries));
+  auto offsets = read_array<Index>(join(stem, csr_offsets), meta.vertices + 1);
+  EdgeList list = edges_of_csr(stem, std::move(offsets), read_array<Vertex>(join(stem, csr_columns), meta.entries));
   if (std::error_code unknown; meta.labelled && !std::filesystem::exists(join(stem, csr_labels), unknown)) {
     list.notes.push_back(join("the meta file declares labels, but there is no ", stem, csr_labels));
   } else if (meta.labelled) {

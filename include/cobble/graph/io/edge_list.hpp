@@ -4,6 +4,7 @@
 
 #include <cobble/graph/io/columns.hpp>
 #include <cobble/graph/io/ids.hpp>
+#include <cobble/graph/io/plain_rows.hpp>
 
 namespace cobble::graph::detail {
 
@@ -25,21 +26,25 @@ private:
   /// Nothing, if some id must be kept as text: one that is negative, huge or padded with zeros.
   std::optional<EdgeList> read_plain_numbers() {
     std::vector<std::uint64_t> ids;
-    const bool all_plain = for_each_edge([&](const Line& /*line*/, std::string_view source, std::string_view target) {
-      const auto from = plain_number(source);
-      const auto to = plain_number(target);
-      if (!from || !to) return false;
-      ids.push_back(*from);
-      ids.push_back(*to);
-      return true;
-    });
+    ids.reserve(2 * file_.line_breaks() + 2);
+    const bool ends_are_first = columns_.ends.source == 0 && columns_.ends.target == 1;
+    const bool all_plain =
+        for_each_edge([&](const Line& /*line*/, Lines& rest, std::string_view source, std::string_view target) {
+          const auto from = plain_number(source);
+          const auto to = plain_number(target);
+          if (!from || !to) return false;
+          ids.push_back(*from);
+          ids.push_back(*to);
+          if (ends_are_first) take_plain_rows(rest, splitter_.delimiter(), first_.fields.size(), ids);
+          return true;
+        });
     return all_plain ? std::optional(numbered_edges(file_, ids)) : std::nullopt;
   }
 
   EdgeList read_texts() {
     EdgeList list;
     TextIds ids(file_, options_.names);
-    for_each_edge([&](const Line& line, std::string_view source, std::string_view target) {
+    for_each_edge([&](const Line& line, Lines& /*rest*/, std::string_view source, std::string_view target) {
       for (const std::string_view id : {source, target})
         if (columns_.numeric && !is_integer(id))
           file_.refuse_line(line, "the id ", in_quotes(id),
@@ -53,7 +58,7 @@ private:
     return list;
   }
 
-  /// Stops, and is false, once `take(line, source, target)` is.
+  /// Stops, and is false, once `take(line, rest, source, target)` is.
   template <class Take> bool for_each_edge(Take take) {
     const auto [source, target] = columns_.ends;
     Lines lines = file_.lines();
@@ -69,7 +74,7 @@ private:
       if (fields.empty() || repeats_header(fields)) continue;
       if (first_.fields.empty()) first_ = {line, fields};
       check_row(line, fields);
-      if (!take(line, fields[source], fields[target])) return false;
+      if (!take(line, lines, fields[source], fields[target])) return false;
     }
     return true;
   }

@@ -46,6 +46,7 @@ struct EdgeList {
   }
 
   Index vertices = 0;
+  std::vector<Index> offsets; ///< Of rows, in place of the sources.
   std::vector<Vertex> sources;
   std::vector<Vertex> targets;
   Names names;

@@ -82,6 +82,8 @@ public:
       file_->refuse_line(line, "a quoted field does not end in a quote and a separator");
   }
 
+  [[nodiscard]] char delimiter() const { return delimiter_; }
+
   /// A field without the apostrophe that keeps a formula as text in CSV.
   [[nodiscard]] std::string_view name_in(std::string_view field) const {
     return delimiter_ == ',' && field.starts_with('\'') && is_like_formula(field.substr(1)) ? field.substr(1) : field;

@@ -74,6 +74,14 @@ public:
     return true;
   }
 
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
+  /// Passes a line whose length, with its ending, is known.
+  void skip_line(std::size_t bytes) {
+    rest_.remove_prefix(bytes);
+    ++number_;
+  }
+
   [[nodiscard]] std::size_t bytes_left() const { return rest_.size(); }
 
 private:
@@ -106,6 +114,9 @@ public:
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::size_t size() const { return text_.size(); }
+  [[nodiscard]] std::size_t line_breaks() const {
+    return static_cast<std::size_t>(std::count(text_.begin(), text_.end(), '\n'));
+  }
   [[nodiscard]] Lines lines() const { return Lines(text_); }
 
   template <class... Parts> [[noreturn]] void refuse(const Parts&... parts) const {

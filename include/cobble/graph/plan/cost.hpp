@@ -35,7 +35,9 @@ public:
       for (int number = level.first_step; number < level.end_step; ++number) {
         const Step& step = program.step(number);
         const bool starts = step.source == no_set;
-        const double source = starts ? graph_.neighbour_degree : sizes[static_cast<std::size_t>(step.source)];
+        // Vertices are ranked by degree, so one that is below another is seldom a hub.
+        const double row = graph_.neighbour_degree * (level.below != 0 ? 0.5 : 1);
+        const double source = starts ? row : sizes[static_cast<std::size_t>(step.source)];
         const double kept = step.links == unjoined ? 1 - closure_ : starts ? 1 : closure_;
         const bool is_arc = step.links != joined && step.links != unjoined;
         sizes.push_back(source * kept * share_with(step.label) * (is_arc ? 0.5 : 1));

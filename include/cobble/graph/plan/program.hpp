@@ -43,7 +43,7 @@ struct Program {
   int slots = 0;
   Label root_label = any_label;
   bool stops_at_first = false; ///< Each root is left at its first match.
-  bool oriented = false;       ///< For a graph that keeps each edge only at its end of lower degree.
+  bool oriented = false;       ///< Only a vertex's higher neighbours count.
 };
 
 /// In an oriented graph a clique has one rising order, so it needs no symmetry order and may have any size.

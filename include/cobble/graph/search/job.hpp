@@ -2,8 +2,8 @@
 
 // A program and a graph, as the search kernel sees them.
 
-#include <cobble/graph/graph.hpp>
 #include <cobble/graph/plan/program.hpp>
+#include <cobble/graph/ranked.hpp>
 
 namespace cobble::graph::detail {
 
@@ -20,10 +20,18 @@ struct SearchJob {
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool has_label(Vertex vertex, Label label) const {
-    return label == any_label || labels[vertex] == label;
+    return label == any_label || labels[original[vertex]] == label;
   }
 
-  Adjacency graph;
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set neighbours(Vertex v) const {
+    return oriented ? graph.higher(v) : graph[v];
+  }
+
+  /// Vertices or entries. A task is `stretch` of them, and the first tasks have the highest, whose work is most.
+  [[nodiscard]] KOKKOS_FUNCTION Index items() const { return has_edge_tasks() ? graph.entries : graph.vertices; }
+
+  RankedRows graph;
+  const Vertex* original = nullptr;
   const Link* links = nullptr;
   const Label* labels = nullptr;
   const Level* levels = nullptr;
@@ -35,6 +43,8 @@ struct SearchJob {
   int tail = 1;
   Label root_label = any_label;
   bool stops_at_first = false;
+  bool oriented = false;
+  Index stretch = 1;
 };
 
 } // namespace cobble::graph::detail

@@ -24,11 +24,13 @@ KOKKOS_INLINE_FUNCTION bool loses_to(const SearchJob& job, const Match& match, c
     for (int b = 0; b < own.size; ++b) {
       const int own_demand = a == b ? own.label[a] : own.links[a][b];
       const int demand = a == b ? rival.label[a] : rival.links[a][b];
-      if (demand == own_demand || match[a] > match[b]) continue;
-      const bool holds = a == b ? job.has_label(match[a], demand)
-                                : has(rival.links[a][b], job.link(job.graph.entry(match[a], match[b])));
+      const Vertex from = rank_of_match(match, a);
+      const Vertex to = rank_of_match(match, b);
+      if (demand == own_demand || from > to) continue;
+      const bool holds =
+          a == b ? job.has_label(from, demand) : has(rival.links[a][b], job.link(job.graph.entry(from, to)));
       if (!holds) return false;
-      if (const Index place = Index{match[a]} << 32 | match[b]; place < first_difference) {
+      if (const Index place = Index{from} << 32 | to; place < first_difference) {
         first_difference = place;
         ranks_before = demand < own_demand;
       }
@@ -39,7 +41,7 @@ KOKKOS_INLINE_FUNCTION bool loses_to(const SearchJob& job, const Match& match, c
 
 struct Leaf {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Match match(Vertex last) const {
-    return {matched, job.size, level.vertex, last};
+    return {job.original, matched, job.size, level.vertex, last};
   }
 
   /// Whether a candidate completes a match. Any lane may call it.

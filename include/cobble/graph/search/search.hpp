@@ -60,62 +60,62 @@ template <class Exec, class Sink> class Search {
   using Kernel = SearchKernel<Exec, Sink>;
 
 public:
-  /// `rows` are the graph's own, or oriented if the program says so.
-  template <class Space, class RowSpace>
-  Search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const Rows<RowSpace>& rows,
-         const Program& program)
+  template <class Space>
+  Search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const Program& program)
       : call_(call), exec_(exec), levels_(exec, program.levels), steps_(exec, program.steps),
-        contenders_(exec, program.contenders), job_{rows.adjacency(),
-                                                    program.oriented || !graph.directed ? nullptr : graph.links.data(),
-                                                    graph.labels.data(),
-                                                    levels_.data(),
-                                                    steps_.data(),
-                                                    contenders_.data(),
-                                                    program.size(),
-                                                    static_cast<int>(program.steps.size()),
-                                                    static_cast<int>(program.contenders.size()),
-                                                    program.tail,
-                                                    program.root_label,
-                                                    program.stops_at_first},
-        longest_(rows.longest), slots_in_group_(program.slots), team_frames_(Kernel::groups * Frame::bytes(job_)),
-        scratch_(Sink::pauses || team_frames_ > most_scratch ? 0 : team_frames_), teams_(teams_within_budget()),
-        slots_(exec, teams_ * Kernel::groups * slots_in_group_ * pitch()),
+        contenders_(exec, program.contenders), job_(job_for(ranked(exec, graph), graph.labels.data(), program)),
+        pitch_(round_up(program.oriented ? ranked(exec, graph).most_higher : graph.neighbours.longest, 32)),
+        slots_in_group_(program.slots), team_frames_(Kernel::groups * Frame::bytes(job_)),
+        scratch_(Sink::pauses || team_frames_ > most_scratch ? 0 : team_frames_), teams_(useful_teams()),
+        slots_(exec, teams_ * Kernel::groups * slots_in_group_ * pitch_),
         frames_(exec, scratch_ > 0 ? 0 : teams_ * team_frames_) {
     if (Sink::pauses)
       Traits<Exec>::Runtime::zero(exec, frames_.data(), static_cast<std::size_t>(teams_ * team_frames_));
+    if (tasks() == 0) call.publish_no_kernel("the graph has nothing to search");
   }
 
-  [[nodiscard]] Index tasks() const { return job_.has_edge_tasks() ? job_.graph.entries : job_.graph.vertices; }
+  [[nodiscard]] Index tasks() const { return ceil_div(job_.items(), job_.stretch); }
 
   void launch(const Tasks& tasks, const Sink& sink) const {
-    run(call_, exec_,
-        mining_choice("cobble::graph::search::portable", call_.why_portable(), job_.graph.vertices, job_.graph.entries,
-                      longest_),
+    run(call_, exec_, mining_choice("cobble::graph::search::portable", call_.why_portable(), job_.graph, pitch_),
         {.teams = teams_, .scratch = scratch_},
-        Kernel{job_,
-               tasks.for_workers(teams_ * Kernel::groups),
-               scratch_ > 0 ? nullptr : frames_.data(),
-               {slots_.data(), pitch()},
-               slots_in_group_,
-               sink});
+        Kernel{job_, tasks, scratch_ > 0 ? nullptr : frames_.data(), {slots_.data(), pitch_}, slots_in_group_, sink});
   }
 
-  /// Runs all tasks, and returns what the sink tallies.
+  /// Runs all tasks, and returns what the sink tallies, which only some sinks do.
   Count run_all(const Sink& sink) const { // NOLINT(modernize-use-nodiscard)
-    return tallied(call_, exec_, tasks(), [&](const Tasks& some) { launch(some, sink); });
+    return tallied(call_, exec_, tasks(), [&](const Tasks& some) { launch(some, sink); }).count(call_.name);
   }
 
 private:
   static constexpr Index most_scratch = 16 << 10;
 
-  [[nodiscard]] Index pitch() const { return round_up(longest_, 32); }
+  template <class Space>
+  SearchJob job_for(const Ranked<Space>& graph, const Label* labels, const Program& program) const {
+    SearchJob job{.graph = graph.rows(),
+                  .original = graph.original.data(),
+                  .links = graph.links.size() > 0 && !program.oriented ? graph.links.data() : nullptr,
+                  .labels = labels,
+                  .levels = levels_.data(),
+                  .steps = steps_.data(),
+                  .contenders = contenders_.data(),
+                  .size = program.size(),
+                  .step_count = static_cast<int>(program.steps.size()),
+                  .contender_count = static_cast<int>(program.contenders.size()),
+                  .tail = program.tail,
+                  .root_label = program.root_label,
+                  .stops_at_first = program.stops_at_first,
+                  .oriented = program.oriented};
+    // Enough at once to make taking a task rare, and few enough to end level.
+    job.stretch = clamped<Index>(job.items() >> (GpuSpace<Exec> ? 20 : 13), 1, 32);
+    return job;
+  }
 
   /// A hub makes every slot long, so then fewer groups search.
-  [[nodiscard]] Index teams_within_budget() const {
-    const Index budget = larger(Index{1} << 30, 16 * job_.graph.entries);
-    const Index team_bytes = team_frames_ + Kernel::groups * slots_in_group_ * pitch() * bytes_of<Vertex>;
-    const Index useful = smaller(resident_teams<Kernel>(exec_, scratch_), ceil_div(tasks(), Kernel::groups));
-    return larger<Index>(smaller(useful, budget / team_bytes), 1);
+  [[nodiscard]] Index useful_teams() const {
+    const Index bytes = team_frames_ + Kernel::groups * slots_in_group_ * pitch_ * bytes_of<Vertex>;
+    return clamped<Index>(ceil_div(tasks(), Kernel::groups), 1,
+                          teams_for<Kernel>(exec_, scratch_, bytes, job_.graph.entries));
   }
 
   const Mining& call_;
@@ -124,7 +124,7 @@ private:
   Uploaded<Step, Exec> steps_;
   Uploaded<Demands, Exec> contenders_;
   SearchJob job_;
-  int longest_;
+  Index pitch_;
   int slots_in_group_;
   Index team_frames_;
   Index scratch_;
@@ -147,13 +147,9 @@ void with_search(const Mining& call, const Exec& exec, const GraphParts<Space>& 
   check_pattern(call.name, graph, pattern);
   if (pattern.size() > graph.neighbours.vertices())
     return call.publish_no_kernel("the pattern is larger than the graph");
-  if (!pattern.is_clique())
-    return use(
-        Search<Exec, Sink>(call, exec, graph, graph.neighbours, program_for(pattern, induced, graph.statistics, goal)));
-  const auto dag = oriented(exec, graph.neighbours.adjacency());
-  if (pattern.size() > dag.longest + 1)
+  if (pattern.is_clique() && pattern.size() > ranked(exec, graph).most_higher + 1)
     return call.publish_no_kernel("no vertex has enough neighbours of higher degree");
-  use(Search<Exec, Sink>(call, exec, graph, dag, clique_program(pattern.size())));
+  use(Search<Exec, Sink>(call, exec, graph, program_for(pattern, induced, graph.statistics, goal)));
 }
 
 } // namespace detail

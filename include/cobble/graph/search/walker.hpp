@@ -2,19 +2,17 @@
 
 // The depth-first search of one lane group. Its lanes follow the same path and share each set operation.
 
-#include <cobble/graph/rows.hpp>
 #include <cobble/graph/search/leaf.hpp>
 #include <cobble/graph/tasks.hpp>
 
 namespace cobble::graph::detail {
 
-using Set = SortedSet<Vertex>;
-
 /// All that a group knows of its search, so that one in device memory can go on in a later launch. A frame of zeros
 /// has not started.
 struct Frame {
   struct Head {
-    TaskRange tasks; ///< Those that were taken and are not yet started.
+    Index first; ///< The items of its task that are not yet started.
+    Index end;
     Vertex root;
     int level;
   };
@@ -88,18 +86,23 @@ private:
 
   /// The next task's root as a set, which is empty if it has the wrong label. Its size is -1 after the last task.
   KOKKOS_FUNCTION Set next_root(const Tasks& tasks) {
-    TaskRange mine = frame_.head->tasks;
-    if (mine.empty()) mine = tasks.take(team_);
-    if (mine.empty()) return {nullptr, -1};
-    auto root = static_cast<Vertex>(mine.first);
-    Index end = mine.first + 1;
+    Index first = frame_.head->first;
+    Index last = frame_.head->end;
+    if (first == last) {
+      const Index task = tasks.take(team_);
+      if (task < 0) return {nullptr, -1};
+      last = job_.items() - task * job_.stretch;
+      first = larger<Index>(last - job_.stretch, 0);
+    }
+    auto root = static_cast<Vertex>(first);
+    Index end = first + 1;
     if (job_.has_edge_tasks()) {
-      root = static_cast<Vertex>(below(team_, SortedSet<Index>{job_.graph.offsets + 1, job_.graph.vertices}, end).size);
-      end = smaller(mine.end, job_.graph.offsets[root + 1]);
-      first_second_ = job_.graph.columns[mine.first];
+      root = job_.graph.row(first);
+      end = smaller(last, job_.graph.offsets[root + 1]);
+      first_second_ = job_.graph.columns[first];
       end_second_ = job_.graph.columns[end - 1] + 1;
     }
-    keep(*frame_.head, {{end, mine.end}, root, 0});
+    keep(*frame_.head, {end, last, root, 0});
     return {&frame_.head->root, job_.has_label(root, job_.root_label) ? 1 : 0};
   }
 
@@ -117,7 +120,7 @@ private:
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set run(const Step& step) const {
-    const Set row = clipped(job_.graph[frame_.matched[step.vertex]], step.below);
+    const Set row = clipped(job_.neighbours(frame_.matched[step.vertex]), step.below);
     if (step.slot < 0) return row;
     const Set source = step.source == no_set ? row : clipped(frame_.sets[step.source], step.below);
     if (source.size < step.users) return {};

@@ -1,21 +1,13 @@
 #pragma once
 
-// Induced counts of all shapes of one size. They follow from the counts that are not induced, which need no
-// set differences: each copy of a shape lies in exactly one induced copy of it or of a denser one.
+// Induced counts follow from those that are not, which need no set differences: each copy of a shape lies in
+// exactly one induced copy of it or of a denser one.
 
-#include <cobble/graph/count.hpp>
-#include <cobble/graph/shapes.hpp>
+#include <cobble/graph/formula/counter.hpp>
 
 #include <map>
 
-namespace cobble::graph {
-
-struct Motif {
-  Pattern pattern;
-  Count count;
-};
-
-namespace detail {
+namespace cobble::graph::detail {
 
 /// A shape, and how many copies of each sparser connected one it has on all its vertices.
 struct Spanned {
@@ -58,26 +50,21 @@ inline std::vector<Spanned> connected_shapes(int size) {
   return shapes;
 }
 
-} // namespace detail
-
-/// The induced count of each connected pattern of `size` vertices, 3 to 6, from the sparsest. Labels and the
-/// directions of arcs are ignored. It waits.
-template <ExecutionSpace Exec, class Space>
-std::vector<Motif> count_motifs(const Exec& exec, const Graph<Space>& graph, int size,
-                                const MineOptions& options = {}) {
-  using namespace detail;
-  const Mining call("graph::count_motifs", options);
-  if (size < 3 || size > 6) fail(call.name, "motifs have 3 to 6 vertices, not ", size);
-  const std::vector<Spanned> shapes = connected_shapes(size);
-  std::vector<Motif> motifs;
-  for (const Spanned& spanned : shapes) {
-    const Pattern pattern = spanned.shape.pattern();
-    const Mining part = call.part(std::ssize(motifs), std::ssize(shapes));
-    motifs.push_back({pattern, count_matches(part, exec, reachable_parts<Exec>(graph), pattern, false)});
-  }
+/// The induced counts of all the shapes, or only of `shapes[sparsest]` and those that contain it.
+template <class Exec, class Space>
+std::vector<Count> count_induced(const Mining& call, const Exec& exec, const GraphParts<Space>& graph,
+                                 const std::vector<Spanned>& shapes, std::optional<std::size_t> sparsest = {}) {
+  const auto is_wanted = [&](std::size_t i) {
+    return !sparsest || i == *sparsest || shapes[i].copies.contains(*sparsest);
+  };
+  ShapeCounter counter(exec, graph);
+  std::vector<Count> counts(shapes.size());
+  for (std::size_t i = 0; i < shapes.size(); ++i)
+    if (is_wanted(i)) counts[i] = counter.count(call.part(static_cast<Index>(i), std::ssize(shapes)), shapes[i].shape);
   for (std::size_t denser = shapes.size(); denser-- > 0;)
-    for (const auto& [sparser, copies] : shapes[denser].copies) motifs[sparser].count -= motifs[denser].count * copies;
-  return motifs;
+    for (const auto& [sparser, copies] : shapes[denser].copies)
+      if (is_wanted(sparser)) counts[sparser] -= counts[denser] * copies;
+  return counts;
 }
 
-} // namespace cobble::graph
+} // namespace cobble::graph::detail

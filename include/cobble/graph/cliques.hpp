@@ -1,0 +1,53 @@
+#pragma once
+
+// Chooses how cliques are counted.
+
+#include <cobble/graph/local/pivots.hpp>
+#include <cobble/graph/local/small_cliques.hpp>
+#include <cobble/graph/local/triangles.hpp>
+
+#include <optional>
+
+#ifdef KOKKOS_ENABLE_CUDA
+#include <cobble/graph/cuda/cliques.hpp>
+#endif
+
+namespace cobble::graph::detail {
+
+/// Above this, pivoting beats enumeration.
+inline constexpr int largest_small_clique = 7;
+
+/// These give nothing if the back end has no kernel of its own.
+template <ExecutionSpace Exec, class Space>
+std::optional<Tally> count_triangles_tuned(const Mining& /*call*/, const Exec& /*exec*/,
+                                           const Ranked<Space>& /*graph*/) {
+  return std::nullopt;
+}
+
+template <ExecutionSpace Exec, class Space>
+std::optional<Tally> count_small_cliques_tuned(const Mining& /*call*/, const Exec& /*exec*/,
+                                               const Ranked<Space>& /*graph*/, int /*size*/) {
+  return std::nullopt;
+}
+
+template <class Exec, class Space>
+Tally count_cliques_of(const Mining& call, const Exec& exec, const Ranked<Space>& graph, int size) {
+  if (size <= 2 || size > graph.most_higher + 1) {
+    call.publish_no_kernel("the graph's size and degrees give the answer");
+    return {static_cast<std::uint64_t>(size > 2    ? 0
+                                       : size == 2 ? graph.neighbours.entries() / 2
+                                                   : graph.neighbours.vertices())};
+  }
+  if (size > largest_small_clique) return count_by_pivots(call, exec, graph, size, size).back();
+  if (call.path != Path::portable)
+    if (const auto found =
+            size == 3 ? count_triangles_tuned(call, exec, graph) : count_small_cliques_tuned(call, exec, graph, size))
+      return *found;
+  if (size == 3)
+    return count_triangles_by<false, PlainScan<>>(call, exec, graph, nullptr, "cobble::graph::triangles::portable",
+                                                  call.why_portable());
+  return mine_roots(call, exec, graph, SmallCliques<EdgeFinisher>{size - 1}, size > 5,
+                    "cobble::graph::cliques::portable", call.why_portable());
+}
+
+} // namespace cobble::graph::detail

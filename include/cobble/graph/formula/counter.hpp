@@ -1,0 +1,93 @@
+#pragma once
+
+// Counts shapes in one graph, and keeps for the length of a call what several of them need.
+
+#include <cobble/graph/cliques.hpp>
+#include <cobble/graph/formula/evaluate.hpp>
+#include <cobble/graph/formula/method.hpp>
+#include <cobble/graph/local/wedges.hpp>
+#include <cobble/graph/search/count.hpp>
+
+namespace cobble::graph::detail {
+
+template <class Exec, class Space> class ShapeCounter {
+  using Kind = Method::Kind;
+  using OnEntries = std::optional<Workspace<std::uint64_t, Exec>>;
+
+public:
+  ShapeCounter(const Exec& exec, const GraphParts<Space>& graph)
+      : exec_(exec), graph_(graph), ranked_(ranked(exec, graph)) {}
+
+  /// The subgraphs of a canonical shape, not induced.
+  Count count(const Mining& call, const Shape& shape) { // NOLINT(misc-no-recursion): each level has fewer vertices.
+    if (const auto known = counts_.find(shape); known != counts_.end()) return known->second;
+    const Method method = method_for(shape);
+    const auto parts = static_cast<Index>(method.merged.size()) + 1;
+    const Tally found = by_method(call.part(0, parts), shape, method);
+    if (method.merged.empty()) return counts_[shape] = found.count(call.name);
+    // There are more maps than subgraphs, so the count itself may yet fit.
+    if (found.overflowed != 0) return counts_[shape] = count_by_search(call, exec_, graph_, shape.pattern(), false);
+    Count maps = found.count(call.name);
+    Index part = 0;
+    for (const auto& [merged, ways] : method.merged)
+      maps -= count(call.part(++part, parts), merged) * symmetries(merged) * ways;
+    return counts_[shape] = maps / static_cast<std::uint32_t>(symmetries(shape));
+  }
+
+private:
+  Tally by_method(const Mining& call, const Shape& shape, const Method& method) {
+    switch (method.kind) {
+    case Kind::clique:
+      return count_cliques_of(call, exec_, ranked_, shape.size);
+    case Kind::squares:
+      return count_cycles<Cycles::squares>(call, exec_, ranked_);
+    case Kind::closed_5_walks:
+      return count_cycles<Cycles::closed_5_walks>(call, exec_, ranked_);
+    case Kind::folds:
+      return by_folds(call, method.folding);
+    case Kind::search:
+      break;
+    }
+    const Count found = count_by_search(call, exec_, graph_, shape.pattern(), false);
+    return {found.low(), found.high()};
+  }
+
+  Tally by_folds(const Mining& call, const Folding& folding) {
+    const auto needs = [&](int Fold::* power) {
+      return std::any_of(folding.folds.begin(), folding.folds.end(), [&](const Fold& fold) { return fold.*power > 0; });
+    };
+    EdgeWeights weights;
+    if (needs(&Fold::triangles))
+      weights.triangles = on_edges(call, triangles_, "triangle", [&](std::uint64_t* shares) {
+        return count_triangles_by<true, PlainScan<>>(call.part(0, 2), exec_, ranked_, shares,
+                                                     "cobble::graph::triangles::portable", call.why_portable());
+      });
+    if (needs(&Fold::squares))
+      weights.squares = on_edges(call, squares_, "4-cycle", [&](std::uint64_t* shares) {
+        return count_cycles<Cycles::squares_on_edges>(call.part(1, 2), exec_, ranked_, shares);
+      });
+    return evaluate(exec_, ranked_.rows(), folding, weights);
+  }
+
+  /// `find(shares)` also returns the piece's own count.
+  template <class Find>
+  const std::uint64_t* on_edges(const Mining& call, OnEntries& kept, const char* piece, Find find) {
+    if (kept) return kept->data();
+    const Index entries = ranked_.neighbours.entries();
+    std::uint64_t* const shares = kept.emplace(exec_, entries + 1).data();
+    Traits<Exec>::Runtime::zero(exec_, shares, static_cast<std::size_t>(entries + 1) * sizeof(std::uint64_t));
+    counts_[canonical(shape_of(Pattern::parse(piece)))] = find(shares).count(call.name);
+    add_up(call, exec_, shares, entries);
+    join_shares(exec_, ranked_.rows(), shares);
+    return shares;
+  }
+
+  const Exec& exec_;
+  const GraphParts<Space>& graph_;
+  const Ranked<Space>& ranked_;
+  OnEntries triangles_;
+  OnEntries squares_;
+  std::map<Shape, Count> counts_;
+};
+
+} // namespace cobble::graph::detail
