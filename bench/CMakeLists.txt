@@ -1,7 +1,8 @@
 find_package(benchmark REQUIRED)
 
 set(dense reduce.cpp axis.cpp segments.cpp layout.cpp gemm.cpp)
-add_executable(cobble-bench support/harness.cpp ${dense} graph.cpp)
+add_executable(cobble-bench support/harness.cpp ${dense} graph/counts.cpp graph/other.cpp graph/programs.cpp)
+set_source_files_properties(graph/counts.cpp graph/other.cpp PROPERTIES UNITY_GROUP graph)
 set_source_files_properties(${dense} PROPERTIES UNITY_GROUP dense)
 set_target_properties(cobble-bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(cobble-bench PRIVATE .)
@@ -11,6 +12,12 @@ if(Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
   target_sources(cobble-bench PRIVATE cuda/peers.cpp)
   target_link_libraries(cobble-bench PRIVATE CUDA::cublas)
+endif()
+
+find_package(igraph 0.10 QUIET)
+if(igraph_FOUND)
+  target_compile_definitions(cobble-bench PRIVATE COBBLE_BENCH_WITH_IGRAPH)
+  target_link_libraries(cobble-bench PRIVATE igraph::igraph)
 endif()
 
 # The commit is read at build time, so that results name the code that made them.

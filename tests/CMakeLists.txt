@@ -34,6 +34,23 @@ if(COBBLE_BUILD_EXAMPLES)
   add_test(NAME programs COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/programs/check.sh" "$<TARGET_FILE_DIR:cobble-mine>")
 endif()
 
+if(MPI_CXX_FOUND)
+  add_executable(cobble-mpi-tests support/main.cpp mpi/ranks.cpp)
+  target_link_libraries(cobble-mpi-tests PRIVATE cobble::cobble cobble-test-runner MPI::MPI_CXX)
+  foreach(ranks 1 2 3)
+    add_test(NAME mpi-${ranks} COMMAND "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:cobble-mpi-tests>)
+    list(APPEND mpi_tests mpi-${ranks})
+  endforeach()
+  if(COBBLE_BUILD_EXAMPLES)
+    add_test(NAME mpi-programs COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/programs/mpi.sh" "$<TARGET_FILE_DIR:cobble-mine>"
+      "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG})
+    list(APPEND mpi_tests mpi-programs)
+  endif()
+  # Open MPI needs leave to run in a container: as root, and on fewer cores than ranks.
+  set_tests_properties(${mpi_tests} PROPERTIES TIMEOUT 300 RUN_SERIAL ON ENVIRONMENT
+    "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMPI_MCA_rmaps_base_oversubscribe=1;PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe")
+endif()
+
 # These run the compiler, and carry the label "build".
 file(GLOB misuses CONFIGURE_DEPENDS misuse/*.cpp)
 foreach(source IN LISTS misuses)

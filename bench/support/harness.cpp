@@ -21,11 +21,21 @@ struct Current {
   Work work;
   std::string contender;
   bool right = false;
-  int calls = 1;
+  double seconds = 0; ///< Of one call.
 };
 
 Current current;
 bool any_wrong = false;
+
+double seconds_per_call(const Contender& contender) {
+  const int calls = static_cast<int>(std::clamp(seconds_in_repetition / current.seconds, 1.0, 200.0));
+  // With a short call already under way, the device does not wait for the host when the clock starts.
+  if (current.seconds < 10 * seconds_in_repetition) contender.run();
+  return seconds_of([&] {
+           for (int i = 0; i < calls; ++i) contender.run();
+         }) /
+         calls;
+}
 
 void measure(benchmark::State& state, const std::string& row, const std::string& name,
              const std::function<Work()>& make) {
@@ -42,20 +52,14 @@ void measure(benchmark::State& state, const std::string& row, const std::string&
     current.work.poison();
     contender.run();
     current.right = contender.is_right();
-    current.calls = static_cast<int>(std::clamp(seconds_in_repetition / seconds_of(contender.run), 1.0, 200.0));
+    current.seconds = contender.own_seconds ? contender.own_seconds() : seconds_of(contender.run);
   }
   if (!current.right) {
     any_wrong = true;
     return state.SkipWithError("the result is wrong");
   }
-  for ([[maybe_unused]] const auto iteration : state) {
-    // With one call already under way, the device does not wait for the host when the clock starts.
-    contender.run();
-    state.SetIterationTime(seconds_of([&] {
-                             for (int i = 0; i < current.calls; ++i) contender.run();
-                           }) /
-                           current.calls);
-  }
+  for ([[maybe_unused]] const auto iteration : state)
+    state.SetIterationTime(contender.own_seconds ? current.seconds : seconds_per_call(contender));
   state.counters["rate"] =
       benchmark::Counter(contender.amount > 0 ? contender.amount : current.work.amount, benchmark::Counter::kIsRate);
 }
@@ -90,8 +94,8 @@ void Work::add_copy_ceiling() {
 }
 
 void add_row(const std::string& family, const std::string& label, const std::string& unit,
-             std::vector<std::string> contenders, const std::function<Work()>& make) {
-  if (on_gpu) contenders.insert(contenders.begin(), "portable");
+             std::vector<std::string> contenders, const std::function<Work()>& make, Portable portable) {
+  if (on_gpu && portable == Portable::yes) contenders.insert(contenders.begin(), "portable");
   contenders.insert(contenders.begin(), "cobble");
   const std::string row = family + "|" + label + "|" + unit;
   for (const std::string& name : contenders)
@@ -100,7 +104,7 @@ void add_row(const std::string& family, const std::string& label, const std::str
         ->Iterations(1)
         ->Repetitions(repetitions)
         ->ReportAggregatesOnly()
-        ->Unit(benchmark::kMicrosecond);
+        ->Unit(unit == "ms" ? benchmark::kMillisecond : benchmark::kMicrosecond);
 }
 
 std::vector<std::string> with_cuda_peers(std::vector<std::string> always, const std::vector<std::string>& names) {
@@ -130,7 +134,8 @@ int main(int argc, char** argv) {
   bench::add_segment_rows();
   bench::add_layout_rows();
   bench::add_gemm_rows();
-  bench::add_graph_rows();
+  bench::add_graph_count_rows();
+  bench::add_other_graph_rows();
   benchmark::RunSpecifiedBenchmarks();
   bench::current = {};
   benchmark::Shutdown();

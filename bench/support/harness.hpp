@@ -20,8 +20,9 @@ inline constexpr bool on_gpu = cobble::GpuSpace<Exec>;
 struct Contender {
   std::string name;
   std::function<void()> run;
-  std::function<bool()> is_right; ///< Asked once, after `poison` and one run.
-  double amount = 0;              ///< In place of the row's, if not 0.
+  std::function<bool()> is_right;           ///< Asked once, after `poison` and one run.
+  double amount = 0;                        ///< In place of the row's, if not 0.
+  std::function<double()> own_seconds = {}; ///< For one that times itself. It is then run only once.
 };
 
 struct Work {
@@ -36,10 +37,13 @@ struct Work {
   void add_copy_ceiling();
 };
 
-/// Registers a row. `unit` is "GB/s", "TFLOP/s", or "us" to show the time itself. `contenders` names those
+/// Whether, on a GPU, a row has "portable" beside "cobble".
+enum class Portable { no, yes };
+
+/// Registers a row. `unit` is "GB/s", "TFLOP/s", or "us" or "ms" to show the time itself. `contenders` names those
 /// that `make` may give beyond Cobble's own. Only one row's data exists at a time.
 void add_row(const std::string& family, const std::string& label, const std::string& unit,
-             std::vector<std::string> contenders, const std::function<Work()>& make);
+             std::vector<std::string> contenders, const std::function<Work()>& make, Portable portable = Portable::yes);
 
 /// `names` in a CUDA build, after `always`.
 std::vector<std::string> with_cuda_peers(std::vector<std::string> always, const std::vector<std::string>& names);
@@ -51,6 +55,7 @@ void add_axis_rows();
 void add_segment_rows();
 void add_layout_rows();
 void add_gemm_rows();
-void add_graph_rows();
+void add_graph_count_rows();
+void add_other_graph_rows();
 
 } // namespace bench

@@ -10,6 +10,11 @@ namespace mine {
 
 enum class Command { count, list, cliques, motifs, frequent, plan, info, convert, generate };
 
+/// Whether several ranks share the work. The first runs any other command alone.
+inline bool is_shared(Command command) {
+  return command == Command::count || command == Command::cliques || command == Command::motifs;
+}
+
 struct Rmat {
   int scale = 12;
   int edge_factor = 16;

@@ -1,6 +1,7 @@
 // The commands that read, write and describe graphs.
 
 #include "mine/commands.hpp"
+#include "mine/ranks.hpp"
 #include "support/describe_graph.hpp"
 #include "support/table.hpp"
 
@@ -28,7 +29,11 @@ void write(const Arguments& arguments, const Graph& graph) {
 Graph read(const Arguments& arguments, const cg::Pattern& pattern) {
   cg::ReadOptions options = arguments.read;
   options.directed = options.directed || pattern.directed();
-  Graph graph = cg::read(Exec(), arguments.file, options);
+  const bool shared = is_shared(arguments.command) && Ranks::several();
+  if (shared && (arguments.file == "-" || options.labels == "-"))
+    throw std::runtime_error("standard input reaches only one rank; name a file that all can read");
+  const auto read_whole = [&] { return cg::read(Exec(), arguments.file, options); };
+  Graph graph = shared ? Ranks::together(read_whole) : read_whole();
   program::describe(arguments.file, graph);
   return graph;
 }

@@ -1,10 +1,12 @@
 #include "mine/commands.hpp"
+#include "mine/ranks.hpp"
 #include "support/arguments.hpp"
 
 namespace mine {
 namespace {
 
 void run(const Arguments& arguments) {
+  if (!is_shared(arguments.command) && !Ranks::is_first()) return;
   const Kokkos::ScopeGuard kokkos;
   switch (arguments.command) {
   case Command::count:
@@ -32,6 +34,7 @@ void run(const Arguments& arguments) {
 } // namespace mine
 
 int main(int argc, char** argv) {
+  const mine::Ranks ranks;
   return program::guarded([&] {
     mine::run(mine::parse_arguments(argc, argv));
     return 0;

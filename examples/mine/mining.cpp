@@ -1,9 +1,19 @@
 // The commands that look for patterns.
 
 #include "mine/commands.hpp"
+#include "mine/ranks.hpp"
 #include "mine/watch.hpp"
 
 #include <cobble/graph.hpp>
+
+/// `cobble::graph::call(...)`, or among several ranks the call of the same name in `cobble::mpi`.
+#ifdef COBBLE_MINE_WITH_MPI
+#include <cobble/mpi/graph.hpp>
+#define MINE_ON_ALL_RANKS(call, ...)                                                                                   \
+  (mine::Ranks::several() ? cobble::mpi::call(MPI_COMM_WORLD, __VA_ARGS__) : cobble::graph::call(__VA_ARGS__))
+#else
+#define MINE_ON_ALL_RANKS(call, ...) cobble::graph::call(__VA_ARGS__)
+#endif
 
 namespace mine {
 namespace {
@@ -47,8 +57,9 @@ void count(const Arguments& arguments) {
   const auto pattern = cg::Pattern::parse(arguments.pattern);
   const Graph graph = read(arguments, pattern);
   Watch watch;
-  const cg::Count found = cg::count(
-      Exec(), graph, pattern, {.path = path_of(arguments), .induced = arguments.induced, .progress = watch.progress()});
+  const cg::Count found =
+      MINE_ON_ALL_RANKS(count, Exec(), graph, pattern,
+                        {.path = path_of(arguments), .induced = arguments.induced, .progress = watch.progress()});
   watch.stop();
   if (arguments.json)
     return program::print_json({{"pattern", pattern.to_string()}, {"count", Digits{found.to_string()}}});
@@ -85,8 +96,9 @@ void cliques(const Arguments& arguments) {
       return Record{{"k", size}, {"count", Digits{count.to_string()}}};
     };
     if (arguments.size)
-      return std::vector<Record>{row(*arguments.size, cg::count_cliques(Exec(), graph, *arguments.size, options))};
-    const std::vector<cg::Count> counts = cg::count_cliques(Exec(), graph, options);
+      return std::vector<Record>{
+          row(*arguments.size, MINE_ON_ALL_RANKS(count_cliques, Exec(), graph, *arguments.size, options))};
+    const std::vector<cg::Count> counts = MINE_ON_ALL_RANKS(count_cliques, Exec(), graph, options);
     std::vector<Record> all;
     for (std::size_t size = 1; size < counts.size(); ++size)
       all.push_back(row(static_cast<std::int64_t>(size), counts[size]));
@@ -97,7 +109,7 @@ void cliques(const Arguments& arguments) {
 
 void motifs(const Arguments& arguments) {
   const auto found = watched(arguments, [&](const Graph& graph, const cg::MineOptions& options) {
-    return cg::count_motifs(Exec(), graph, arguments.size.value_or(0), options);
+    return MINE_ON_ALL_RANKS(count_motifs, Exec(), graph, arguments.size.value_or(0), options);
   });
   std::vector<Record> rows;
   rows.reserve(found.size());

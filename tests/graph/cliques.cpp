@@ -43,7 +43,7 @@ SPACE_TEST("clique counts agree with brute force", "[graph]") {
         CAPTURE(vertices, size, path);
         REQUIRE(cg::count(TestType(), graph, cg::Pattern::clique(size), {.path = path, .report = &report}) == expected);
         if (vertices >= 40 && (size == 3 || size == 4))
-          CHECK(report.kernel.ends_with("::" + expected_kernel<TestType>(path)));
+          CHECK(report.kernel.ends_with(cobble::CpuSpace<TestType> ? "portable" : expected_kernel<TestType>(path)));
       }
     }
   }
@@ -56,10 +56,11 @@ TEST_CASE("neighbourhoods too large for scratch are still counted", "[graph][hug
   constexpr std::uint64_t n = 1400;
   Random random(3);
   const auto graph = graph_of<Exec>(random_edges(random, n, 100));
-  cobble::Report report;
   CHECK(cg::count(Exec(), graph, cg::Pattern::clique(3)) == n * (n - 1) * (n - 2) / 6);
-  CHECK(cg::count(Exec(), graph, cg::Pattern::clique(4), {.report = &report}) == n * (n - 1) * (n - 2) * (n - 3) / 24);
-  CHECK(report.kernel == "cobble::graph::search::portable");
+  for (const Path path : paths)
+    CHECK(cg::count_cliques(Exec(), graph, 4, {.path = path}) == n * (n - 1) * (n - 2) * (n - 3) / 24);
+  CHECK(cg::count_cliques(Exec(), graph, n - 1) == n);
+  CHECK(cg::count(Exec(), graph, cg::Pattern::parse("diamond")) == n * (n - 1) * (n - 2) * (n - 3) / 4);
 }
 
 SPACE_TEST("cliques of every size are counted at once", "[graph]") {

@@ -61,6 +61,13 @@ TEST_CASE("an edge list gives the same edges however it was saved", "[graph]") {
   CHECK(edges_in("source,target\n").empty());
 }
 
+TEST_CASE("plain rows hand over to the general reader at any other row", "[graph]") {
+  CHECK(edges_in("1 2\n2\t3\r\n# x\n3 4\n4  5\n5 6.0\n0 9999999999999999999\n7 8") ==
+        "1-2 2-3 3-4 4-5 5-6 0-9999999999999999999 7-8 ");
+  CHECK(edges_in("1,2,.5\n2,3,-1\n3,4,1e3\n4,05,1\n") == "1-2 2-3 3-4 4-05 ");
+  CHECK_ERROR("edges.txt:4: there are 3 fields", edges_in("1 2\n2 3\n3 4\n4 5 6\n5 6\n"));
+}
+
 TEST_CASE("ids keep what the file called them", "[graph]") {
   CHECK(edges_in("18446744073709551615 7\n7 9000000000\n") == "18446744073709551615-7 7-9000000000 ");
   CHECK(edges_in("-5 99999999999999999999999\n007 -5\n") == "-5-99999999999999999999999 007--5 ");

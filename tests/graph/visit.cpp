@@ -137,7 +137,10 @@ SPACE_TEST("a hub does not make the search take memory without bound", "[graph]"
   for (int leaf = 1; leaf <= 400000; ++leaf) edges.emplace_back(leaf, 0);
   const auto graph = graph_of<TestType>(edges);
   cobble::Report report;
-  CHECK(cg::count(TestType(), graph, cg::Pattern::parse("diamond"), {.path = Path::portable, .report = &report}) == 1);
+  int found = 0;
+  cg::list(TestType(), graph, cg::Pattern::parse("diamond"),
+           [&](const cg::Matches& matches) { found += matches.extent_int(0); }, {.report = &report});
+  CHECK(found == 1);
   CHECK(report.teams * report.threads / cobble::Traits<TestType>::lanes * 400000 * 4 <= Index{1} << 30);
   cobble::release_workspace(TestType());
 }

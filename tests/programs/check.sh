@@ -1,24 +1,8 @@
 #!/usr/bin/env bash
 # Runs the programs as a user does. Usage: check.sh FOLDER-OF-PROGRAMS
-set -uo pipefail
-PATH=$(cd "$1" && pwd):$PATH
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work" || exit
-failures=0
+# shellcheck source=tests/programs/expect.sh
+source "$(dirname "$0")/expect.sh"
 
-# expect STATUS STDOUT-PATTERN STDERR-PATTERN COMMAND...
-expect() {
-  local out status
-  out=$("${@:4}" 2> err)
-  status=$?
-  # shellcheck disable=SC2053 # The expectations are patterns.
-  [[ $status == "$1" && $out == $2 && $(< err) == $3 ]] && return
-  printf 'FAILED: %s\nstatus %s, output:\n%s\nerrors:\n%s\n' "${*:4}" "$status" "$out" "$(< err)"
-  failures=$((failures + 1))
-}
-
-printf 'from,to\na,b\na,c\na,d\nb,c\nb,d\nc,d\nd,c\nd,d\n' > four.csv
 printf '1 2\n2 x\n2 3\n' > bad.txt
 
 expect 0 4 '*4 vertices, 6 edges; dropped 1 self-loops and 1 repeats*' cobble-mine count four.csv triangle

@@ -13,6 +13,7 @@ public:
   static constexpr int threads = team_threads<Exec, 256>;
   /// On an H200 one wide pack a thread reaches the copy ceiling; two lose 3%, and four 5%.
   static constexpr int batch = Width > 1 ? 1 : clamped(32 / static_cast<int>(sizeof(From)), 1, 8);
+  static constexpr int teams_per_unit = Width > 1 ? 8 : 0;
   static constexpr Index tile = Index{threads} * batch * Width;
 
   static bool takes(const CopyJob<From, To>& job) {
@@ -35,8 +36,8 @@ public:
     COBBLE_UNROLL
     for (int i = 0; i < batch; ++i) {
       if (first + Index{i} * threads >= packs) break;
-      const auto [row, pack] = packs_in_row_(first + Index{i} * threads);
-      const Offsets at = rows_(row) + pack * Width * row_.stride;
+      const auto [start, pack] = row_and_pack(first + Index{i} * threads);
+      const Offsets at = start + pack * Width * (Width > 1 ? Offsets{1, 1} : row_.stride);
       if (const Index left = row_.extent - pack * Width; Width > 1 && left < Width) {
         for (Index j = 0; j < left; ++j) to_[at.y + j] = convert<To>(from_[at.x + j]);
       } else {
@@ -50,6 +51,18 @@ public:
   }
 
 private:
+  struct Place {
+    Offsets row;
+    Index pack;
+  };
+
+  /// With one pack a thread, the arithmetic before its load shows in the bandwidth.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Place row_and_pack(Index number) const {
+    if (rows_.size() == 1) return {{}, number};
+    const auto [row, pack] = packs_in_row_(number);
+    return {rows_(row), pack};
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION static Pack<To, Width> converted(const Pack<From, Width>& pack) {
     Pack<To, Width> result;
     COBBLE_UNROLL

@@ -75,7 +75,12 @@ template <class Real> struct ExactTotals {
   std::int64_t counter[FixedPoint<Real>::counters];
 };
 
-template <class Exec, class Traversal, class Real> struct ExactSum {
+/// A sum that others can still be added to.
+template <class Real> struct Unrounded {
+  std::int64_t counter[FixedPoint<Real>::counters];
+};
+
+template <class Exec, class Traversal, class Real, class Out> struct ExactSum {
   using Columns = ExactColumns<Exec, Real>;
   static constexpr int threads = Traversal::threads;
   static constexpr int counters = FixedPoint<Real>::counters;
@@ -92,20 +97,24 @@ template <class Exec, class Traversal, class Real> struct ExactSum {
       totals->counter[i] = 0;
     }
     team.barrier();
-    if (team.rank() == 0) *result = FixedPoint<Real>::rounded(total);
+    if constexpr (std::same_as<Out, Real>) {
+      if (team.rank() == 0) *result = FixedPoint<Real>::rounded(total);
+    } else {
+      for (int i = team.rank(); i < counters; i += threads) result->counter[i] = total[i];
+    }
   }
 
   Traversal traversal;
   ExactTotals<Real>* totals;
-  Real* result;
+  Out* result;
 };
 
-template <class Exec, View X, class Real>
-void sum_exactly(const Call& call, const Exec& exec, const X& x, Real* result) {
+template <class Exec, View X, class Out> void sum_exactly(const Call& call, const Exec& exec, const X& x, Out* result) {
   using T = Element<X>;
+  using Real = Computed<T>;
   static_assert(std::same_as<Computed<T>, float> || std::same_as<T, double>,
                 "cobble::exact_sum: the elements must be halves, floats or doubles");
-  static_assert(std::same_as<Real, Computed<T>>,
+  static_assert(std::same_as<Out, Real> || std::same_as<Out, Unrounded<Real>>,
                 "cobble::exact_sum: the result must have the elements' type, or float for halves, to be rounded once");
   check_input<Exec>(call.name, x);
   const auto input = as_input(x);
@@ -113,7 +122,7 @@ void sum_exactly(const Call& call, const Exec& exec, const X& x, Real* result) {
                               "cobble::exact_sum::cuda"};
   traverse(call, exec, Operands<Elements<T>>{{input.data}, {}}, paired_axes(input, input), names,
            [&]<class Traversal>(const Traversal& traversal, const char* name, const char* reason) {
-             using Kernel = ExactSum<Exec, Traversal, Real>;
+             using Kernel = ExactSum<Exec, Traversal, Real, Out>;
              const Index wave = resident_teams<Kernel>(exec, Kernel::scratch);
              const Index needed = ceil_div(traversal.tiles(), Kernel::Columns::capacity / Traversal::tile);
              const Index teams = larger<Index>(smaller(traversal.tiles(), round_up(needed, wave)), 1);

@@ -1,0 +1,7 @@
+#pragma once
+
+// Calls that span the ranks of a communicator. This header alone needs MPI.
+
+#include <cobble/mpi/exact_sum.hpp>
+#include <cobble/mpi/graph.hpp>
+#include <cobble/mpi/together.hpp>
