@@ -20,6 +20,10 @@
 #define COBBLE_HOST_UNROLL
 #endif
 
+// Marks a function that defines a KOKKOS_LAMBDA. nvcc keeps the host side of one in variables of each source file, so
+// a program crashes if the linker merges such functions, or templates of their lambdas, across files.
+#define COBBLE_HOLDS_LAMBDA static
+
 namespace cobble {
 
 /// One bit for each lane of a lane group, lane 0 lowest.

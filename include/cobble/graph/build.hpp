@@ -9,8 +9,8 @@ namespace cobble::graph::detail {
 
 /// Sets `links` and counts the arcs. Arcs are marked in whole words, as not every back end has atomics on bytes.
 template <class Exec, class S, class T>
-void add_links(const Exec& exec, Vector<const S> sources, Vector<const T> targets,
-               GraphParts<typename Exec::memory_space>& parts) {
+COBBLE_HOLDS_LAMBDA void add_links(const Exec& exec, Vector<const S> sources, Vector<const T> targets,
+                                   GraphParts<typename Exec::memory_space>& parts) {
   const Adjacency rows = parts.neighbours.adjacency();
   const auto words = new_array<unsigned>(exec, rows.entries / 16 + 1);
   unsigned* const marks = words.data();
@@ -36,8 +36,8 @@ void add_links(const Exec& exec, Vector<const S> sources, Vector<const T> target
 }
 
 template <class Exec, class S, class T>
-GraphParts<typename Exec::memory_space> build(const Exec& exec, Vector<const S> sources, Vector<const T> targets,
-                                              Index vertices, bool directed) {
+COBBLE_HOLDS_LAMBDA GraphParts<typename Exec::memory_space>
+build(const Exec& exec, Vector<const S> sources, Vector<const T> targets, Index vertices, bool directed) {
   const Index edges = sources.size();
   const PairCode code(vertices);
   auto pairs = new_array<Key>(exec, 2 * edges);
@@ -72,7 +72,7 @@ GraphParts<typename Exec::memory_space> build_mirrored(const Exec& exec, Vector<
 }
 
 /// Whether rows are sorted and symmetric, with no self-loops or repeats. Each edge is sought in its shorter row.
-template <class Exec> bool is_clean(const Exec& exec, const Adjacency& rows) {
+template <class Exec> COBBLE_HOLDS_LAMBDA bool is_clean(const Exec& exec, const Adjacency& rows) {
   const auto verdicts = new_array<std::int8_t>(exec, rows.entries);
   std::int8_t* const verdict = verdicts.data();
   for_each_entry(
@@ -81,9 +81,8 @@ template <class Exec> bool is_clean(const Exec& exec, const Adjacency& rows) {
         const bool seeks =
             rows.degree(column) < rows.degree(row) || (rows.degree(column) == rows.degree(row) && column <= row);
         const bool rises = entry == rows.offsets[row] || rows.columns[entry - 1] < column;
-        verdict[entry] = static_cast<std::int8_t>(!rises || column == row || (seeks && !rows[column].contains(row)) ? -1
-                                                  : seeks                                                           ? 1
-                                                          : 0);
+        const bool is_wrong = !rises || column == row || (seeks && !rows[column].contains(row));
+        verdict[entry] = static_cast<std::int8_t>(is_wrong ? -1 : int{seeks});
       });
   const auto term = KOKKOS_LAMBDA(Index entry) { return Index{verdict[entry]}; };
   return fold_items<Min>(exec, "cobble::graph::check_rows", rows.entries, term) >= 0 &&
@@ -92,8 +91,8 @@ template <class Exec> bool is_clean(const Exec& exec, const Adjacency& rows) {
 
 /// The same for rows, which it keeps as they are if it can.
 template <class Exec>
-GraphParts<typename Exec::memory_space> build_from_rows(const Exec& exec, Rows<typename Exec::memory_space> given,
-                                                        Index vertices, bool directed) {
+COBBLE_HOLDS_LAMBDA GraphParts<typename Exec::memory_space>
+build_from_rows(const Exec& exec, Rows<typename Exec::memory_space> given, Index vertices, bool directed) {
   const Adjacency rows = given.adjacency();
   if (!directed && rows.vertices == vertices && is_clean(exec, rows)) {
     GraphParts<typename Exec::memory_space> parts;

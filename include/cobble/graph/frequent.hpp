@@ -33,8 +33,8 @@ using LabelPairs = std::map<Label, std::vector<Label>>;
 
 /// The pairs among `labels`, which are sorted, that some edge joins.
 template <class Exec>
-LabelPairs joined_labels(const Exec& exec, const Adjacency& graph, const Label* label_of,
-                         const std::vector<Label>& labels) {
+COBBLE_HOLDS_LAMBDA LabelPairs joined_labels(const Exec& exec, const Adjacency& graph, const Label* label_of,
+                                             const std::vector<Label>& labels) {
   const auto on_device = uploaded(exec, labels);
   const SortedSet<Label> known{on_device.data(), static_cast<int>(labels.size())};
   const PairCode code(known.size);

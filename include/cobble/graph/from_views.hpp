@@ -17,7 +17,8 @@ namespace detail {
 
 /// One more than the largest value in `view`, each of which must be from 0 and below `limit`.
 template <class Exec, View V>
-Index checked_range(const char* call, const Exec& exec, const V& view, const char* what, Index limit) {
+COBBLE_HOLDS_LAMBDA Index checked_range(const char* call, const Exec& exec, const V& view, const char* what,
+                                        Index limit) {
   static_assert(rank_of<V> == 1 && Integer<Element<V>>,
                 "cobble::graph: vertex indices, offsets and labels must be integers in a view of rank 1");
   check_input<Exec>(call, view);
@@ -41,7 +42,8 @@ inline Index checked_vertices(const char* call, Index vertices) {
   return vertices;
 }
 
-template <class To, class Exec, class From> Array<To, Exec> converted(const Exec& exec, Vector<const From> values) {
+template <class To, class Exec, class From>
+COBBLE_HOLDS_LAMBDA Array<To, Exec> converted(const Exec& exec, Vector<const From> values) {
   const auto array = new_array<To>(exec, values.size());
   To* const out = array.data();
   for_each_item(
@@ -50,7 +52,8 @@ template <class To, class Exec, class From> Array<To, Exec> converted(const Exec
 }
 
 template <class Exec, View V>
-Array<Index, Exec> checked_offsets(const char* call, const Exec& exec, const V& view, Index entries) {
+COBBLE_HOLDS_LAMBDA Array<Index, Exec> checked_offsets(const char* call, const Exec& exec, const V& view,
+                                                       Index entries) {
   checked_range(call, exec, view, "offsets", entries + 1);
   const auto copy = converted<Index>(exec, as_input(view));
   const Index* const offsets = copy.data();

@@ -36,7 +36,7 @@ template <class T> KOKKOS_FUNCTION T narrowed(const Tally& tally) {
 }
 
 template <class Exec, View Out>
-void write_tallies(const char* call, const Exec& exec, const Tally* tallies, const Out& view) {
+COBBLE_HOLDS_LAMBDA void write_tallies(const char* call, const Exec& exec, const Tally* tallies, const Out& view) {
   using T = Element<Out>;
   constexpr bool wide = std::same_as<T, Count>;
   constexpr auto most = static_cast<std::uint64_t>(Limits<std::conditional_t<wide, std::uint64_t, T>>::top);

@@ -54,7 +54,8 @@ template <class Space> struct Ranked {
 
 /// The vertices in the stable order of `key(v)`, which is from 0 to `largest`.
 template <class Exec, class KeyOf>
-Array<Vertex, Exec> sorted_vertices(const Exec& exec, Index count, int largest, const KeyOf& key_of) {
+COBBLE_HOLDS_LAMBDA Array<Vertex, Exec> sorted_vertices(const Exec& exec, Index count, int largest,
+                                                        const KeyOf& key_of) {
   auto keys = new_array<Key>(exec, count);
   Key* const unsorted = keys.data();
   for_each_item(
@@ -88,7 +89,8 @@ struct MirrorKeys {
 
 /// Mirrors are listed by rising column, so a stable sort by row alone sorts each row too.
 template <class Exec>
-Rows<typename Exec::memory_space> renumbered_rows(const Exec& exec, const Adjacency& graph, const Vertex* original) {
+COBBLE_HOLDS_LAMBDA Rows<typename Exec::memory_space> renumbered_rows(const Exec& exec, const Adjacency& graph,
+                                                                      const Vertex* original) {
   const auto room = new_array<Vertex>(exec, graph.entries + 4); // A wide load may reach past the last column.
   Rows<typename Exec::memory_space> rows{new_array<Index>(exec, Index{graph.vertices} + 1),
                                          Kokkos::subview(room, std::pair(Index{0}, graph.entries))};
@@ -117,7 +119,7 @@ Rows<typename Exec::memory_space> renumbered_rows(const Exec& exec, const Adjace
 }
 
 /// An edge's two places are found from its higher end, by a search among the few higher neighbours of the other.
-template <class Exec, class Space> void add_places(const Exec& exec, Ranked<Space>& ranked) {
+template <class Exec, class Space> COBBLE_HOLDS_LAMBDA void add_places(const Exec& exec, Ranked<Space>& ranked) {
   ranked.splits = new_array<Index>(exec, ranked.neighbours.vertices());
   ranked.places = new_array<int>(exec, ranked.neighbours.entries());
   const RankedRows rows = ranked.rows();
@@ -137,7 +139,7 @@ template <class Exec, class Space> void add_places(const Exec& exec, Ranked<Spac
       });
 }
 
-template <class Exec, class Space> void order_by_higher(const Exec& exec, Ranked<Space>& ranked) {
+template <class Exec, class Space> COBBLE_HOLDS_LAMBDA void order_by_higher(const Exec& exec, Ranked<Space>& ranked) {
   const RankedRows rows = ranked.rows();
   const auto most =
       static_cast<int>(larger<Index>(0, fold_items<Max>(
@@ -158,7 +160,8 @@ template <class Exec, class Space> void order_by_higher(const Exec& exec, Ranked
   ranked.at_least = rows.vertices > 0 ? downloaded(exec, counts) : std::vector<Index>{0};
 }
 
-template <class Exec, class Space> Ranked<Space> rank_by_degree(const Exec& exec, const GraphParts<Space>& parts) {
+template <class Exec, class Space>
+COBBLE_HOLDS_LAMBDA Ranked<Space> rank_by_degree(const Exec& exec, const GraphParts<Space>& parts) {
   const Adjacency graph = parts.neighbours.adjacency();
   Ranked<Space> ranked;
   ranked.original = sorted_vertices(

@@ -70,7 +70,7 @@ void for_each_entry(const Exec& exec, const char* label, const Adjacency& rows, 
   launch(exec, label, {.teams = ceil_div(rows.entries, Kernel::entries_in_team)}, Kernel{rows, body});
 }
 
-template <class Exec> int longest_row(const Exec& exec, const Adjacency& rows) {
+template <class Exec> COBBLE_HOLDS_LAMBDA int longest_row(const Exec& exec, const Adjacency& rows) {
   return static_cast<int>(
       larger<Index>(0, fold_items<Max>(
                            exec, "cobble::graph::longest_row", rows.vertices,
@@ -79,7 +79,8 @@ template <class Exec> int longest_row(const Exec& exec, const Adjacency& rows) {
 
 /// The distinct pairs among `pairs`, which it consumes. It waits.
 template <class Exec>
-Rows<typename Exec::memory_space> rows_from_pairs(const Exec& exec, Array<Key, Exec> pairs, PairCode code) {
+COBBLE_HOLDS_LAMBDA Rows<typename Exec::memory_space> rows_from_pairs(const Exec& exec, Array<Key, Exec> pairs,
+                                                                      PairCode code) {
   sort_keys(exec, pairs, 0, 2 * code.bits);
   const Key* const keys = pairs.data();
   const auto count = static_cast<Index>(pairs.size());

@@ -29,15 +29,18 @@ template <class Exec, class Sink> struct SearchKernel {
     std::byte* const frame = frames != nullptr
                                  ? frames + group * frame_bytes
                                  : team.template scratch<std::byte>(groups * frame_bytes) + team.group() * frame_bytes;
-    Walker walker(team, job, Frame(frame, job), {slots[0] + group * slots_in_group * slots.pitch, slots.pitch});
+    Walker walker(team, job, spill, Frame(frame, job), {slots[0] + group * slots_in_group * slots.pitch, slots.pitch});
     if (!Sink::pauses) walker.start_afresh();
     Tally tally;
     walker.walk(tasks, [&](Leaf& leaf) { return sink.take(team, leaf, tally); });
-    if (team.lane() == 0) tasks.board->tally.add_atomically(tally);
+    if (team.lane() != 0) return;
+    tasks.board->tally.add_atomically(tally);
+    if (spill.made != nullptr) Kokkos::atomic_add(&spill.counters->idle_groups, 1);
   }
 
   SearchJob job;
   Tasks tasks;
+  Spill spill;
   std::byte* frames; ///< Null if they are in scratch.
   Slots slots;
   int slots_in_group;
@@ -76,19 +79,45 @@ public:
 
   [[nodiscard]] Index tasks() const { return ceil_div(job_.items(), job_.stretch); }
 
-  void launch(const Tasks& tasks, const Sink& sink) const {
-    run(call_, exec_, mining_choice("cobble::graph::search::portable", call_.why_portable(), job_.graph, pitch_),
-        {.teams = teams_, .scratch = scratch_},
-        Kernel{job_, tasks, scratch_ > 0 ? nullptr : frames_.data(), {slots_.data(), pitch_}, slots_in_group_, sink});
-  }
+  void launch(const Tasks& tasks, const Sink& sink) const { launch(call_, tasks, {}, sink); }
 
   /// Runs all tasks, and returns what the sink tallies, which only some sinks do.
   Count run_all(const Sink& sink) const { // NOLINT(modernize-use-nodiscard)
-    return tallied(call_, exec_, tasks(), [&](const Tasks& some) { launch(some, sink); }).count(call_.name);
+    return tallied(call_, exec_, tasks(), [&](const Tasks& some) { launch_evenly(some, sink); }).count(call_.name);
   }
 
 private:
   static constexpr Index most_scratch = 16 << 10;
+
+  void launch(const Call& call, const Tasks& tasks, const Spill& spill, const Sink& sink) const {
+    run(call, exec_, mining_choice("cobble::graph::search::portable", call.why_portable(), job_.graph, pitch_),
+        {.teams = teams_, .scratch = scratch_},
+        Kernel{job_,
+               tasks,
+               spill,
+               scratch_ > 0 ? nullptr : frames_.data(),
+               {slots_.data(), pitch_},
+               slots_in_group_,
+               sink});
+  }
+
+  /// Launches the tasks, and then the pieces that each launch spills.
+  void launch_evenly(const Tasks& tasks, const Sink& sink) const {
+    const auto groups = static_cast<int>(teams_ * Kernel::groups);
+    if (groups == 1 || !job_.has_edge_tasks() || job_.size > most_levels) return launch(tasks, sink);
+    const Index room = Index{groups} * Spill::cuts_in_launch * Spill::pieces_in_cut;
+    const Workspace<Piece, Exec> pieces(exec_, 2 * room);
+    const Workspace<Spill::Counters, Exec> counters(exec_, 1);
+    Spill spill{nullptr, pieces.data(), counters.data(), groups};
+    Tasks next = tasks;
+    for (Index round = 1; next.size() > 0; ++round) {
+      Traits<Exec>::Runtime::zero(exec_, counters.data(), sizeof(Spill::Counters));
+      Traits<Exec>::Runtime::zero(exec_, &tasks.board->tasks_taken, sizeof(Index));
+      launch(round == 1 ? static_cast<const Call&>(call_) : call_.unreported(), next, spill, sink);
+      next = {0, value_at(exec_, counters.data()).pieces, 0, 1, tasks.board};
+      spill.given = std::exchange(spill.made, pieces.data() + round % 2 * room);
+    }
+  }
 
   template <class Space>
   SearchJob job_for(const Ranked<Space>& graph, const Label* labels, const Program& program) const {
@@ -114,8 +143,7 @@ private:
   /// A hub makes every slot long, so then fewer groups search.
   [[nodiscard]] Index useful_teams() const {
     const Index bytes = team_frames_ + Kernel::groups * slots_in_group_ * pitch_ * bytes_of<Vertex>;
-    return clamped<Index>(ceil_div(tasks(), Kernel::groups), 1,
-                          teams_for<Kernel>(exec_, scratch_, bytes, job_.graph.entries));
+    return clamped<Index>(tasks(), 1, teams_for<Kernel>(exec_, scratch_, bytes, job_.graph.entries));
   }
 
   const Mining& call_;

@@ -3,6 +3,7 @@
 // The depth-first search of one lane group. Its lanes follow the same path and share each set operation.
 
 #include <cobble/graph/search/leaf.hpp>
+#include <cobble/graph/search/spill.hpp>
 #include <cobble/graph/tasks.hpp>
 
 namespace cobble::graph::detail {
@@ -41,8 +42,8 @@ struct Slots {
 
 template <class Team> class Walker {
 public:
-  KOKKOS_FUNCTION Walker(const Team& team, const SearchJob& job, const Frame& frame, Slots slots)
-      : team_(team), job_(job), frame_(frame), slots_(slots) {}
+  KOKKOS_FUNCTION Walker(const Team& team, const SearchJob& job, const Spill& spill, const Frame& frame, Slots slots)
+      : team_(team), job_(job), spill_(spill), frame_(frame), slots_(slots) {}
 
   KOKKOS_FUNCTION void start_afresh() const {
     keep(*frame_.head, {});
@@ -69,6 +70,7 @@ public:
       } else {
         const Vertex vertex = untried.data[0];
         untried = untried.without_first(1);
+        if (spill_.made != nullptr && ++steps_ % Spill::steps_between_looks == 0) share_work(level, untried);
         if (!place(job_.levels[level], vertex)) continue;
         keep(frame_.untried[level], untried);
         untried = candidates(++level);
@@ -86,6 +88,11 @@ private:
 
   /// The next task's root as a set, which is empty if it has the wrong label. Its size is -1 after the last task.
   KOKKOS_FUNCTION Set next_root(const Tasks& tasks) {
+    if (spill_.given != nullptr) {
+      const Index task = tasks.take(team_);
+      piece_ = task < 0 ? nullptr : spill_.given + task;
+      return task < 0 ? Set{nullptr, -1} : Set{&piece_->path[0], 1};
+    }
     Index first = frame_.head->first;
     Index last = frame_.head->end;
     if (first == last) {
@@ -104,6 +111,19 @@ private:
     }
     keep(*frame_.head, {end, last, root, 0});
     return {&frame_.head->root, job_.has_label(root, job_.root_label) ? 1 : 0};
+  }
+
+  /// Gives away the outermost loop that has work left, if others are idle.
+  KOKKOS_FUNCTION void share_work(int level, Set& untried) {
+    if (cuts_ == Spill::cuts_in_launch || !spill_.is_wanted(team_)) return;
+    int outermost = 0;
+    while (outermost < level && frame_.untried[outermost].size == 0) ++outermost;
+    const Set left = outermost < level ? frame_.untried[outermost] : untried;
+    if (left.size == 0) return;
+    spill_.cut(team_, job_, frame_.matched, outermost, left);
+    ++cuts_;
+    keep(frame_.untried[outermost], {});
+    if (outermost == level) untried = {};
   }
 
   /// Matches the level's vertex and runs its steps. False if no match can follow.
@@ -143,10 +163,15 @@ private:
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set candidates(int level) const {
+    if (piece_ != nullptr && level < piece_->level) return {&piece_->path[level], 1};
     const Set all = clipped(frame_.sets[job_.levels[level].set], job_.levels[level].below);
-    if (level > 1 || !job_.has_edge_tasks()) return all;
-    const Set early = below(team_, all, end_second_);
-    return early.without_first(below(team_, early, first_second_).size);
+    if (piece_ != nullptr) return level == piece_->level ? within(all, piece_->first, piece_->end) : all;
+    return level == 1 && job_.has_edge_tasks() ? within(all, first_second_, end_second_) : all;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Set within(Set set, Vertex first, Vertex end) const {
+    const Set early = below(team_, set, end);
+    return early.without_first(below(team_, early, first).size);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set clipped(Set set, VertexSet bounds) const {
@@ -158,10 +183,14 @@ private:
 
   const Team& team_;
   const SearchJob& job_;
+  const Spill& spill_;
   Frame frame_;
   Slots slots_;
   Vertex first_second_ = 0; ///< The range that an edge task leaves to the second vertex.
   Vertex end_second_ = 0;
+  const Piece* piece_ = nullptr;
+  unsigned steps_ = 0;
+  int cuts_ = 0;
 };
 
 } // namespace cobble::graph::detail
