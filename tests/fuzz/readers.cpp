@@ -17,7 +17,7 @@ void require(bool holds) {
 }
 
 void check(const EdgeList& list) {
-  require((list.offsets.empty() ? std::ssize(list.sources) : list.offsets.back()) == std::ssize(list.targets));
+  require(list.sources.size() == list.targets.size());
   require(list.labels.empty() || std::ssize(list.labels) == list.vertices);
   for (const auto* ends : {&list.sources, &list.targets})
     for (const cg::Vertex v : *ends) require(v >= 0 && v < list.vertices && !list.names[v].empty());
@@ -35,7 +35,13 @@ void parse_pattern(const std::string& text) {
 /// One byte for each value, so that good offsets are easy to find.
 void read_arrays(const std::string& bytes) {
   const auto middle = bytes.begin() + std::ssize(bytes) / 2;
-  if (middle != bytes.begin()) check(edges_of_csr("fuzz", {bytes.begin(), middle}, {middle, bytes.end()}));
+  if (middle == bytes.begin()) return;
+  const std::vector<cobble::Index> offsets(bytes.begin(), middle);
+  const std::vector<cg::Vertex> columns(middle, bytes.end());
+  check_row_offsets("fuzz", offsets, std::ssize(columns));
+  check_columns("fuzz", columns, 0, std::ssize(offsets) - 1);
+  for (const cobble::Index offset : offsets) require(offset >= 0 && offset <= std::ssize(columns));
+  for (const cg::Vertex column : columns) require(column >= 0 && column + 1 < std::ssize(offsets));
 }
 
 void read_labels(const std::string& bytes) {

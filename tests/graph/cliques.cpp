@@ -42,7 +42,7 @@ SPACE_TEST("clique counts agree with brute force", "[graph]") {
         cobble::Report report;
         CAPTURE(vertices, size, path);
         REQUIRE(cg::count(TestType(), graph, cg::Pattern::clique(size), {.path = path, .report = &report}) == expected);
-        if (vertices >= 40 && (size == 3 || size == 4))
+        if (vertices >= 40 && size == 4)
           CHECK(report.kernel.ends_with(cobble::CpuSpace<TestType> ? "portable" : expected_kernel<TestType>(path)));
       }
     }

@@ -127,6 +127,14 @@ TEST_CASE("the binary form has its published layout, and is checked", "[graph]")
   CHECK_ERROR("it has 32 bytes, but the meta file promises 2000000001 values", cg::read(Exec(), stem));
 }
 
+TEST_CASE("a binary file larger than the read buffer comes back whole", "[graph]") {
+  const Graph graph = cg::rmat(Exec(), 15, {.edge_factor = 10});
+  REQUIRE(graph.edges() > 1 << 18);
+  const TemporaryFile meta("a.meta.txt", "");
+  cg::write(Exec(), graph, meta.path());
+  CHECK((entries_of(cg::read(Exec(), meta.path())) == entries_of(graph)));
+}
+
 TEST_CASE("names stay text in a CSV file", "[graph]") {
   const Graph graph = read_bytes("a.csv", "from,to\n=1+1,\"Lee, \"\"A\"\"\"\n007,#x\n@y,from\n");
   const TemporaryFile out("out.csv", "");

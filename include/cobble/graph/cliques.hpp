@@ -17,13 +17,7 @@ namespace cobble::graph::detail {
 /// Above this, pivoting beats enumeration.
 inline constexpr int largest_small_clique = 7;
 
-/// These give nothing if the back end has no kernel of its own.
-template <ExecutionSpace Exec, class Space>
-std::optional<Tally> count_triangles_tuned(const Mining& /*call*/, const Exec& /*exec*/,
-                                           const Ranked<Space>& /*graph*/) {
-  return std::nullopt;
-}
-
+/// Nothing if the back end has no kernel of its own.
 template <ExecutionSpace Exec, class Space>
 std::optional<Tally> count_small_cliques_tuned(const Mining& /*call*/, const Exec& /*exec*/,
                                                const Ranked<Space>& /*graph*/, int /*size*/) {
@@ -39,13 +33,9 @@ Tally count_cliques_of(const Mining& call, const Exec& exec, const Ranked<Space>
                                                    : graph.neighbours.vertices())};
   }
   if (size > largest_small_clique) return count_by_pivots(call, exec, graph, size, size).back();
+  if (size == 3) return count_triangles<false>(call, exec, graph);
   if (call.path != Path::portable)
-    if (const auto found =
-            size == 3 ? count_triangles_tuned(call, exec, graph) : count_small_cliques_tuned(call, exec, graph, size))
-      return *found;
-  if (size == 3)
-    return count_triangles_by<false, PlainScan<>>(call, exec, graph, nullptr, "cobble::graph::triangles::portable",
-                                                  call.why_portable());
+    if (const auto found = count_small_cliques_tuned(call, exec, graph, size)) return *found;
   return mine_roots(call, exec, graph, SmallCliques<EdgeFinisher>{size - 1}, size > 5,
                     "cobble::graph::cliques::portable", call.why_portable());
 }

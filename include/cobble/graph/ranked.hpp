@@ -91,10 +91,8 @@ struct MirrorKeys {
 template <class Exec>
 COBBLE_HOLDS_LAMBDA Rows<typename Exec::memory_space> renumbered_rows(const Exec& exec, const Adjacency& graph,
                                                                       const Vertex* original) {
-  const auto room = new_array<Vertex>(exec, graph.entries + 4); // A wide load may reach past the last column.
   Rows<typename Exec::memory_space> rows{new_array<Index>(exec, Index{graph.vertices} + 1),
-                                         Kokkos::subview(room, std::pair(Index{0}, graph.entries))};
-  Traits<Exec>::Runtime::zero(exec, room.data() + graph.entries, 4 * sizeof(Vertex));
+                                         new_array<Vertex>(exec, graph.entries)};
   const auto ranks = new_array<Vertex>(exec, graph.vertices);
   Vertex* const rank = ranks.data();
   Index* const offsets = rows.offsets.data();

@@ -3,9 +3,7 @@
 // Clique counting on CUDA. Tensor cores multiply matrices of bits, with AND for the product and a population count
 // for the sum, so one instruction finds the common neighbours of 16 x 8 pairs among 256 vertices.
 
-#include <cobble/backend/cuda/memory.hpp>
 #include <cobble/graph/local/small_cliques.hpp>
-#include <cobble/graph/local/triangles.hpp>
 
 #include <optional>
 
@@ -108,36 +106,6 @@ std::optional<Tally> count_small_cliques_tuned(const Mining& call, const Exec& e
   if (!has_bit_tensor_cores()) return std::nullopt;
   return mine_roots(call, exec, graph, SmallCliques<TriangleFinisher>{size - 1}, size > 5,
                     "cobble::graph::cliques::cuda", "tensor cores count the last three vertices");
-}
-
-/// Reads lists in aligned packs of four that bypass the first cache. The columns start on a pack, and end with spare
-/// room.
-template <int Span, int Batch> struct WideScan {
-  template <class Team> static constexpr int span = Span;
-
-  template <class Team, class Visit>
-  __device__ __forceinline__ static void read(const Team& team, Set list, Visit visit) {
-    const auto skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(list.data) / sizeof(Vertex) % 4);
-    COBBLE_KEEP_ROLLED
-    for (int first = team.lane() % Span * 4 - skew; first < list.size; first += Batch * Span * 4) {
-      Pack<Vertex, 4> packs[Batch] = {};
-      COBBLE_UNROLL
-      for (int i = 0; i < Batch; ++i)
-        if (first + i * Span * 4 < list.size) packs[i] = StreamingLoads::load<4>(list.data + first + i * Span * 4);
-      COBBLE_UNROLL
-      for (int i = 0; i < 4 * Batch; ++i)
-        if (const int at = first + i / 4 * Span * 4 + i % 4;
-            static_cast<unsigned>(at) < static_cast<unsigned>(list.size))
-          visit(at, packs[i / 4][i % 4]);
-    }
-  }
-};
-
-template <GpuSpace Exec, class Space>
-  requires std::same_as<Exec, Kokkos::Cuda>
-std::optional<Tally> count_triangles_tuned(const Mining& call, const Exec& exec, const Ranked<Space>& graph) {
-  return count_triangles_by<false, WideScan<8, 1>>(call, exec, graph, nullptr, "cobble::graph::triangles::cuda",
-                                                   "rows are read by wide loads");
 }
 
 } // namespace cobble::graph::detail

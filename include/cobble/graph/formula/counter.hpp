@@ -59,8 +59,7 @@ private:
     EdgeWeights weights;
     if (needs(&Fold::triangles))
       weights.triangles = on_edges(call, triangles_, "triangle", [&](std::uint64_t* shares) {
-        return count_triangles_by<true, PlainScan<>>(call.part(0, 2), exec_, ranked_, shares,
-                                                     "cobble::graph::triangles::portable", call.why_portable());
+        return count_triangles<true>(call.part(0, 2), exec_, ranked_, shares);
       });
     if (needs(&Fold::squares))
       weights.squares = on_edges(call, squares_, "4-cycle", [&](std::uint64_t* shares) {

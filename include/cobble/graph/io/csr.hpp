@@ -57,43 +57,68 @@ struct CsrMeta {
   bool labelled;
 };
 
-/// The size is checked first, so that the meta file alone cannot claim memory.
+/// A file of `count` values. Its size is checked first, so that the meta file alone cannot claim memory.
+template <class T> class ArrayFile {
+public:
+  ArrayFile(std::string path, std::uint64_t count) : path_(std::move(path)) {
+    std::error_code error;
+    const std::uintmax_t bytes = std::filesystem::file_size(path_, error);
+    if (error) fail(reading, "cannot open '", path_, "': ", error.message());
+    if (bytes != count * sizeof(T))
+      fail(reading, path_, ": it has ", bytes, " bytes, but the meta file promises ", count, " values of ", sizeof(T));
+    file_.reset(std::fopen(path_.c_str(), "rb"));
+    if (!file_) fail(reading, "cannot open '", path_, "': ", last_system_error());
+  }
+
+  void read_next(std::span<T> values) const {
+    if (!values.empty() && std::fread(values.data(), sizeof(T), values.size(), file_.get()) != values.size())
+      fail(reading, "cannot read '", path_, "': ", last_system_error());
+  }
+
+private:
+  std::string path_;
+  OpenFile file_;
+};
+
 template <class T> std::vector<T> read_array(const std::string& path, std::uint64_t count) {
-  std::error_code error;
-  const std::uintmax_t bytes = std::filesystem::file_size(path, error);
-  if (error) fail(reading, "cannot open '", path, "': ", error.message());
-  if (bytes != count * sizeof(T))
-    fail(reading, path, ": it has ", bytes, " bytes, but the meta file promises ", count, " values of ", sizeof(T));
+  const ArrayFile<T> file(path, count);
   std::vector<T> values(count);
-  const OpenFile file(std::fopen(path.c_str(), "rb"));
-  if (!file || (count > 0 && std::fread(values.data(), sizeof(T), count, file.get()) != count))
-    fail(reading, "cannot read '", path, "': ", last_system_error());
+  file.read_next(values);
   return values;
 }
 
-inline EdgeList edges_of_csr(const std::string& stem, std::vector<Index> offsets, std::vector<Vertex> columns) {
-  EdgeList list;
-  list.vertices = std::ssize(offsets) - 1;
-  if (offsets.front() != 0 || offsets.back() != std::ssize(columns))
+inline void check_row_offsets(const std::string& stem, const std::vector<Index>& offsets, Index entries) {
+  if (offsets.front() != 0 || offsets.back() != entries)
     fail(reading, stem, csr_offsets, ": the offsets run from ", offsets.front(), " to ", offsets.back(),
-         ", not from 0 to ", columns.size());
+         ", not from 0 to ", entries);
   if (const auto fall = std::is_sorted_until(offsets.begin(), offsets.end()); fall != offsets.end())
     fail(reading, stem, csr_offsets, ": offset ", fall - offsets.begin(), " is less than the one before it");
-  const auto is_outside = [&](Vertex column) { return column < 0 || column >= list.vertices; };
-  if (const auto bad = std::find_if(columns.begin(), columns.end(), is_outside); bad != columns.end())
-    fail(reading, stem, csr_columns, ": entry ", bad - columns.begin(), " is ", *bad, ", but there are ", list.vertices,
-         " vertices");
-  list.offsets = std::move(offsets);
-  list.targets = std::move(columns);
-  return list;
+}
+
+/// `columns` are the file's from entry `first` on.
+inline void check_columns(const std::string& stem, std::span<const Vertex> columns, Index first, Index vertices) {
+  const auto is_outside = [&](Vertex column) {
+    return static_cast<std::uint32_t>(column) >= static_cast<std::uint32_t>(vertices);
+  };
+  if (std::count_if(columns.begin(), columns.end(), is_outside) == 0) return; // Unlike a search, this vectorises.
+  const auto bad = std::find_if(columns.begin(), columns.end(), is_outside);
+  fail(reading, stem, csr_columns, ": entry ", first + (bad - columns.begin()), " is ", *bad, ", but there are ",
+       vertices, " vertices");
 }
 
 inline EdgeList read_csr(const std::string& path) {
   check_csr_is_possible(reading, path);
   const std::string stem = csr_stem(path);
   const CsrMeta meta{TextFile(join(stem, csr_meta))};
-  auto offsets = read_array<Index>(join(stem, csr_offsets), meta.vertices + 1);
-  EdgeList list = edges_of_csr(stem, std::move(offsets), read_array<Vertex>(join(stem, csr_columns), meta.entries));
+  EdgeList list;
+  list.vertices = static_cast<Index>(meta.vertices);
+  list.offsets = read_array<Index>(join(stem, csr_offsets), meta.vertices + 1);
+  const auto columns = std::make_shared<const ArrayFile<Vertex>>(join(stem, csr_columns), meta.entries);
+  check_row_offsets(stem, list.offsets, static_cast<Index>(meta.entries));
+  list.read_columns = [stem, columns, vertices = list.vertices](Index first, std::span<Vertex> part) {
+    columns->read_next(part);
+    check_columns(stem, part, first, vertices);
+  };
   if (std::error_code unknown; meta.labelled && !std::filesystem::exists(join(stem, csr_labels), unknown)) {
     list.notes.push_back(join("the meta file declares labels, but there is no ", stem, csr_labels));
   } else if (meta.labelled) {

@@ -2,6 +2,8 @@
 
 #include <cobble/graph/names.hpp>
 
+#include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -46,13 +48,16 @@ struct EdgeList {
   }
 
   Index vertices = 0;
-  std::vector<Index> offsets; ///< Of rows, in place of the sources.
   std::vector<Vertex> sources;
   std::vector<Vertex> targets;
   Names names;
   std::vector<Label> labels; ///< One for each vertex, or none.
   bool mirrored = false;     ///< The format lists an edge from both ends, so the second is no repeat.
   std::vector<std::string> notes;
+
+  /// In place of sources and targets, the binary form has rows. Their columns are read in order, a part at a time.
+  std::vector<Index> offsets;
+  std::function<void(Index first, std::span<Vertex> part)> read_columns;
 };
 
 } // namespace detail

@@ -87,8 +87,8 @@ KOKKOS_FORCEINLINE_FUNCTION void fill_bit_graph(const Team<Exec>& team, const Ra
     return team.barrier();
   }
   index.fill(team, members);
-  share_lists<PlainScan<>>(team, members.size, [&](int low, bool is_real) {
-    PlainScan<>::read(team, is_real ? rows.higher(members.data[low]) : Set{}, [&](int /*at*/, Vertex vertex) {
+  share_lists<ListScan<16>>(team, members.size, [&](int low, bool is_real) {
+    ListScan<16>::read(team, is_real ? rows.higher(members.data[low]) : Set{}, [&](int /*at*/, Vertex vertex) {
       if (const int high = index.position(vertex); high >= 0) join(low, high);
     });
   });

@@ -7,24 +7,19 @@ namespace cobble::graph::detail {
 /// Finds vertices in one row of higher neighbours. Nearly all that are looked up have high ranks, so a bitmap in
 /// scratch covers the highest, and the row itself is searched for the rest.
 template <class Exec> class RowIndex {
-  struct alignas(8) Word {
-    std::uint32_t members;
-    int first; ///< The position of its lowest member.
-  };
-
 public:
   /// Up to 32 KB, or the whole graph on the host.
   static int words_for(const Exec& exec, Vertex vertices) {
     const Index most = smaller<Index>(Traits<Exec>::device(exec).scratch_per_team / 32, 4096);
     return CpuSpace<Exec> || vertices / 32 < most ? vertices / 32 + 1 : static_cast<int>(most);
   }
-  static Index bytes(int words) { return scratch_bytes<Word>(words); }
+  static Index bytes(int words) { return 2 * scratch_bytes<int>(words); }
 
   /// All threads construct it, and must synchronise before they fill it.
   KOKKOS_FORCEINLINE_FUNCTION RowIndex(const Team<Exec>& team, Vertex vertices, int words)
-      : words_(team.template scratch<Word>(words)),
+      : members_(team.template scratch<std::uint32_t>(words)), first_(team.template scratch<int>(words)),
         base_(static_cast<Vertex>(larger<Index>(vertices - Index{32} * words, 0))) {
-    for (int i = team.rank(); i < words; i += team.size()) words_[i].members = 0;
+    for (int i = team.rank(); i < words; i += team.size()) members_[i] = 0;
   }
 
   /// All threads call it on an empty index. It synchronises.
@@ -33,8 +28,8 @@ public:
     for (int i = team.rank(); i < row.size; i += team.size()) {
       const int bit = row.data[i] - base_;
       if (bit < 0) continue;
-      team.fetch_add(&words_[bit / 32].members, std::uint32_t{1} << bit % 32);
-      if (i == 0 || row.data[i - 1] - base_ < bit - bit % 32) words_[bit / 32].first = i;
+      team.fetch_add(&members_[bit / 32], std::uint32_t{1} << bit % 32);
+      if (i == 0 || row.data[i - 1] - base_ < bit - bit % 32) first_[bit / 32] = i;
     }
     team.barrier();
   }
@@ -43,26 +38,27 @@ public:
   KOKKOS_FORCEINLINE_FUNCTION void clear(const Team<Exec>& team) const {
     team.barrier();
     for (int i = team.rank(); i < row_.size; i += team.size())
-      if (row_.data[i] >= base_) words_[(row_.data[i] - base_) / 32].members = 0;
+      if (row_.data[i] >= base_) members_[(row_.data[i] - base_) / 32] = 0;
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool contains(Vertex vertex) const {
     if (GpuSpace<Exec> && vertex < base_) return row_.contains(vertex);
     const auto bit = static_cast<unsigned>(vertex - base_);
-    return (words_[bit / 32].members >> bit % 32 & 1U) != 0;
+    return (members_[bit / 32] >> bit % 32 & 1U) != 0;
   }
 
   /// -1 for a vertex that is not in the row.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int position(Vertex vertex) const {
     if (GpuSpace<Exec> && vertex < base_) return row_.position(vertex);
     const auto bit = static_cast<unsigned>(vertex - base_);
-    const Word word = words_[bit / 32];
-    if ((word.members >> bit % 32 & 1U) == 0) return -1;
-    return word.first + count_bits(word.members & ((1U << bit % 32) - 1));
+    const std::uint32_t word = members_[bit / 32];
+    if ((word >> bit % 32 & 1U) == 0) return -1;
+    return first_[bit / 32] + count_bits(word & ((1U << bit % 32) - 1));
   }
 
 private:
-  Word* words_;
+  std::uint32_t* members_;
+  int* first_; ///< For each word, the position of its lowest member.
   Vertex base_;
   Set row_;
 };

@@ -2,14 +2,13 @@
 
 // Reads many short lists at once, such as the rows of a vertex's neighbours.
 
-#include <cobble/backend/wide.hpp>
 #include <cobble/graph/ranked.hpp>
 
 namespace cobble::graph::detail {
 
 /// A run of Span lanes takes each list. Lists that follow each other belong to vertices of about equal degree, so
 /// the runs of a group finish together.
-template <int Span = 16, int Batch = 4> struct PlainScan {
+template <int Span = 8, int Batch = 4> struct ListScan {
   template <class Team> static constexpr int span = smaller(Span, Team::lanes);
 
   /// Calls `visit(position, vertex)` for this lane's share of a list.

@@ -10,7 +10,9 @@
 namespace cobble::graph::detail {
 
 /// A task is a stretch of entries, so a hub's row is shared by many teams.
-template <class Exec, class Scan, bool OnEdges> struct Triangles {
+template <class Exec, bool OnEdges> struct Triangles {
+  /// On an H200, CUDA's wide loads were 8% slower than these plain ones, and its prefetching ones no faster.
+  using Scan = ListScan<8, 4>;
   static constexpr int threads = team_threads<Exec, 512>;
   static constexpr int teams_per_unit = OnEdges ? 3 : 4;
   /// Rows shorter than this are not worth a GPU team's barriers.
@@ -99,17 +101,18 @@ template <class Exec, class Scan, bool OnEdges> struct Triangles {
   std::uint64_t* on_entries; ///< An edge's triangles are split between its two entries.
 };
 
-template <bool OnEdges, class Scan, class Exec, class Space>
-Tally count_triangles_by(const Mining& call, const Exec& exec, const Ranked<Space>& graph, std::uint64_t* on_entries,
-                         const char* name, const char* reason) {
-  using Kernel = Triangles<Exec, Scan, OnEdges>;
+template <bool OnEdges, class Exec, class Space>
+Tally count_triangles(const Mining& call, const Exec& exec, const Ranked<Space>& graph,
+                      std::uint64_t* on_entries = nullptr) {
+  using Kernel = Triangles<Exec, OnEdges>;
   const RankedRows rows = graph.rows();
   const Index stretch = clamped<Index>(rows.entries >> 14, 256, 2048);
   const int words = RowIndex<Exec>::words_for(exec, rows.vertices);
   const int counted = OnEdges ? smaller(graph.most_higher, 2048) : 0;
   const Index scratch = RowIndex<Exec>::bytes(words) + scratch_bytes<unsigned>(counted) + Tasks::team_bytes;
   return tallied(call, exec, ceil_div(rows.entries, stretch), [&](const Tasks& tasks) {
-    run(call, exec, mining_choice(name, reason, rows, stretch),
+    run(call, exec,
+        mining_choice("cobble::graph::triangles", "one tuned kernel serves every back end and path", rows, stretch),
         {.teams = smaller(tasks.size(), resident_teams<Kernel>(exec, scratch)), .scratch = scratch},
         Kernel{rows, tasks, stretch, words, counted, on_entries});
   });

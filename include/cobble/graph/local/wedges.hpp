@@ -60,7 +60,7 @@ private:
 enum class Cycles { squares, squares_on_edges, closed_5_walks };
 
 template <class Exec, Cycles What> struct Wedges {
-  using Scan = PlainScan<What == Cycles::closed_5_walks ? 8 : 32>;
+  using Scan = ListScan<What == Cycles::closed_5_walks ? 8 : 32>;
   static constexpr int threads = team_threads<Exec, 512>;
   static constexpr int teams_per_unit = 3;
 
@@ -112,9 +112,9 @@ template <class Exec, Cycles What> struct Wedges {
                                              Tally& found) const {
     const Set middles = rows[root];
     table.start(rows.vertices);
-    share_lists<PlainScan<32>>(team, middles.size, [&](int i, bool is_real) {
-      PlainScan<32>::read(team, is_real ? rows[middles.data[i]] : Set{},
-                          [&](int /*at*/, Vertex end) { table.add(end); });
+    share_lists<ListScan<32>>(team, middles.size, [&](int i, bool is_real) {
+      ListScan<32>::read(team, is_real ? rows[middles.data[i]] : Set{},
+                         [&](int /*at*/, Vertex end) { table.add(end); });
     });
     team.barrier();
     share_lists<Scan>(team, table.ends(), [&](int i, bool is_real) {
