@@ -135,6 +135,13 @@ TEST_CASE("a binary file larger than the read buffer comes back whole", "[graph]
   CHECK((entries_of(cg::read(Exec(), meta.path())) == entries_of(graph)));
 }
 
+TEST_CASE("a spreadsheet's error is no comment, and a change of case is noted", "[graph]") {
+  for (const char* bytes :
+       {"#N/A\t2\n2\t3\n3\t1\n", "1 2\n#REF! 3\n3 1\n", "from,to\na,b\nb,#N/A\n", "from,to\na,b\n#VALUE!,a\n"})
+    CHECK_ERROR("the id '#", read_bytes("a.txt", bytes));
+  CHECK(mentions(read_bytes("a.csv", "from,to\nann,bob\nBob,ann\n").notes(), "such as 'bob' and 'Bob'"));
+}
+
 TEST_CASE("names stay text in a CSV file", "[graph]") {
   const Graph graph = read_bytes("a.csv", "from,to\n=1+1,\"Lee, \"\"A\"\"\"\n007,#x\n@y,from\n");
   const TemporaryFile out("out.csv", "");

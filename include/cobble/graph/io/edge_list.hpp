@@ -18,7 +18,7 @@ public:
     EdgeList list = numbered ? std::move(*numbered) : read_texts();
     check_declared_edges(std::ssize(list.sources));
     if (options_.header == Header::detect && columns_.header.empty()) check_first_edge(list);
-    list.notes = columns_.notes;
+    list.notes.insert(list.notes.begin(), columns_.notes.begin(), columns_.notes.end());
     return list;
   }
 
@@ -55,6 +55,7 @@ private:
     });
     list.vertices = std::ssize(ids.texts);
     list.names.texts = std::move(ids.texts);
+    list.notes = std::move(ids.notes);
     return list;
   }
 

@@ -74,6 +74,7 @@ public:
   }
 
   std::vector<std::string> texts;
+  std::vector<std::string> notes;
 
 private:
   void check_spelling(const Line& line, std::string_view id) {
@@ -81,13 +82,22 @@ private:
     const std::size_t exponent = std::min(id.find("E+"), id.find("e+"));
     if (exponent != std::string_view::npos && is_digit(id[0]) && is_integer(id.substr(exponent + 1)))
       file_.refuse_line(line, "the id ", in_quotes(id), " looks like a number that a spreadsheet has rounded", remedy);
-    if (!is_integer(id)) return;
+    if (starts_as_spreadsheet_error(id))
+      file_.refuse_line(line, "the id ", in_quotes(id), " is a spreadsheet's error", remedy);
+    if (!is_integer(id)) return note_case(id);
     const std::string digits(id.substr(std::min(id.find_first_not_of("+-0"), id.size())));
     const auto [earlier, is_new] =
         spelling_of_.try_emplace(id[0] == '-' && !digits.empty() ? '-' + digits : digits, id);
     if (!is_new)
       file_.refuse_line(line, "the ids ", in_quotes(earlier->second), " and ", in_quotes(id),
                         " may be one vertex or two", remedy);
+  }
+
+  void note_case(std::string_view id) {
+    if (!notes.empty()) return;
+    if (const auto [earlier, is_new] = spelling_of_.try_emplace(lowered(id), id); !is_new)
+      notes.push_back(join("ids that differ only in case, such as ", in_quotes(earlier->second), " and ", in_quotes(id),
+                           ", are different vertices"));
   }
 
   const TextFile& file_;

@@ -11,9 +11,16 @@ namespace cobble::graph::detail {
 
 using Fields = std::vector<std::string_view>;
 
+inline bool starts_as_spreadsheet_error(std::string_view text) {
+  constexpr std::string_view errors[] = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
+  return text.starts_with('#') && std::any_of(std::begin(errors), std::end(errors),
+                                              [&](std::string_view error) { return text.starts_with(error); });
+}
+
 inline bool is_comment(std::string_view line) {
   line = trimmed(line);
-  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
+  return (line.starts_with('#') && !starts_as_spreadsheet_error(line)) || line.starts_with('%') ||
+         line.starts_with("//");
 }
 
 /// `text` without the ".0" that a spreadsheet or data frame adds to an integer.
