@@ -29,12 +29,9 @@ void write(const Arguments& arguments, const Graph& graph) {
 Graph read(const Arguments& arguments, const cg::Pattern& pattern) {
   cg::ReadOptions options = arguments.read;
   options.directed = options.directed || pattern.directed();
-  const bool shared = is_shared(arguments.command) && Ranks::several();
-  if (shared && (arguments.file == "-" || options.labels == "-"))
-    throw std::runtime_error("standard input reaches only one rank; name a file that all can read");
   const auto read_whole = [&] { return cg::read(Exec(), arguments.file, options); };
-  Graph graph = shared ? Ranks::together(read_whole) : read_whole();
-  program::describe(arguments.file, graph);
+  Graph graph = is_shared(arguments.command) ? Ranks::together(read_whole) : read_whole();
+  if (Ranks::is_first()) program::describe(arguments.file, graph);
   return graph;
 }
 

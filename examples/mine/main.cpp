@@ -6,8 +6,16 @@ namespace mine {
 namespace {
 
 void run(const Arguments& arguments) {
-  if (!is_shared(arguments.command) && !Ranks::is_first()) return;
-  const Kokkos::ScopeGuard kokkos;
+  const bool shared = is_shared(arguments.command);
+  if (!shared && !Ranks::is_first()) return;
+  std::optional<Kokkos::ScopeGuard> kokkos;
+  const auto start = [&] {
+    if (!arguments.pattern.empty()) cg::Pattern::parse(arguments.pattern);
+    if (shared && Ranks::several() && (arguments.file == "-" || arguments.read.labels == "-"))
+      throw std::runtime_error("standard input reaches only one rank; name a file that all can read");
+    kokkos.emplace();
+  };
+  shared ? Ranks::together(start) : start();
   switch (arguments.command) {
   case Command::count:
     return count(arguments);
@@ -36,7 +44,11 @@ void run(const Arguments& arguments) {
 int main(int argc, char** argv) {
   const mine::Ranks ranks;
   return program::guarded([&] {
-    mine::run(mine::parse_arguments(argc, argv));
+    try {
+      mine::run(mine::parse_arguments(argc, argv));
+    } catch (const std::exception&) {
+      if (mine::Ranks::is_first()) throw; // It knows the others' errors too, and reports them.
+    }
     return 0;
   });
 }

@@ -29,7 +29,6 @@ Ranks::Ranks() {
     int overflow(int c) override { return traits_type::not_eof(c); }
   } nowhere;
   std::cout.rdbuf(&nowhere);
-  std::cerr.rdbuf(&nowhere);
 }
 
 Ranks::~Ranks() {

@@ -8,7 +8,7 @@
 
 namespace mine {
 
-/// Keeps MPI running while it lives, and silences all ranks but the first.
+/// Keeps MPI running while it lives, and leaves standard output to the first rank.
 class Ranks {
 public:
   Ranks();

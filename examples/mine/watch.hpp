@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mine/ranks.hpp"
 #include "support/table.hpp"
 
 #include <cobble/graph/tasks.hpp>
@@ -19,7 +20,7 @@ public:
   ~Watch() { clear(); }
 
   [[nodiscard]] cobble::graph::Progress progress() {
-    if (isatty(STDERR_FILENO) == 0) return {};
+    if (isatty(STDERR_FILENO) == 0 || !Ranks::is_first()) return {};
     return [this](double share) {
       const double seconds = timer_.seconds();
       if (seconds < next_) return;
@@ -37,7 +38,7 @@ public:
 
   void stop() {
     clear();
-    std::cerr << "mined in " << program::to_text(1e3 * timer_.seconds()) << " ms\n";
+    if (Ranks::is_first()) std::cerr << "mined in " << program::to_text(1e3 * timer_.seconds()) << " ms\n";
   }
 
 private:

@@ -57,7 +57,7 @@ SPACE_TEST("vertices below the reach of scratch are still found", "[graph]") {
       edges.emplace_back(100 + 2 * side * block + pair / side, 100 + 2 * side * block + side + pair % side);
   const auto whole = graph_of<TestType>(edges);
   for (const Path path : paths) {
-    for (const char* name : {"triangle", "5-clique", "diamond", "house", "4-cycle"}) {
+    for (const char* name : {"triangle", "5-clique", "diamond", "house", "4-cycle", "5-cycle"}) {
       const auto pattern = cg::Pattern::parse(name);
       const cg::Count in_blocks = std::string(name) == "4-cycle" ? choose(side, 2) * choose(side, 2).low() * blocks : 0;
       CHECK(cg::count(TestType(), whole, pattern, {.path = path}) == cg::count(TestType(), part, pattern) + in_blocks);
@@ -74,6 +74,7 @@ SPACE_TEST("pivoting counts cliques that could never be visited", "[graph]") {
   CHECK(cg::count_cliques(TestType(), graph, 50) == choose(100, 50));
   const auto larger = graph_of<TestType>(random_edges(random, 270, 100));
   CHECK(cg::count_cliques(TestType(), larger, 265) == choose(270, 5));
+  CHECK(cg::count_cliques(TestType(), larger, 7) == choose(270, 7));
   CHECK_ERROR("does not fit in 128 bits", cg::count_cliques(TestType(), larger, 135));
 }
 
@@ -81,8 +82,8 @@ TEST_CASE("a plan shows the formula, however the pattern is numbered", "[graph]"
   Random random(5);
   for (const auto& [name, words] : {std::pair{"house", "* triangles * squares"},
                                     {"diamond", "triangles^2"},
-                                    {"4-cycle", "pairs of wedges"},
-                                    {"5-cycle", "closed walks"},
+                                    {"4-cycle", "the same lower one"},
+                                    {"5-cycle", "two ends of a lower edge"},
                                     {"8-clique", "by pivoting"},
                                     {"6-cycle", "counted by the search"}})
     CHECK(cg::plan(varied(random, cg::Pattern::parse(name))).text.find(words) != std::string::npos);

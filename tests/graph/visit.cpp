@@ -113,6 +113,23 @@ SPACE_TEST("a list stops when it is told to", "[graph]") {
   CHECK_ERROR("not 0", cg::list(TestType(), graph, pattern, [](const cg::Matches& /*matches*/) {}, {.batch = 0}));
 }
 
+SPACE_TEST("a full batch is delivered without a search for more", "[graph]") {
+  // Even paths beyond number, and one odd cycle, whose vertices have the highest degrees and so are searched first.
+  Edges edges;
+  for (int pair = 0; pair < 60 * 60; ++pair) edges.emplace_back(7 + pair / 60, 67 + pair % 60);
+  for (int v = 0; v < 7; ++v) {
+    edges.emplace_back(v, (v + 1) % 7);
+    for (int leaf = 0; leaf < 60; ++leaf) edges.emplace_back(v, 200 + 60 * v + leaf);
+  }
+  int largest = -1;
+  const auto first = [&](const cg::Matches& matches) {
+    largest = *std::max_element(matches.data(), matches.data() + matches.size());
+    return false;
+  };
+  cg::list(TestType(), graph_of<TestType>(edges), cg::Pattern::parse("7-cycle"), first, {.batch = 1});
+  CHECK(largest == 6);
+}
+
 SPACE_TEST("counts for each vertex are exact or an error", "[graph]") {
   using Space = typename TestType::memory_space;
   Edges star;

@@ -89,6 +89,6 @@ TEST_CASE("an error on one rank is thrown on all") {
   CHECK_ERROR("in the middle", mpi::count(MPI_COMM_WORLD, Exec(), graph, house, {.progress = fail_if_last}));
   if (world.size > 1)
     CHECK_ERROR("the ranks' arguments differ",
-                mpi::count(MPI_COMM_WORLD, Exec(), is_last ? graph : cg::rmat(Exec(), 8), house));
+                mpi::count(MPI_COMM_WORLD, Exec(), graph_of<Exec>({{0, 1}, {2, 3}, {1, is_last ? 2 : 3}}), house));
   CHECK(mpi::count(MPI_COMM_WORLD, Exec(), graph, house) == cg::count(Exec(), graph, house));
 }

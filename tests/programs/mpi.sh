@@ -10,6 +10,8 @@ expect 0 $'0-1,0-2 0\n0-1,0-2,1-2 4' '*' "${launch[@]}" 2 cobble-mine motifs fou
 expect 0 '? ? ? ?' '*' "${launch[@]}" 2 cobble-mine list four.csv 4-clique
 expect 1 '' "*cannot open 'absent'*on rank 1 of 2*" \
   "${launch[@]}" 1 cobble-mine count four.csv triangle : "$3" 1 cobble-mine count absent triangle
+expect 1 '' '*is no pattern*on rank 1 of 2*' \
+  "${launch[@]}" 1 cobble-mine count four.csv triangle : "$3" 1 cobble-mine count four.csv blob
 expect 1 '' '*standard input reaches only one rank*' "${launch[@]}" 2 cobble-mine count - triangle < four.csv
 
 exit $((failures > 0))

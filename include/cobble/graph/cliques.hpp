@@ -14,8 +14,10 @@
 
 namespace cobble::graph::detail {
 
-/// Above this, pivoting beats enumeration.
-inline constexpr int largest_small_clique = 7;
+/// Pivoting beats enumeration for large cliques, and for smaller ones where neighbourhoods are nearly cliques.
+inline bool is_for_pivots(int size, const Statistics& graph) {
+  return size > 7 || (size > 4 && graph.common_neighbours > 0.8 * graph.neighbour_degree);
+}
 
 /// Nothing if the back end has no kernel of its own.
 template <ExecutionSpace Exec, class Space>
@@ -25,15 +27,16 @@ std::optional<Tally> count_small_cliques_tuned(const Mining& /*call*/, const Exe
 }
 
 template <class Exec, class Space>
-Tally count_cliques_of(const Mining& call, const Exec& exec, const Ranked<Space>& graph, int size) {
+Tally count_cliques_of(const Mining& call, const Exec& exec, const GraphParts<Space>& parts, int size) {
+  const Ranked<Space>& graph = ranked(exec, parts);
   if (size <= 2 || size > graph.most_higher + 1) {
     call.publish_no_kernel("the graph's size and degrees give the answer");
     return {static_cast<std::uint64_t>(size > 2    ? 0
                                        : size == 2 ? graph.neighbours.entries() / 2
                                                    : graph.neighbours.vertices())};
   }
-  if (size > largest_small_clique) return count_by_pivots(call, exec, graph, size, size).back();
-  if (size == 3) return count_triangles<false>(call, exec, graph);
+  if (is_for_pivots(size, parts.statistics)) return count_by_pivots(call, exec, graph, size, size).back();
+  if (size == 3) return count_triangles<Triangles::count>(call, exec, graph);
   if (call.path != Path::portable)
     if (const auto found = count_small_cliques_tuned(call, exec, graph, size)) return *found;
   return mine_roots(call, exec, graph, SmallCliques<EdgeFinisher>{size - 1}, size > 5,

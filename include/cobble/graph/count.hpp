@@ -17,7 +17,7 @@ template <class Exec, class Space>
 Count count_matches(const Mining& call, const Exec& exec, const Graph<Space>& whole, const Pattern& pattern,
                     bool induced) {
   const auto& graph = reachable_parts<Exec>(whole);
-  if (pattern.is_clique()) return count_cliques_of(call, exec, ranked(exec, graph), pattern.size()).count(call.name);
+  if (pattern.is_clique()) return count_cliques_of(call, exec, graph, pattern.size()).count(call.name);
   if (!has_formula(pattern, induced) || whole.edges() == 0) return count_by_search(call, exec, graph, pattern, induced);
   const Shape shape = canonical(shape_of(pattern));
   if (!induced) return ShapeCounter(exec, graph).count(call, shape);

@@ -42,9 +42,11 @@ struct ListSink {
     return Next::leaf;
   }
 
+  [[nodiscard]] KOKKOS_FUNCTION bool is_full() const { return *static_cast<volatile Index*>(claimed) >= capacity; }
+
   Vertex* rows;
   Index capacity;
-  Index* claimed; ///< Above the capacity if, and only if, some group had to stop.
+  Index* claimed; ///< While it is below the capacity, no group stops.
 };
 
 /// False once the user wants no more.
@@ -74,7 +76,7 @@ void list(const Exec& exec, const Graph<Space>& graph, const Pattern& pattern, O
     const Workspace<Index, Exec> claimed(exec, 1);
     std::vector<Vertex> on_host;
     tallied_while(call, exec, search.tasks(), [&](const Tasks& tasks) {
-      for (Index wanted = Limits<Index>::top; wanted > options.batch;) {
+      for (Index wanted = Limits<Index>::top; wanted >= options.batch;) {
         Traits<Exec>::Runtime::zero(exec, claimed.data(), sizeof(Index));
         search.launch(tasks, {rows.data(), options.batch, claimed.data()});
         wanted = value_at(exec, claimed.data());

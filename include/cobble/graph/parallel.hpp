@@ -49,23 +49,50 @@ template <class Exec, View V> auto downloaded(const Exec& exec, const V& array) 
   return values;
 }
 
-struct ExclusiveScan {
-  using value_type = Index;
+/// A lane group takes each stretch: first to add it up, and once the sums are offsets, to write its own.
+template <class Exec, bool Write> struct ScanPass {
+  static constexpr int threads = team_threads<Exec, 256>;
+  static constexpr int lanes = Traits<Exec>::lanes;
 
-  KOKKOS_FUNCTION void operator()(Index i, Index& total, bool write) const {
-    const Index count = i < last ? counts[i] : 0;
-    if (write) counts[i] = total;
-    total += count;
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
+    const Index mine = team.index() * team.groups() + team.group();
+    if (mine * stretch > size) return;
+    Index total = Write && sums != nullptr ? sums[mine] : 0;
+    for (Index first = mine * stretch; first < smaller((mine + 1) * stretch, size + 1); first += lanes) {
+      const Index i = first + team.lane();
+      const Index count = i < size ? counts[i] : 0;
+      Index through = count;
+      for (int distance = 1; Write && distance < lanes; distance *= 2) {
+        const Index earlier = team.shuffle(through, larger(team.lane() - distance, 0));
+        through += team.lane() >= distance ? earlier : 0;
+      }
+      if (Write && i <= size) counts[i] = total + through - count;
+      total += Write ? team.shuffle(through, lanes - 1) : count;
+    }
+    if constexpr (!Write) {
+      total = lane_reduce(team, total, Sum{});
+      if (team.lane() == 0) sums[mine] = total;
+    }
   }
 
   Index* counts;
-  Index last;
+  Index size;
+  Index stretch;
+  Index* sums;
 };
 
-/// Replaces `size` counts, and the place after them, by the sum of those before.
-template <class Exec> void counts_to_offsets(const Exec& exec, Index* counts, Index size) {
-  Kokkos::parallel_scan("cobble::graph::scan", Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, size + 1),
-                        ExclusiveScan{counts, size});
+/// Replaces `size` counts, and the place after them, by the sum of those before. Kokkos's scan does not link with
+/// Debian's HIP.
+template <class Exec> void counts_to_offsets(const Exec& exec, Index* counts, Index size) { // NOLINT(misc-no-recursion)
+  constexpr Index stretch = 1024;
+  const Index stretches = size / stretch + 1;
+  const Launch shape{.teams = ceil_div(stretches, ScanPass<Exec, true>::threads / Traits<Exec>::lanes)};
+  if (stretches == 1)
+    return launch(exec, "cobble::graph::scan", shape, ScanPass<Exec, true>{counts, size, stretch, nullptr});
+  const Workspace<Index, Exec> sums(exec, stretches);
+  launch(exec, "cobble::graph::scan_sums", shape, ScanPass<Exec, false>{counts, size, stretch, sums.data()});
+  counts_to_offsets(exec, sums.data(), stretches - 1);
+  launch(exec, "cobble::graph::scan", shape, ScanPass<Exec, true>{counts, size, stretch, sums.data()});
 }
 
 template <class Exec, class Op, class Term> struct FoldItems {

@@ -27,7 +27,7 @@ inline Plan plan(const Pattern& pattern, const Statistics& graph = {}, const Mat
   Plan made{{},
             estimate.cost,
             join("pattern: ", pattern, options.induced ? ", induced" : "", "\nautomorphisms: ", symmetry_count,
-                 "\ncounted ", method_text(pattern, options.induced),
+                 "\ncounted ", method_text(pattern, options.induced, graph),
                  "\n\nThe search, which also serves lists and visits:\n", program_text(program, estimate))};
   for (const Level& level : program.levels) made.order.push_back(level.vertex);
   return made;

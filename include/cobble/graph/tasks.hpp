@@ -51,6 +51,7 @@ struct Mining : Call {
 
   const Progress& progress;
   Processes processes;
+  const char* why_search = "the pattern has no formula, or its matches are wanted";
   double done = 0;
   double share = 1;
 };

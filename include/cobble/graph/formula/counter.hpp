@@ -22,34 +22,31 @@ public:
   Count count(const Mining& call, const Shape& shape) { // NOLINT(misc-no-recursion): each level has fewer vertices.
     if (const auto known = counts_.find(shape); known != counts_.end()) return known->second;
     const Method method = method_for(shape);
+    if (method.kind != Kind::folds) return counts_[shape] = directly(call, shape, method.kind);
     const auto parts = static_cast<Index>(method.merged.size()) + 1;
-    const Tally found = by_method(call.part(0, parts), shape, method);
-    if (method.merged.empty()) return counts_[shape] = found.count(call.name);
-    // There are more maps than subgraphs, so the count itself may yet fit.
-    if (found.overflowed != 0) return counts_[shape] = count_by_search(call, exec_, graph_, shape.pattern(), false);
+    const Tally found = by_folds(call.part(0, parts), method.folding);
+    if (found.overflowed != 0) {
+      Mining searching = call;
+      searching.why_search = "the formula's terms do not fit in 128 bits, though the count may";
+      return counts_[shape] = count_by_search(searching, exec_, graph_, shape.pattern(), false);
+    }
     Count maps = found.count(call.name);
     Index part = 0;
-    for (const auto& [merged, ways] : method.merged)
-      maps -= count(call.part(++part, parts), merged) * symmetries(merged) * ways;
+    for (const auto& [merged, ways] : method.merged) {
+      Mining correction = call.part(++part, parts);
+      correction.report = nullptr;
+      maps -= count(correction, merged) * symmetries(merged) * ways;
+    }
     return counts_[shape] = maps / static_cast<std::uint32_t>(symmetries(shape));
   }
 
 private:
-  Tally by_method(const Mining& call, const Shape& shape, const Method& method) {
-    switch (method.kind) {
-    case Kind::clique:
-      return count_cliques_of(call, exec_, ranked_, shape.size);
-    case Kind::squares:
-      return count_cycles<Cycles::squares>(call, exec_, ranked_);
-    case Kind::closed_5_walks:
-      return count_cycles<Cycles::closed_5_walks>(call, exec_, ranked_);
-    case Kind::folds:
-      return by_folds(call, method.folding);
-    case Kind::search:
-      break;
-    }
-    const Count found = count_by_search(call, exec_, graph_, shape.pattern(), false);
-    return {found.low(), found.high()};
+  Count directly(const Mining& call, const Shape& shape, Kind kind) {
+    if (kind == Kind::clique) return count_cliques_of(call, exec_, graph_, shape.size).count(call.name);
+    if (kind == Kind::squares) return count_cycles<Cycles::squares>(call, exec_, ranked_).count(call.name);
+    if (kind == Kind::search) return count_by_search(call, exec_, graph_, shape.pattern(), false);
+    const Count tails = count_triangles<Triangles::high_tails>(call.part(0, 2), exec_, ranked_).count(call.name);
+    return count_cycles<Cycles::pentagon_walks>(call.part(1, 2), exec_, ranked_).count(call.name) - tails;
   }
 
   Tally by_folds(const Mining& call, const Folding& folding) {
@@ -59,13 +56,13 @@ private:
     EdgeWeights weights;
     if (needs(&Fold::triangles))
       weights.triangles = on_edges(call, triangles_, "triangle", [&](std::uint64_t* shares) {
-        return count_triangles<true>(call.part(0, 2), exec_, ranked_, shares);
+        return count_triangles<Triangles::on_edges>(call.part(0, 2), exec_, ranked_, shares);
       });
     if (needs(&Fold::squares))
       weights.squares = on_edges(call, squares_, "4-cycle", [&](std::uint64_t* shares) {
         return count_cycles<Cycles::squares_on_edges>(call.part(1, 2), exec_, ranked_, shares);
       });
-    return evaluate(exec_, ranked_.rows(), folding, weights);
+    return evaluate(call, exec_, ranked_.rows(), folding, weights);
   }
 
   /// `find(shares)` also returns the piece's own count.

@@ -56,7 +56,7 @@ template <class Exec> struct AddWeights {
 };
 
 template <class Exec>
-COBBLE_HOLDS_LAMBDA Tally evaluate(const Exec& exec, const RankedRows& rows, const Folding& folding,
+COBBLE_HOLDS_LAMBDA Tally evaluate(const Call& call, const Exec& exec, const RankedRows& rows, const Folding& folding,
                                    EdgeWeights edges) {
   const Index vertices = rows.vertices;
   const auto folds = static_cast<Index>(folding.folds.size());
@@ -73,8 +73,10 @@ COBBLE_HOLDS_LAMBDA Tally evaluate(const Exec& exec, const RankedRows& rows, con
           KOKKOS_LAMBDA(Index v) { sums[v] = sums[v] * earlier[v]; });
     sums += vertices;
   }
-  launch(exec, "cobble::graph::add_weights", {.teams = smaller<Index>(ceil_div(vertices, 4096), 1024)},
-         AddWeights<Exec>{weights[folding.folds.back().parent], vertices, sums});
+  run(call, exec,
+      mining_choice("cobble::graph::fold::total", "the pattern folds into sums over edges", rows, FoldStretch::stretch),
+      {.teams = smaller<Index>(ceil_div(vertices, 4096), 1024)},
+      AddWeights<Exec>{weights[folding.folds.back().parent], vertices, sums});
   return value_at(exec, sums);
 }
 

@@ -11,7 +11,7 @@
 namespace cobble::graph::detail {
 
 struct Method {
-  enum class Kind { clique, squares, closed_5_walks, folds, search };
+  enum class Kind { clique, squares, pentagons, folds, search };
 
   Kind kind = Kind::search;
   Folding folding = {};
@@ -50,15 +50,11 @@ inline Method method_for(const Shape& shape) {
   const bool is_cycle = most == 2 && shape.edges() == shape.size;
   if (2 * shape.edges() == shape.size * (shape.size - 1)) return {Kind::clique};
   if (is_cycle && shape.size == 4) return {Kind::squares};
-  if (most == shape.edges()) return {Kind::search}; // A star is one binomial for each vertex.
-
-  Method method;
-  if (is_cycle && shape.size == 5) {
-    method.kind = Kind::closed_5_walks;
-  } else if (auto folding = Dismantler(shape).folded()) {
-    method = {Kind::folds, std::move(*folding)};
-  }
-  if (method.kind != Kind::search) add_mergers(shape, method);
+  if (is_cycle && shape.size == 5) return {Kind::pentagons};
+  std::optional<Folding> folding = Dismantler(shape).folded();
+  if (!folding || most == shape.edges()) return {Kind::search}; // A star's search is one binomial for each vertex.
+  Method method{Kind::folds, std::move(*folding)};
+  add_mergers(shape, method);
   return method;
 }
 

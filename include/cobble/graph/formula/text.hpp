@@ -7,10 +7,10 @@
 
 namespace cobble::graph::detail {
 
-inline std::string clique_text(int size) {
+inline std::string clique_text(int size, const Statistics& graph) {
   if (size <= 2) return "the graph's size";
   if (size == 3) return "from each middle vertex, with its higher neighbours in a bitmap";
-  return join(size <= largest_small_clique ? "depth first" : "by pivoting",
+  return join(is_for_pivots(size, graph) ? "by pivoting" : "depth first",
               " in the bit matrix of each vertex's higher neighbours");
 }
 
@@ -25,20 +25,23 @@ inline std::string folds_text(const Folding& folding) {
   return join(text, "\n  the sum of w", folding.folds.back().parent, " over all vertices");
 }
 
-inline std::string method_text(const Pattern& pattern, bool induced) {
+inline std::string method_text(const Pattern& pattern, bool induced, const Statistics& graph) {
   using Kind = Method::Kind;
   constexpr const char* search = "by the search";
-  if (pattern.is_clique()) return clique_text(pattern.size());
+  if (pattern.is_clique()) return clique_text(pattern.size(), graph);
   if (!has_formula(pattern, induced)) return search;
   if (induced) return "from the counts, not induced, of this and the denser patterns of its size";
   const Shape shape = shape_of(pattern);
   const Method method = method_for(shape);
   if (method.kind == Kind::search) return search;
   if (method.kind == Kind::squares) return "as pairs of wedges from each vertex to the same lower one";
-  std::string text =
-      method.kind == Kind::folds ? folds_text(method.folding) : "as closed walks, from each vertex's wedges";
-  for (const auto& [merged, ways] : method.merged)
-    text += join("\n  less ", ways * symmetries(merged), " for each ", merged.pattern());
+  if (method.kind == Kind::pentagons) return "as pairs of wedges from each vertex to the two ends of a lower edge";
+  std::string text = folds_text(method.folding);
+  for (const auto& [merged, ways] : method.merged) {
+    const bool is_searched = method_for(merged).kind == Kind::search;
+    text += join("\n  less ", ways * symmetries(merged), " for each ", merged.pattern(),
+                 is_searched ? ", by a search" : "");
+  }
   return join(text, "\n  divided by ", symmetries(shape));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Cycles of 4 and 5 vertices, from a table of how many wedges lead from a root to each other vertex. For 4-cycles
-// the root is the highest vertex, which bounds the work by the edges times the arboricity (Chiba and Nishizeki).
+// Cycles of 4 and 5 vertices, from a table of how many wedges lead from a root to each lower vertex. A cycle's root is
+// its highest vertex, which bounds the wedges by the edges times the arboricity (Chiba and Nishizeki).
 
 #include <cobble/graph/local/scan.hpp>
 #include <cobble/graph/tasks.hpp>
@@ -25,9 +25,9 @@ public:
   KOKKOS_FORCEINLINE_FUNCTION void start(Vertex limit) { base_ = GpuSpace<Exec> ? larger(limit - window_, 0) : 0; }
 
   /// Returns how many there were before.
-  KOKKOS_FORCEINLINE_FUNCTION unsigned add(Vertex end) const {
+  KOKKOS_FORCEINLINE_FUNCTION unsigned add(Vertex end, unsigned amount = 1) const {
     const unsigned before =
-        end >= base_ ? team_.fetch_add(near_ + (end - base_), 1U) : Kokkos::atomic_fetch_add(far_ + end, 1U);
+        end >= base_ ? team_.fetch_add(near_ + (end - base_), amount) : Kokkos::atomic_fetch_add(far_ + end, amount);
     if (before == 0) reached_[team_.fetch_add(near_ + window_, 1U)] = end;
     return before;
   }
@@ -57,10 +57,11 @@ private:
   Vertex base_ = 0;
 };
 
-enum class Cycles { squares, squares_on_edges, closed_5_walks };
+/// Besides the pentagons, their walks include those that leave the root and return by the same neighbour.
+enum class Cycles { squares, squares_on_edges, pentagon_walks };
 
 template <class Exec, Cycles What> struct Wedges {
-  using Scan = ListScan<What == Cycles::closed_5_walks ? 8 : 32>;
+  using Scan = ListScan<What == Cycles::pentagon_walks ? 8 : 32>;
   static constexpr int threads = team_threads<Exec, 512>;
   static constexpr int teams_per_unit = 3;
 
@@ -69,7 +70,7 @@ template <class Exec, Cycles What> struct Wedges {
     Tally found;
     tasks.for_team(team, [&](Index task) {
       const auto root = static_cast<Vertex>(rows.vertices - 1 - task);
-      if constexpr (What == Cycles::closed_5_walks) {
+      if constexpr (What == Cycles::pentagon_walks) {
         add_walks(team, root, table, found);
       } else {
         add_squares(team, root, table, found);
@@ -107,21 +108,25 @@ template <class Exec, Cycles What> struct Wedges {
     table.clear();
   }
 
-  /// A closed walk is two wedges from the root and an edge between their ends, which is met once for both ways round.
+  /// A walk is two wedges and an edge between their ends. Neither wedge may pass through the other's end.
   KOKKOS_FORCEINLINE_FUNCTION void add_walks(const Team<Exec>& team, Vertex root, WedgeTable<Exec>& table,
                                              Tally& found) const {
-    const Set middles = rows[root];
-    table.start(rows.vertices);
-    share_lists<ListScan<32>>(team, middles.size, [&](int i, bool is_real) {
-      ListScan<32>::read(team, is_real ? rows[middles.data[i]] : Set{},
-                         [&](int /*at*/, Vertex end) { table.add(end); });
+    constexpr unsigned is_middle = 1U << 31;
+    const Index first = rows.offsets[root];
+    const auto lower = static_cast<int>(rows.splits[root] - first);
+    table.start(root);
+    share_lists<Scan>(team, lower, [&](int i, bool is_real) {
+      Scan::read(team, is_real ? rows.before(first + i) : Set{}, [&](int /*at*/, Vertex end) { table.add(end); });
     });
+    for (int i = team.rank(); i < lower; i += threads) table.add(rows.columns[first + i], is_middle);
     team.barrier();
     share_lists<Scan>(team, table.ends(), [&](int i, bool is_real) {
-      const Vertex end = table.end(i);
-      std::uint64_t onward = 0;
-      Scan::read(team, is_real ? rows.higher(end) : Set{}, [&](int /*at*/, Vertex other) { onward += table[other]; });
-      found += Tally{onward} * Tally{std::uint64_t{2} * table[end]};
+      const unsigned one = table[table.end(i)];
+      Scan::read(team, is_real ? rows.higher(table.end(i)) : Set{}, [&](int /*at*/, Vertex end) {
+        if (end >= root) return;
+        const unsigned other = table[end];
+        found += {std::uint64_t{one % is_middle - other / is_middle} * (other % is_middle - one / is_middle)};
+      });
     });
     table.clear();
   }

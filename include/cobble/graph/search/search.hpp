@@ -1,7 +1,7 @@
 #pragma once
 
 // Launches the search. All lanes of a group call a sink's `take(team, leaf, tally)`, which returns a Next. Its
-// `pauses` says whether that can be Next::launch.
+// `pauses` says whether that can be Next::launch, and if so it also has `is_full()`.
 
 #include <cobble/graph/plan/planner.hpp>
 #include <cobble/graph/search/walker.hpp>
@@ -32,10 +32,18 @@ template <class Exec, class Sink> struct SearchKernel {
     Walker walker(team, job, spill, Frame(frame, job), {slots[0] + group * slots_in_group * slots.pitch, slots.pitch});
     if (!Sink::pauses) walker.start_afresh();
     Tally tally;
-    walker.walk(tasks, [&](Leaf& leaf) { return sink.take(team, leaf, tally); });
+    walker.walk(tasks, [&](Leaf& leaf) { return sink.take(team, leaf, tally); }, [&] { return is_full(team); });
     if (team.lane() != 0) return;
     tasks.board->tally.add_atomically(tally);
     if (spill.made != nullptr) Kokkos::atomic_add(&spill.counters->idle_groups, 1);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_full([[maybe_unused]] const Team<Exec>& team) const {
+    if constexpr (Sink::pauses) {
+      return team.shuffle(team.lane() == 0 && sink.is_full(), 0);
+    } else {
+      return false;
+    }
   }
 
   SearchJob job;
@@ -90,7 +98,7 @@ private:
   static constexpr Index most_scratch = 16 << 10;
 
   void launch(const Call& call, const Tasks& tasks, const Spill& spill, const Sink& sink) const {
-    run(call, exec_, mining_choice("cobble::graph::search::portable", call.why_portable(), job_.graph, pitch_),
+    run(call, exec_, mining_choice("cobble::graph::search::portable", call_.why_search, job_.graph, pitch_),
         {.teams = teams_, .scratch = scratch_},
         Kernel{job_,
                tasks,

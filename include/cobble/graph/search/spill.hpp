@@ -18,7 +18,6 @@ struct Piece {
 struct Spill {
   static constexpr int pieces_in_cut = 16;
   static constexpr int cuts_in_launch = 8; ///< For each group, which bounds the memory.
-  static constexpr int steps_between_looks = 32;
 
   struct Counters {
     int idle_groups;

@@ -50,8 +50,10 @@ public:
     keep(frame_.untried[0], {});
   }
 
-  /// Gives each leaf of the tasks that it takes to `take(Leaf&)`, which returns a Next.
-  template <class Take> KOKKOS_FORCEINLINE_FUNCTION void walk(const Tasks& tasks, Take take) {
+  /// Gives each leaf of the tasks that it takes to `take(Leaf&)`, which returns a Next. It also stops for
+  /// the next launch once `must_pause()`.
+  template <class Take, class MustPause>
+  KOKKOS_FORCEINLINE_FUNCTION void walk(const Tasks& tasks, Take take, MustPause must_pause) {
     int level = frame_.head->level;
     Set untried = frame_.untried[level];
     while (true) {
@@ -61,24 +63,31 @@ public:
       } else if (level == job_.loops()) {
         Leaf leaf{job_, job_.levels[level], frame_.matched, untried};
         const Next next = take(leaf);
-        if (next == Next::launch) {
-          keep(frame_.head->level, level);
-          return keep(frame_.untried[level], leaf.candidates);
-        }
+        if (next == Next::launch) return pause(level, leaf.candidates);
         level = next == Next::root ? 0 : level;
         untried = {};
       } else {
         const Vertex vertex = untried.data[0];
         untried = untried.without_first(1);
-        if (spill_.made != nullptr && ++steps_ % Spill::steps_between_looks == 0) share_work(level, untried);
-        if (!place(job_.levels[level], vertex)) continue;
-        keep(frame_.untried[level], untried);
-        untried = candidates(++level);
+        const bool looks_round = ++steps_ % steps_between_looks == 0;
+        if (looks_round && spill_.made != nullptr) share_work(level, untried);
+        if (place(job_.levels[level], vertex)) {
+          keep(frame_.untried[level], untried);
+          untried = candidates(++level);
+        }
+        if (looks_round && must_pause()) return pause(level, untried);
       }
     }
   }
 
 private:
+  static constexpr unsigned steps_between_looks = 32;
+
+  KOKKOS_FUNCTION void pause(int level, Set untried) const {
+    keep(frame_.head->level, level);
+    keep(frame_.untried[level], untried);
+  }
+
   /// Lane 0 writes for all, once the others have read what was there.
   template <class T> KOKKOS_FORCEINLINE_FUNCTION void keep(T& place, const T& value) const {
     team_.lane_barrier();
