@@ -23,6 +23,10 @@ template <class Exec> void check_variants(Random& random, const cg::Pattern& sha
   }
 }
 
+template <class Exec> struct Idle {
+  KOKKOS_FUNCTION void operator()(const cobble::Team<Exec>& /*team*/) const {}
+};
+
 Edges star(int leaves) {
   Edges edges;
   for (int leaf = 1; leaf <= leaves; ++leaf) edges.emplace_back(0, leaf);
@@ -107,6 +111,15 @@ SPACE_TEST("a pattern that the graph cannot answer is refused", "[graph]") {
   const auto graph = graph_of<TestType>({{0, 1}});
   CHECK_ERROR("has arcs, but the graph was not built as directed", count_of<TestType>(graph, "0>1"));
   CHECK_ERROR("has labels, but the graph has none", count_of<TestType>(graph, "0-1,0:3"));
+}
+
+SPACE_TEST("a launch that fails is an error, and not a count of 0", "[graph]") {
+  const cg::MineOptions options;
+  const auto too_large = [](const cg::detail::Tasks& /*tasks*/) {
+    cobble::launch(TestType(), "idle", {.scratch = Index{1} << 50}, Idle<TestType>{});
+  };
+  CHECK_ERROR("'idle' asks for 1125899906842624 bytes",
+              cg::detail::tallied({"count", options}, TestType(), 1, too_large));
 }
 
 SPACE_TEST("progress rises to 1 and changes no count", "[graph]") {

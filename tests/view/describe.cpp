@@ -78,7 +78,7 @@ TEST_CASE("a divider agrees with division", "[view]") {
 
 TEST_CASE("simplified axes reach the same pairs of elements", "[view]") {
   Random random(3);
-  char* const memory = static_cast<char*>(static_cast<void*>(&random));
+  char* const memory = reinterpret_cast<char*>(&random);
   for (int trial = 0; trial < 300; ++trial) {
     const auto extents = random_extents<4>(random, 60);
     auto x = Shape<4>::random(random, extents);
