@@ -14,10 +14,13 @@ if(Kokkos_ENABLE_CUDA)
   target_link_libraries(cobble-bench PRIVATE CUDA::cublas)
 endif()
 
-find_package(igraph 0.10 QUIET)
-if(igraph_FOUND)
+# Debian's CMake package for igraph names libraries that it does not install.
+find_library(COBBLE_IGRAPH_LIBRARY igraph)
+find_path(COBBLE_IGRAPH_INCLUDE igraph.h PATH_SUFFIXES igraph)
+if(COBBLE_IGRAPH_LIBRARY AND COBBLE_IGRAPH_INCLUDE AND NOT Kokkos_ENABLE_CUDA)
   target_compile_definitions(cobble-bench PRIVATE COBBLE_BENCH_WITH_IGRAPH)
-  target_link_libraries(cobble-bench PRIVATE igraph::igraph)
+  target_include_directories(cobble-bench SYSTEM PRIVATE "${COBBLE_IGRAPH_INCLUDE}")
+  target_link_libraries(cobble-bench PRIVATE "${COBBLE_IGRAPH_LIBRARY}")
 endif()
 
 # The commit is read at build time, so that results name the code that made them.
