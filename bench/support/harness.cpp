@@ -7,7 +7,9 @@
 #include <cobble/backend/host/simd.hpp>
 
 #include <algorithm>
+#include <chrono>
 #include <fstream>
+#include <thread>
 
 namespace bench {
 namespace {
@@ -43,6 +45,9 @@ void measure(benchmark::State& state, const std::string& row, const std::string&
     current = {};
     current.work = make();
     current.row = row;
+    // The driver clears the last row's memory in the background, which would slow the first contender alone.
+    Kokkos::fence();
+    std::this_thread::sleep_for(std::chrono::milliseconds(on_gpu ? 150 : 0));
   }
   const auto& all = current.work.contenders;
   const Contender& contender =
@@ -52,6 +57,7 @@ void measure(benchmark::State& state, const std::string& row, const std::string&
     current.work.poison();
     contender.run();
     current.right = contender.is_right();
+    for (const Kokkos::Timer warming; !contender.own_seconds && warming.seconds() < 0.02;) seconds_of(contender.run);
     current.seconds = contender.own_seconds ? contender.own_seconds() : seconds_of(contender.run);
   }
   if (!current.right) {

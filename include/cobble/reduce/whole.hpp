@@ -50,6 +50,12 @@ template <class Exec, class Traversal, class Recipe, class Out> struct ReduceWho
   Out* result;
 };
 
+/// One wave of teams, unless the view is large enough for many, which end more evenly: 1.5% faster on an H200.
+template <class Exec> Index teams_for_tiles(Index tiles, Index resident) {
+  const Index waves = smaller<Index>(tiles / (15 * resident), 32);
+  return clamped<Index>(tiles, 1, GpuSpace<Exec> && waves >= 8 ? waves * resident : resident);
+}
+
 template <class Exec, class Source, class Recipe, class Out>
 void reduce_whole(const Call& call, const Exec& exec, const Source& source, const Axes& axes, const Recipe& recipe,
                   Out* result) {
@@ -58,17 +64,17 @@ void reduce_whole(const Call& call, const Exec& exec, const Source& source, cons
                 "cobble: the reduction's result cannot be converted to the output view's element type");
   constexpr KernelNames names{"cobble::reduce::host", "cobble::reduce::portable", "cobble::reduce::strided",
                               "cobble::reduce::cuda"};
-  traverse(call, exec, source, axes, names,
-           [&]<class Traversal>(const Traversal& traversal, const char* name, const char* reason) {
-             using Kernel = ReduceWhole<Exec, Traversal, Recipe, Out>;
-             const Index teams = clamped<Index>(traversal.tiles(), 1, resident_teams<Kernel>(exec, Kernel::scratch));
-             const Workspace<Value, Exec> partials(exec, teams);
-             const double bound = static_cast<double>(axes.size()) * Source::bytes + bytes_in<Out>(1);
-             run(call, exec,
-                 {name, reason, {Traversal::tile}, bound + (teams > 1 ? 2 * bytes_in<Value>(teams) : 0), bound},
-                 {.teams = teams, .scratch = Kernel::scratch},
-                 Kernel{traversal, recipe, partials.data(), partials.template zeroed<Index>(), result});
-           });
+  traverse(
+      call, exec, source, axes, names,
+      [&]<class Traversal>(const Traversal& traversal, const char* name, const char* reason) {
+        using Kernel = ReduceWhole<Exec, Traversal, Recipe, Out>;
+        const Index teams = teams_for_tiles<Exec>(traversal.tiles(), resident_teams<Kernel>(exec, Kernel::scratch));
+        const Workspace<Value, Exec> partials(exec, teams);
+        const double bound = static_cast<double>(axes.size()) * Source::bytes + bytes_in<Out>(1);
+        run(call, exec, {name, reason, {Traversal::tile}, bound + (teams > 1 ? 2 * bytes_in<Value>(teams) : 0), bound},
+            {.teams = teams, .scratch = Kernel::scratch},
+            Kernel{traversal, recipe, partials.data(), partials.template zeroed<Index>(), result});
+      });
 }
 
 template <class Exec, View X, class Recipe, class Out>

@@ -124,7 +124,7 @@ private:
 };
 
 template <class Member>
-Team(const Member&, Index = 0)
+COBBLE_DEDUCTION_GUIDE Team(const Member&, Index = 0)
     -> Team<typename Member::execution_space, Traits<typename Member::execution_space>::member_lanes>;
 
 namespace detail {

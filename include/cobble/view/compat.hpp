@@ -17,6 +17,12 @@
 #define COBBLE_ON_HOST(code) {COBBLE_WITHOUT_PARENTHESES code}
 #endif
 
+#ifdef KOKKOS_DEDUCTION_GUIDE
+#define COBBLE_DEDUCTION_GUIDE KOKKOS_DEDUCTION_GUIDE
+#else
+#define COBBLE_DEDUCTION_GUIDE
+#endif
+
 namespace cobble::detail {
 
 inline constexpr bool kokkos_supports_gpus = KOKKOS_VERSION >= 40700;
