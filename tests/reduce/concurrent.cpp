@@ -38,3 +38,13 @@ SPACE_TEST("two host threads reduce at once, each on its own instance", "[reduce
   CHECK(wrong[0] == 0);
   CHECK(wrong[1] == 0);
 }
+
+SPACE_TEST("a sum sees what the call before it wrote, without a wait between them", "[reduce]") {
+  using Space = typename TestType::memory_space;
+  const Kokkos::View<std::int64_t*, Space> x("x", 200001);
+  Kokkos::deep_copy(Kokkos::subview(x, 200000), std::int64_t{1});
+  // Each sum is of all that follows its own place, so each doubles the last.
+  for (int place = 60; place-- > 0;)
+    cobble::sum(TestType(), Kokkos::subview(x, std::pair(place + 1, 200001)), Kokkos::subview(x, place));
+  CHECK(cobble::sum(TestType(), x) == std::int64_t{1} << 60);
+}

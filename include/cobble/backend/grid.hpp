@@ -37,4 +37,8 @@ template <class Kernel>
   requires requires { Kernel::teams_per_unit; }
 inline constexpr int wanted_teams_per_unit<Kernel> = Kernel::teams_per_unit;
 
+/// A kernel that is often shorter than its launch may have its teams set up while the one before it still runs.
+template <class Kernel>
+concept StartsEarly = requires { requires Kernel::starts_early; };
+
 } // namespace cobble::detail

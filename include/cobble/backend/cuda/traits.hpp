@@ -28,9 +28,17 @@ template <int Threads, int Wanted>
 inline constexpr int cuda_teams_per_unit =
     Wanted * Threads > cuda_threads_per_unit ? cuda_threads_per_unit / Threads : Wanted;
 
+/// Lets the next kernel be set up, and waits until the last one has ended and its writes are visible.
+__device__ __forceinline__ void await_last_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;\n griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 template <class Team, class Kernel>
 __device__ __forceinline__ void enter_cuda_team(const Kernel& kernel, const Grid& grid, int threads) {
   extern __shared__ __align__(scratch_alignment) std::byte cobble_scratch[];
+  if constexpr (StartsEarly<Kernel>) await_last_kernel();
   kernel(Team(CudaThread(static_cast<int>(threadIdx.x), threads),
               Seat{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch}));
 }
@@ -98,13 +106,15 @@ struct CudaRuntime {
     check("copy", cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, exec.cuda_stream()));
   }
 
-  template <class Team, class Kernel> static int registers() {
-    static const int count = [] {
-      cudaFuncAttributes attributes{};
-      return text_of(cudaFuncGetAttributes(&attributes, entry<Team, Kernel>())).empty() ? attributes.numRegs : 0;
+  template <class Team, class Kernel> static const cudaFuncAttributes& attributes() {
+    static const cudaFuncAttributes known = [] {
+      cudaFuncAttributes found{};
+      return text_of(cudaFuncGetAttributes(&found, entry<Team, Kernel>())).empty() ? found : cudaFuncAttributes{};
     }();
-    return count;
+    return known;
   }
+
+  template <class Team, class Kernel> static int registers() { return attributes<Team, Kernel>().numRegs; }
 
   /// Returns the driver's objection, or nothing.
   template <class Team, class Kernel>
@@ -119,9 +129,18 @@ struct CudaRuntime {
 
     desul::ensure_cuda_lock_arrays_on_device(); // As Kokkos's launches do, for atomics on wide types.
     void* arguments[] = {const_cast<Kernel*>(&kernel), &grid};
-    return text_of(cudaLaunchKernel(entry<Team, Kernel>(), dim3(static_cast<unsigned>(grid.teams)),
-                                    dim3(static_cast<unsigned>(grid.threads)), arguments,
-                                    static_cast<std::size_t>(grid.scratch), exec.cuda_stream()));
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    // Code for an older architecture does not wait, so it must not start early.
+    const bool starts_early = StartsEarly<Kernel> && attributes<Team, Kernel>().ptxVersion >= 90;
+    const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(grid.teams)),
+                                    dim3(static_cast<unsigned>(grid.threads)),
+                                    static_cast<std::size_t>(grid.scratch),
+                                    exec.cuda_stream(),
+                                    &early,
+                                    starts_early ? 1U : 0U};
+    return text_of(cudaLaunchKernelExC(&config, entry<Team, Kernel>(), arguments));
   }
 
   template <class Team, class Kernel> static const void* entry() {
