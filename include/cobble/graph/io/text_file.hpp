@@ -82,8 +82,6 @@ public:
     ++number_;
   }
 
-  [[nodiscard]] std::size_t bytes_left() const { return rest_.size(); }
-
 private:
   std::string_view rest_;
   Index number_ = 0;
