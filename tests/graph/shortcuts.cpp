@@ -45,7 +45,7 @@ SPACE_TEST("cliques agree with the search for neighbourhoods of every class", "[
 }
 
 SPACE_TEST("vertices below the reach of scratch are still found", "[graph]") {
-  // Many bipartite blocks outrank the dense part, and so push it out of the bitmap and the wedge table.
+  // Many bipartite blocks outrank the dense part, and so push it out of the bitmap.
   if constexpr (cobble::CpuSpace<TestType>) return;
   Random random(3);
   Edges edges = random_edges(random, 45, 85);
@@ -61,6 +61,45 @@ SPACE_TEST("vertices below the reach of scratch are still found", "[graph]") {
       const auto pattern = cg::Pattern::parse(name);
       const cg::Count in_blocks = std::string(name) == "4-cycle" ? choose(side, 2) * choose(side, 2).low() * blocks : 0;
       CHECK(cg::count(TestType(), whole, pattern, {.path = path}) == cg::count(TestType(), part, pattern) + in_blocks);
+    }
+  }
+}
+
+SPACE_TEST("wedges are counted however far below their root they end", "[graph]") {
+  // Both hubs outrank the whole of the long rim, which is longer than any GPU's scratch has bytes.
+  Edges edges;
+  int rims = 0;
+  for (const int rim : {20, 260'000}) {
+    const int hub = rims == 0 ? 0 : rims + 1;
+    for (int i = 0; i < rim; ++i)
+      edges.insert(edges.end(), {{hub, hub + 1 + i}, {hub + 1 + i, hub + 1 + (i + 1) % rim}});
+    rims += rim;
+  }
+  // A large clique beside the wheels makes a GPU choose its widest teams.
+  for (const int clique : {5, 66}) {
+    for (int i = 0; i < clique; ++i)
+      for (int j = 0; j < i; ++j) edges.emplace_back(rims + 2 + i, rims + 2 + j);
+    const auto graph = graph_of<TestType>(edges);
+    const auto count = [&](const char* name) { return cg::count(TestType(), graph, cg::Pattern::parse(name)); };
+    const auto size = static_cast<std::uint32_t>(clique);
+    CHECK(count("4-cycle") == choose(size, 4) * 3 + rims);
+    CHECK(count("5-cycle") == choose(size, 5) * 12 + rims);
+    CHECK(count("house") == choose(size, 5) * 60 + 2 * rims);
+  }
+}
+
+SPACE_TEST("wedges are counted on both sides of what a byte holds", "[graph]") {
+  // In a complete bipartite graph, as many wedges end at a vertex as it has neighbours. One more edge within the
+  // small side is a slope of the roof in every house.
+  for (const int many : {254, 255, 256, 257}) {
+    for (const int few : {7, 70}) {
+      Edges edges{{0, 1}};
+      for (int pair = 0; pair < few * many; ++pair) edges.emplace_back(pair % few, few + pair / few);
+      const auto graph = graph_of<TestType>(edges);
+      const cg::Count pairs = choose(static_cast<std::uint32_t>(many), 2);
+      CAPTURE(many, few);
+      CHECK(cg::count(TestType(), graph, cg::Pattern::parse("4-cycle")) == pairs * (few * (few - 1) / 2));
+      CHECK(cg::count(TestType(), graph, cg::Pattern::parse("house")) == pairs * (4 * (few - 2)));
     }
   }
 }

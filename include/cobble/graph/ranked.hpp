@@ -30,6 +30,17 @@ struct RankedRows : Adjacency {
     return between(mirror(entry) + 1, offsets[columns[entry] + 1]);
   }
 
+  /// How many vertices have fewer than `limit` neighbours.
+  [[nodiscard]] KOKKOS_FUNCTION Vertex with_degree_below(int limit) const {
+    Vertex first = 0;
+    for (Vertex end = vertices; first < end;) {
+      const Vertex middle = first + (end - first) / 2;
+      const bool is_below = degree(middle) < limit;
+      (is_below ? first : end) = is_below ? middle + 1 : middle;
+    }
+    return first;
+  }
+
   const Index* splits = nullptr; ///< For each vertex, its first entry that is higher.
   const int* places = nullptr;   ///< For each entry, where its row is among the neighbours of its column.
 };

@@ -4,69 +4,24 @@
 // its highest vertex, which bounds the wedges by the edges times the arboricity (Chiba and Nishizeki).
 
 #include <cobble/graph/local/scan.hpp>
+#include <cobble/graph/local/wedge_table.hpp>
 #include <cobble/graph/tasks.hpp>
 
 namespace cobble::graph::detail {
 
-/// A team's counter for each vertex. Most wedges end at the highest vertices that they may, whose counters are in
-/// scratch. The others are in device memory, beside the list of those that are not zero.
-template <class Exec> class WedgeTable {
-public:
-  static Index bytes(int window) { return scratch_bytes<unsigned>(window + 1); }
-
-  /// `memory` has two zeros for each vertex. All threads construct it, and must then synchronise.
-  KOKKOS_FORCEINLINE_FUNCTION WedgeTable(const Team<Exec>& team, int window, unsigned* memory, Vertex vertices)
-      : team_(team), near_(team.template scratch<unsigned>(window + 1)), far_(memory),
-        reached_(reinterpret_cast<Vertex*>(memory + vertices)), window_(window) {
-    for (int i = team.rank(); i <= window; i += team.size()) near_[i] = 0;
-  }
-
-  /// For wedges that end below `limit`. The table must be empty.
-  KOKKOS_FORCEINLINE_FUNCTION void start(Vertex limit) { base_ = GpuSpace<Exec> ? larger(limit - window_, 0) : 0; }
-
-  /// Returns how many there were before.
-  KOKKOS_FORCEINLINE_FUNCTION unsigned add(Vertex end, unsigned amount = 1) const {
-    const unsigned before =
-        end >= base_ ? team_.fetch_add(near_ + (end - base_), amount) : Kokkos::atomic_fetch_add(far_ + end, amount);
-    if (before == 0) reached_[team_.fetch_add(near_ + window_, 1U)] = end;
-    return before;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION unsigned operator[](Vertex end) const {
-    return end >= base_ ? near_[end - base_] : far_[end];
-  }
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int ends() const { return static_cast<int>(near_[window_]); }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Vertex end(int i) const { return reached_[i]; }
-
-  /// All threads call it. It synchronises first, and they must do so again before they add.
-  KOKKOS_FORCEINLINE_FUNCTION void clear() const {
-    team_.barrier();
-    for (int i = team_.rank(); i < ends(); i += team_.size())
-      (end(i) >= base_ ? near_[end(i) - base_] : far_[end(i)]) = 0;
-    team_.barrier();
-    if (team_.rank() == 0) near_[window_] = 0;
-  }
-
-private:
-  const Team<Exec>& team_;
-  unsigned* near_; ///< Followed by the number of ends.
-  unsigned* far_;
-  Vertex* reached_;
-  int window_;
-  Vertex base_ = 0;
-};
-
 /// Besides the pentagons, their walks include those that leave the root and return by the same neighbour.
 enum class Cycles { squares, squares_on_edges, pentagon_walks };
 
-template <class Exec, Cycles What> struct Wedges {
-  using Scan = ListScan<What == Cycles::pentagon_walks ? 8 : 32>;
-  static constexpr int threads = team_threads<Exec, 512>;
-  static constexpr int teams_per_unit = 3;
+/// A Wide team has a unit to itself, and so all of its scratch.
+template <class Exec, Cycles What, bool Wide> struct Wedges {
+  using Scan = ListScan<8, Wide ? 8 : 4>;
+  using Table = WedgeTable<Exec, What != Cycles::pentagon_walks>; ///< Walks keep a mark in a counter's top bit.
+  static constexpr int threads = team_threads<Exec, (Wide ? widest_team<Exec> : 512)>;
+  static constexpr int teams_per_unit = Wide ? 1 : 3;
+  static constexpr Index most_scratch = Wide ? 1 << 20 : 72 << 10;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
-    WedgeTable<Exec> table(team, window, memory + team.index() * 2 * rows.vertices, rows.vertices);
+    Table table(team, window, memory + team.index() * 2 * rows.vertices, rows);
     Tally found;
     tasks.for_team(team, [&](Index task) {
       const auto root = static_cast<Vertex>(rows.vertices - 1 - task);
@@ -80,13 +35,12 @@ template <class Exec, Cycles What> struct Wedges {
   }
 
   /// Any two wedges to the same end make a square.
-  KOKKOS_FORCEINLINE_FUNCTION void add_squares(const Team<Exec>& team, Vertex root, WedgeTable<Exec>& table,
-                                               Tally& found) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_squares(const Team<Exec>& team, Vertex root, Table& table, Tally& found) const {
     const Index first = rows.offsets[root];
     const auto lower = static_cast<int>(rows.splits[root] - first);
     if (lower < 2) return;
     const auto ends_via = [&](int i, bool is_real) { return is_real ? rows.before(first + lower - 1 - i) : Set{}; };
-    table.start(root);
+    table.start(root, Index{lower} * lower >= window);
     share_lists<Scan>(team, lower, [&](int i, bool is_real) {
       std::uint64_t pairs = 0;
       Scan::read(team, ends_via(i, is_real), [&](int /*at*/, Vertex end) { pairs += table.add(end); });
@@ -109,8 +63,7 @@ template <class Exec, Cycles What> struct Wedges {
   }
 
   /// A walk is two wedges and an edge between their ends. Neither wedge may pass through the other's end.
-  KOKKOS_FORCEINLINE_FUNCTION void add_walks(const Team<Exec>& team, Vertex root, WedgeTable<Exec>& table,
-                                             Tally& found) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_walks(const Team<Exec>& team, Vertex root, Table& table, Tally& found) const {
     constexpr unsigned is_middle = 1U << 31;
     const Index first = rows.offsets[root];
     const auto lower = static_cast<int>(rows.splits[root] - first);
@@ -138,14 +91,11 @@ template <class Exec, Cycles What> struct Wedges {
   std::uint64_t* on_entries; ///< An edge's squares are split between its two entries.
 };
 
-template <Cycles What, class Exec, class Space>
-Tally count_cycles(const Mining& call, const Exec& exec, const Ranked<Space>& graph,
-                   std::uint64_t* on_entries = nullptr) {
-  using Kernel = Wedges<Exec, What>;
-  const RankedRows rows = graph.rows();
-  const Index fits = smaller<Index>(Traits<Exec>::device(exec).scratch_per_team, 72 << 10) / 4 - 64;
+template <class Kernel, class Exec>
+Tally run_wedges(const Mining& call, const Exec& exec, const RankedRows& rows, std::uint64_t* on_entries) {
+  const Index fits = smaller<Index>(Traits<Exec>::device(exec).scratch_per_team, Kernel::most_scratch) / 4 - 64;
   const auto window = static_cast<int>(GpuSpace<Exec> ? smaller<Index>(rows.vertices, fits) : rows.vertices);
-  const Index scratch = WedgeTable<Exec>::bytes(window) + Tasks::team_bytes;
+  const Index scratch = Kernel::Table::bytes(window) + Tasks::team_bytes;
   const Index words = 2 * Index{rows.vertices};
   const Index teams = teams_for<Kernel>(exec, scratch, 4 * words, rows.entries);
   const Workspace<unsigned, Exec> memory(exec, teams * words + 1);
@@ -155,6 +105,18 @@ Tally count_cycles(const Mining& call, const Exec& exec, const Ranked<Space>& gr
         {.teams = smaller(tasks.size(), teams), .scratch = scratch},
         Kernel{rows, tasks, window, memory.data(), on_entries});
   });
+}
+
+template <Cycles What, class Exec, class Space>
+Tally count_cycles(const Mining& call, const Exec& exec, const Ranked<Space>& graph,
+                   std::uint64_t* on_entries = nullptr) {
+  if constexpr (GpuSpace<Exec> && What != Cycles::pentagon_walks) {
+    // In a graph with no dense core, roots have few wedges, and it matters more to have several under way.
+    constexpr int dense_core = 64;
+    if (graph.most_higher >= dense_core && widest_team<Exec> <= Traits<Exec>::device(exec).threads_per_team)
+      return run_wedges<Wedges<Exec, What, true>>(call, exec, graph.rows(), on_entries);
+  }
+  return run_wedges<Wedges<Exec, What, false>>(call, exec, graph.rows(), on_entries);
 }
 
 } // namespace cobble::graph::detail
