@@ -56,11 +56,15 @@ template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA,
 
   __device__ __forceinline__ static void multiply(const Factors& factors, int step, Total (&sums)[thread_sums]) {
     constexpr int across = warp_cols / 8;
+    constexpr bool by_columns = across > 4; // Measured on Hopper.
+    constexpr int run = by_columns ? warp_rows / 16 : across;
     COBBLE_UNROLL
     for (int fragment = 0; fragment < thread_sums / 4; ++fragment) {
-      // Rows run back and forth, so that each mma shares a factor with the one before.
-      const int i = fragment / across;
-      const int j = i % 2 == 0 ? fragment % across : across - 1 - fragment % across;
+      // Runs go back and forth, so that each mma shares a factor with the one before.
+      const int outer = fragment / run;
+      const int inner = outer % 2 == 0 ? fragment % run : run - 1 - fragment % run;
+      const int i = by_columns ? inner : outer;
+      const int j = by_columns ? outer : inner;
       mma(Format::kind(step), sums + 4 * (i * across + j), factors.a[i], factors.b[j / 2], j % 2);
     }
   }
