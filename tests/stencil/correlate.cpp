@@ -66,8 +66,9 @@ void check_filter(Random& random, const FilterCase<Rank>& of, const Filter& filt
     shape.for_each([&](const Extents<Rank>& at) { out[at] = *next++; });
     CAPTURE(in.shape, shape, of.taps, described(of.modes), of.convolves, report);
     REQUIRE(out.differences() == 0);
+    const bool prefers_portable = report.reason.find("so few taps") != std::string::npos;
     if (report.kernel != "none" && std::is_floating_point_v<In>)
-      REQUIRE(report.kernel == "cobble::filter::" + expected_kernel<Exec>(path));
+      REQUIRE(report.kernel == "cobble::filter::" + expected_kernel<Exec>(prefers_portable ? Path::portable : path));
   }
 }
 

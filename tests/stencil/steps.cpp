@@ -89,7 +89,8 @@ template <class T, std::size_t Rank, int Radius> struct Stepper {
 };
 
 template <class Exec, class T, int Radius, std::size_t Rank>
-std::string check_steps(Random& random, const Shape<Rank>& layout, bool dense, const Modes<Rank>& modes, Index steps) {
+std::vector<std::string> check_steps(Random& random, const Shape<Rank>& layout, bool dense, const Modes<Rank>& modes,
+                                     Index steps) {
   const auto any = [&] { return static_cast<T>(random.bits()); };
   const Array<Exec, T, Rank> in(layout, any);
   Array<Exec, T, Rank> field(Shape<Rank>::right(layout.extents), any);
@@ -100,16 +101,18 @@ std::string check_steps(Random& random, const Shape<Rank>& layout, bool dense, c
   for (Index step = 0; step < steps; ++step) plain.step(Scramble<Grid<T, Rank>, Rank, Radius>{on_host});
 
   const auto shape = dense ? Shape<Rank>::right(plain.shape.extents) : Shape<Rank>::random(random, plain.shape.extents);
-  cobble::Report report;
+  std::vector<std::string> kernels;
   for (const Path path : paths) {
+    cobble::Report report;
     Array<Exec, T, Rank> out(shape);
     cobble::stencil<Radius>(Exec(), in.view(), out.view(), Scramble<decltype(field.view()), Rank, Radius>{field.view()},
                             {.path = path, .boundary = listed(modes), .fill = 3, .steps = steps, .report = &report});
     shape.for_each([&](const Extents<Rank>& at) { out[at] = plain.neighbour(at, {}); });
     CAPTURE(layout, shape, described(modes), steps, Radius, report);
     REQUIRE(out.differences() + in.differences() == 0);
+    kernels.push_back(report.kernel);
   }
-  return report.kernel;
+  return kernels;
 }
 
 template <class Exec, class T, std::size_t Rank, int Radius>
@@ -124,7 +127,8 @@ void check_random_steps(const Extents<Rank>& large, const char* kernel) {
   for (const Boundary mode : {Boundary::fixed, Boundary::mirror, Boundary::wrap}) {
     Modes<Rank> modes;
     modes.fill(mode);
-    CHECK(check_steps<Exec, T, Radius>(random, Shape<Rank>::right(large), true, modes, Rank == 3 ? 3 : 9) == kernel);
+    CHECK(check_steps<Exec, T, Radius>(random, Shape<Rank>::right(large), true, modes, Rank == 3 ? 3 : 9).back() ==
+          kernel);
   }
 }
 
@@ -140,6 +144,22 @@ SPACE_TEST("fused steps give what single ones do, on every boundary", "[stencil]
   check_random_steps<TestType, std::uint16_t, 2, 2>({40, 400}, "cobble::stencil::sheets");
   check_random_steps<TestType, std::uint64_t, 3, 1>({12, 34, 172}, "cobble::stencil::sheets");
   check_random_steps<TestType, std::uint64_t, 3, 2>({7, 12, 40}, "cobble::stencil::direct");
+}
+
+SPACE_TEST("deep sheets give what single steps do", "[stencil]") {
+  // The domains have enough sheets for 160 multiprocessors. The last trip has 3 steps, or goes to another kernel.
+  if (expected_kernel<TestType>(Path::automatic) != "cuda") return;
+  Random random(1);
+  const auto all = [](Boundary mode) { return Modes<3>{mode, mode, mode}; };
+  const auto dense = Shape<3>::right({5, 345, 700});
+  const std::vector kernels = check_steps<TestType, std::uint64_t, 1>(random, dense, true, all(Boundary::fixed), 7);
+  check_steps<TestType, std::uint64_t, 1>(random, Shape<3>::right({3, 341, 693}), true, all(Boundary::wrap), 9);
+  check_steps<TestType, std::uint32_t, 1>(random, Shape<3>::right({12, 351, 1453}), true, all(Boundary::valid), 4);
+  const cobble::model::Device& device = cobble::Traits<TestType>::device(TestType());
+  if (device.scratch_per_team >= 192 << 10 && device.units <= 160) {
+    CHECK(kernels.front() == "cobble::stencil::cuda");
+  }
+  CHECK(kernels.back() == "cobble::stencil::sheets");
 }
 
 SPACE_TEST("stencil refuses bad arguments before it writes", "[stencil]") {

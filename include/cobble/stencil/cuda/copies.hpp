@@ -10,8 +10,8 @@ struct AsyncCopies {
   static constexpr const char* kernel = "cobble::filter::cuda";
 
   template <int Count, int Pitch, class T, class SourceOf>
-  KOKKOS_FORCEINLINE_FUNCTION static void copy([[maybe_unused]] T* target, [[maybe_unused]] int count,
-                                               [[maybe_unused]] const T& fill, [[maybe_unused]] SourceOf source_of) {
+  KOKKOS_FORCEINLINE_FUNCTION static auto start([[maybe_unused]] T* target, [[maybe_unused]] int count,
+                                                [[maybe_unused]] const T& fill, [[maybe_unused]] SourceOf source_of) {
 #ifdef __CUDA_ARCH__
     COBBLE_UNROLL
     for (int i = 0; i < Count; ++i) {
@@ -20,6 +20,7 @@ struct AsyncCopies {
       if (i < count && !present) target[i * Pitch] = fill;
     }
 #endif
+    return [] {};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void finish() {
@@ -32,6 +33,8 @@ struct AsyncCopies {
 
 template <class T, class Out>
 void filter_tuned(const Call& call, const Kokkos::Cuda& exec, const FilterJob<T, T, Out>& job) {
+  if (sizeof(T) == 4 && job.weights.field.size() <= 9)
+    return filter_by_tiles<PlainCopies>(call, exec, job, "for so few taps, plain loads are the faster");
   filter_by_tiles<AsyncCopies>(call, exec, job, "the cells need no conversion, so they are copied asynchronously");
 }
 

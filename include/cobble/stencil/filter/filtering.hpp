@@ -6,10 +6,7 @@
 #include <cobble/stencil/filter/host.hpp>
 #include <cobble/stencil/filter/tiled.hpp>
 #include <cobble/stencil/filter/weights.hpp>
-
-#ifdef KOKKOS_ENABLE_CUDA
-#include <cobble/stencil/cuda/copies.hpp>
-#endif
+#include <cobble/stencil/tuned.hpp>
 
 namespace cobble::detail {
 

@@ -7,23 +7,25 @@
 
 namespace cobble::detail {
 
-/// Moves cells through registers, converting them. A batch's loads are all started before the first is needed.
+/// Moves cells through registers, converting them.
 struct PlainCopies {
   static constexpr const char* kernel = "cobble::filter::portable";
 
-  /// For each `i` below `count`, sets `target[i * Pitch]` to the cell that `source_of(i)` gives, or to `fill` if it has
-  /// none.
+  /// Starts to set `target[i * Pitch]`, for each `i` below `count`, to the cell that `source_of(i)` gives, or to `fill`
+  /// if it has none. The function that it returns ends that, so several batches can be in flight together.
   template <int Count, int Pitch, class T, class SourceOf>
-  KOKKOS_FORCEINLINE_FUNCTION static void copy(T* target, int count, const T& fill, SourceOf source_of) {
-    T values[Count];
+  KOKKOS_FORCEINLINE_FUNCTION static auto start(T* target, int count, const T& fill, SourceOf source_of) {
+    Kokkos::Array<T, Count> values;
     COBBLE_UNROLL
     for (int i = 0; i < Count; ++i) {
       const auto [source, present] = source_of(i);
       values[i] = i < count && present ? convert<T>(*source) : fill;
     }
-    COBBLE_UNROLL
-    for (int i = 0; i < Count; ++i)
-      if (i < count) target[i * Pitch] = values[i];
+    return [=] {
+      COBBLE_UNROLL
+      for (int i = 0; i < Count; ++i)
+        if (i < count) target[i * Pitch] = values[i];
+    };
   }
 
   KOKKOS_FUNCTION static void finish() {}
@@ -99,18 +101,25 @@ template <class Exec, class Job, class Copies> struct FilterTile {
   KOKKOS_FORCEINLINE_FUNCTION void load_columns(const Team<Exec>& team, const Job& job, const Region& region,
                                                 Column column) const {
     constexpr int side_step = larger(cols / block, 1);
+    constexpr int rows_below = 4; // At once. More would cost the registers of a resident team.
     const auto rank = static_cast<unsigned>(team.rank());
     const auto own = static_cast<int>(rank % cols);
     const auto side_row = static_cast<int>(rank / block);
     const auto side_col = static_cast<int>(cols + rank % block);
-    Copies::template copy<rows, pitch>(cells + own, rows, job.fill, column(0, own, 1));
-    if (side_col < region.width)
-      Copies::template copy<most_rows / side_step, side_step * pitch>(
-          cells + side_row * pitch + side_col, (region.height - side_row + side_step - 1) / side_step, job.fill,
-          column(side_row, side_col, side_step));
+    const int side_rows = side_col < region.width ? (region.height - side_row + side_step - 1) / side_step : 0;
+    const auto start_below = [&](int row) {
+      return Copies::template start<rows_below, pitch>(cells + row * pitch + own, region.height - row, job.fill,
+                                                       column(row, own, 1));
+    };
+    const auto end_own = Copies::template start<rows, pitch>(cells + own, rows, job.fill, column(0, own, 1));
+    const auto end_below = start_below(rows);
+    const auto end_side = Copies::template start<most_rows / side_step, side_step * pitch>(
+        cells + side_row * pitch + side_col, side_rows, job.fill, column(side_row, side_col, side_step));
+    end_own();
+    end_below();
+    end_side();
     COBBLE_KEEP_ROLLED
-    for (int row = rows; row < region.height; row += 4)
-      Copies::template copy<4, pitch>(cells + row * pitch + own, region.height - row, job.fill, column(row, own, 1));
+    for (int row = rows + rows_below; row < region.height; row += rows_below) start_below(row)();
   }
 
   Index* row_offsets;

@@ -27,21 +27,32 @@ template <class Exec, class Job, class Copies> struct TiledFilter {
     const Index top = tile_row * run;
     const Index left = tile_col * (fold > 0 ? run * threads : threads);
 
-    T sums[run] = {};
-    for (Index plane = 0, y = 0, x = 0;; team.barrier()) {
-      const int height = static_cast<int>(smaller<Index>(block, job.taps(1) - y));
-      const int width = static_cast<int>(smaller<Index>(block, job.taps(2) - x));
+    Index plane = 0;
+    Index y = 0;
+    Index x = 0;
+    const auto height = [&] { return static_cast<int>(smaller<Index>(block, job.taps(1) - y)); };
+    const auto width = [&] { return static_cast<int>(smaller<Index>(block, job.taps(2) - x)); };
+    const auto load_block = [&, z = z] {
       input.load(team, job,
                  {job.offset(0, z + job.shift[0] + plane), top + job.shift[1] + y, left + job.shift[2] + x,
-                  run + height - 1, threads + width - 1, fold});
+                  run + height() - 1, threads + width() - 1, fold});
       COBBLE_KEEP_ROLLED
-      for (int i = team.rank(); i < block * width; i += threads)
-        if (i % block < height) weights[i] = job.weights(plane, y + i % block, x + i / block);
+      for (int i = team.rank(); i < block * width(); i += threads)
+        if (i % block < height()) weights[i] = job.weights(plane, y + i % block, x + i / block);
       Copies::finish();
       team.barrier();
-      for (int first = 0; first < height; first += taps_at_once)
-        add_taps<taps_at_once>(height - first, width, weights + first, input.cells + first * pitch + team.rank(), sums);
+    };
+
+    // The first block comes before the sums exist, so that their registers can hold loads.
+    load_block();
+    T sums[run] = {};
+    while (true) {
+      for (int first = 0; first < height(); first += taps_at_once)
+        add_taps<taps_at_once>(height() - first, width(), weights + first, input.cells + first * pitch + team.rank(),
+                               sums);
       if (!next_block(plane, y, x)) break;
+      team.barrier();
+      load_block();
     }
     store(sums, z, top, left + team.rank());
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The cells of one plane that a thread of the sheet kernel holds, and their ways from and to memory and its neighbours.
+// The cells of one plane that a thread of the sheet kernel holds, and their ways from and to memory.
 
 #include <cobble/backend/wide.hpp>
 #include <cobble/stencil/step/job.hpp>
@@ -102,47 +102,5 @@ private:
   bool written_[Rows][Cols];
   bool wide_;
 };
-
-/// A patch with the RadiusY rows and RadiusX columns around it, from the neighbouring lane groups and lanes. At the
-/// sheet's edge those hold other cells, which spoil only the halo. All threads call it. Unless RadiusY is 0 it
-/// synchronises, and `exchange` holds each group's top and bottom rows until the next call but one.
-template <int RadiusY, int RadiusX, class Team, class T, int Rows, int Cols>
-KOKKOS_FORCEINLINE_FUNCTION auto surrounded(const Team& team, const Patch<T, Rows, Cols>& patch,
-                                            [[maybe_unused]] T* exchange) {
-  Patch<T, Rows + 2 * RadiusY, Cols + 2 * RadiusX> wider;
-  COBBLE_UNROLL
-  for (int i = 0; i < Rows; ++i) {
-    COBBLE_UNROLL
-    for (int j = -RadiusX; j < Cols + RadiusX; ++j) {
-      const int lanes_on = (j + RadiusX * Cols) / Cols - RadiusX;
-      const T& mine = patch.at[i][j - lanes_on * Cols];
-      wider.at[RadiusY + i][RadiusX + j] =
-          lanes_on == 0 ? mine : team.shuffle(mine, (team.lane() + lanes_on) & (Team::lanes - 1));
-    }
-  }
-  if constexpr (RadiusY > 0) {
-    // Like cells of neighbouring lanes are neighbours, so that no access has bank conflicts.
-    constexpr int side_cells = RadiusY * Cols * Team::lanes;
-    T* const top = exchange + 2 * side_cells * team.group();
-    COBBLE_UNROLL
-    for (int n = 0; n < RadiusY * Cols; ++n) {
-      top[n * Team::lanes + team.lane()] = patch.at[n / Cols][n % Cols];
-      top[side_cells + n * Team::lanes + team.lane()] = patch.at[Rows - RadiusY + n / Cols][n % Cols];
-    }
-    team.barrier();
-    const T* const above = team.group() > 0 ? top - side_cells : top;
-    const T* const below = team.group() + 1 < team.groups() ? top + 2 * side_cells : top;
-    COBBLE_UNROLL
-    for (int n = 0; n < RadiusY * (Cols + 2 * RadiusX); ++n) {
-      const int i = n % RadiusY;
-      const int j = n / RadiusY - RadiusX;
-      const int lanes_on = (j + RadiusX * Cols) / Cols - RadiusX;
-      const int place = (i * Cols + j - lanes_on * Cols) * Team::lanes + ((team.lane() + lanes_on) & (Team::lanes - 1));
-      wider.at[i][RadiusX + j] = above[place];
-      wider.at[RadiusY + Rows + i][RadiusX + j] = below[place];
-    }
-  }
-  return wider;
-}
 
 } // namespace cobble::detail

@@ -1,24 +1,15 @@
 #pragma once
 
-// The stencil kernel of every GPU. A sheet of threads moves along z with the last planes of every fused step in
-// registers. Lanes lie along x and get their neighbours by shuffles. In rank 3 a team's lane groups lie along y and
-// exchange their outer rows through scratch; in lower ranks each group is a sheet of its own.
+// The stencil kernel of every GPU. A sheet of threads moves along z, and keeps the last planes of every fused step.
+// Lanes lie along x. In rank 3 a team's lane groups lie along y; in lower ranks each group is a sheet of its own.
 
-#include <cobble/stencil/step/patch.hpp>
+#include <cobble/stencil/step/planes.hpp>
+#include <cobble/stencil/step/site.hpp>
 #include <cobble/team/walk.hpp>
 
 namespace cobble::detail {
 
-struct SheetShape {
-  int rows = 1; ///< Of one thread's patch.
-  int cols = 1;
-  int threads = 1;
-  int depth = 1; ///< The steps that are fused.
-  int ahead = 1; ///< How many planes early the last cache is asked for one.
-  int teams_per_unit = 1;
-};
-
-template <class Exec, class Job, SheetShape Shape, bool Mends> struct SheetStencil {
+template <class Exec, class Job, SheetShape Shape, bool Mends, class Kept> struct SheetStencil {
   using T = typename Job::T;
   static constexpr int threads = Shape.threads;
   static constexpr int teams_per_unit = Shape.teams_per_unit;
@@ -37,13 +28,14 @@ template <class Exec, class Job, SheetShape Shape, bool Mends> struct SheetStenc
   static constexpr int halo_cols = (depth * rx + width - 1) / width * width;
   static constexpr int useful_cols = sheet_cols - 2 * halo_cols;
   static constexpr int useful_rows = sheet_rows - 2 * depth * ry;
+  static constexpr int least_length = larger(16 * depth * rz, 1); ///< Of a segment of z: eight times its halo.
+  static constexpr bool resolves = lanes > 1 && !Mends;
+  /// Whether planes far from the boundary have code of their own. In rank 3 it costs more registers than it saves time.
+  static constexpr bool has_inner_code = Mends || (depth > 1 && !(stacked && resolves));
   static_assert(useful_cols > 0 && useful_rows > 0 && rows >= ry);
 
-  static constexpr int exchange_cells = groups * 2 * ry * sheet_cols;
-  static constexpr Index scratch = scratch_bytes<T>(2 * exchange_cells);
-
   using Cells = Patch<T, rows, cols>;
-  using Kept = Patch<T, rows + 2 * ry, cols + 2 * rx>[depth][2 * rz + 1];
+  using Site = std::conditional_t<resolves, ResolvedSite<rows, cols>, PlainSite>;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     const auto [rest, sheet_col] = across(stacked ? team.index() : team.index() * groups + team.group());
@@ -71,21 +63,20 @@ template <class Exec, class Job, SheetShape Shape, bool Mends> struct SheetStenc
     const int first_inner = relative((depth + 1) * rz);
     const int end_inner = is_inner ? relative(job.in.extent[0]) : first_inner;
 
-    T* const exchange = stacked ? team.template scratch<T>(2 * exchange_cells) : nullptr;
-    Kept kept = {};
+    const Site site(job, top, left);
+    Kept kept(team);
     Cells coming = reader.template next<Shape.ahead>(job);
-    int turn = 0;
     COBBLE_KEEP_ROLLED
     for (int plane = -depth * rz; plane < planes + depth * rz;) {
-      // After so many planes the kept ones are back in the registers where they started.
+      // After so many planes the kept ones are back where they started.
       COBBLE_UNROLL
       for (int lap = 0; lap < (depth > 1 && rz == 1 ? 3 : 1); ++lap, ++plane) {
         Cells cells = coming;
         if (rz > 0) coming = reader.template next<Shape.ahead>(job);
-        if ((depth > 1 || Mends) && plane >= first_inner && plane < end_inner) {
-          step_plane<true>(team, cells, kept, exchange, turn, first + plane, top, left);
+        if (has_inner_code && plane >= first_inner && plane < end_inner) {
+          step_plane<true>(team, cells, kept, lap, first + plane, site);
         } else {
-          step_plane<false>(team, cells, kept, exchange, turn, first + plane, top, left);
+          step_plane<false>(team, cells, kept, lap, first + plane, site);
         }
         if (plane >= depth * rz && plane < planes + depth * rz) writer.write(job.out, cells);
       }
@@ -98,25 +89,30 @@ template <class Exec, class Job, SheetShape Shape, bool Mends> struct SheetStenc
 
   /// Takes plane `z` of the input, and gives the plane `depth` radii before it after all the steps.
   template <bool Inner>
-  KOKKOS_FORCEINLINE_FUNCTION void step_plane(const Team<Exec>& team, Cells& cells, Kept& kept, T* exchange, int& turn,
-                                              Index z, Index top, Index left) const {
+  KOKKOS_FORCEINLINE_FUNCTION void step_plane(const Team<Exec>& team, Cells& cells, Kept& kept, int lap, Index z,
+                                              const Site& site) const {
     COBBLE_UNROLL
-    for (int step = 0; step < depth; ++step, turn = exchange_cells - turn) {
-      auto& planes = kept[step];
-      COBBLE_UNROLL
-      for (int i = 0; i < 2 * rz; ++i) planes[i] = planes[i + 1];
-      planes[2 * rz] = surrounded<ry, rx>(team, cells, exchange + turn);
+    for (int step = 0; step < depth; ++step) {
+      const auto& planes = kept.push(team, step, lap, cells);
       z -= rz;
       const bool plane_is_free = step < job.steps && job.axes[0].is_free(z);
+      [[maybe_unused]] const Index index_z = Inner ? z : job.axes[0].cell(z);
       COBBLE_UNROLL
       for (int n = 0; n < rows * cols; ++n) {
         const int i = n / cols;
         const int j = n % cols;
         const auto get = [&](int dz, int dy, int dx) { return planes[rz + dz].at[ry + i + dy][rx + j + dx]; };
-        const T next = job.template stepped < Mends && !Inner, Inner > (get, z, top + i, left + j);
-        const bool is_free =
-            plane_is_free && (!stacked || job.axes[1].is_free(top + i)) && job.axes[2].is_free(left + j);
-        cells.at[i][j] = Inner || is_free ? next : get(0, 0, 0);
+        if constexpr (resolves) {
+          const T next = job.template stepped<false, true>(get, index_z, site.y[i], site.x[j]);
+          // Without a short circuit, from which nvcc makes branches.
+          const bool is_free = (site.free_cells >> n & 1U & static_cast<unsigned>(plane_is_free)) != 0;
+          cells.at[i][j] = Inner || is_free ? next : get(0, 0, 0);
+        } else {
+          const T next = job.template stepped<(Mends && !Inner), Inner>(get, z, site.top + i, site.left + j);
+          const bool is_free =
+              plane_is_free && (!stacked || job.axes[1].is_free(site.top + i)) && job.axes[2].is_free(site.left + j);
+          cells.at[i][j] = Inner || is_free ? next : get(0, 0, 0);
+        }
       }
     }
   }
@@ -133,25 +129,25 @@ template <int Width, class T> bool has_aligned_rows(const Field<T>& field) {
   return field.stride[2] == 1 && (field.stride[0] | field.stride[1]) % Width == 0 && starts_pack<Width>(field.data);
 }
 
-template <SheetShape Shape, bool Mends, class Exec, class Job>
+template <SheetShape Shape, bool Mends, template <class, class, SheetShape> class Planes = PlanesInRegisters,
+          class Exec, class Job>
 void step_by_sheets(const Call& call, const Exec& exec, const Job& job) {
-  using Kernel = SheetStencil<Exec, Job, Shape, Mends>;
+  using Kept = Planes<Exec, Job, Shape>;
+  using Kernel = SheetStencil<Exec, Job, Shape, Mends, Kept>;
   const Index across = ceil_div(job.out.extent[2], Kernel::useful_cols);
   const Index down = ceil_div(job.out.extent[1], Kernel::useful_rows);
-  // Several waves of teams even out the end, but each segment of z starts with a halo of planes.
-  constexpr Index waves = 20;
   const Index sheets_in_team = Kernel::stacked ? 1 : Kernel::groups;
   const Index halo = 2 * Kernel::depth * Kernel::rz;
-  const Index wanted = ceil_div(waves * resident_teams<Kernel>(exec, Kernel::scratch) * sheets_in_team, across * down);
-  const Index longest = clamped<Index>(ceil_div(job.out.extent[0], wanted), std::max<Index>(8 * halo, 1), 1 << 20);
+  const Index wanted =
+      ceil_div(Shape.waves * resident_teams<Kernel>(exec, Kept::scratch) * sheets_in_team, across * down);
+  const Index longest = clamped<Index>(ceil_div(job.out.extent[0], wanted), Kernel::least_length, 1 << 20);
   const Index segments = ceil_div(job.out.extent[0], longest);
   const Index length = ceil_div(job.out.extent[0], segments);
   const Index sheets = across * down * segments;
   const double loaded =
       static_cast<double>(sheets) * static_cast<double>((length + halo) * Kernel::sheet_rows * Kernel::sheet_cols);
-  run(call, exec,
-      job.choice("cobble::stencil::sheets", "", {length, Kernel::useful_rows, Kernel::useful_cols}, loaded, segments),
-      {.teams = ceil_div(sheets, sheets_in_team), .scratch = Kernel::scratch},
+  run(call, exec, job.choice(Kept::kernel, "", {length, Kernel::useful_rows, Kernel::useful_cols}, loaded, segments),
+      {.teams = ceil_div(sheets, sheets_in_team), .scratch = Kept::scratch},
       Kernel{job, Divider(across), Divider(down), static_cast<int>(length),
              has_aligned_rows<Kernel::width>(job.in) && job.dropped[2] % Kernel::width == 0,
              has_aligned_rows<Kernel::width>(job.out)});

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cobble/backend/compiler.hpp>
+#include <cobble/base/index.hpp>
+
+namespace cobble::detail {
+
+/// Where a thread's patch lies in a plane, for kernels that look at the boundary in each step.
+struct PlainSite {
+  template <class Job> KOKKOS_FUNCTION PlainSite(const Job& /*job*/, Index y, Index x) : top(y), left(x) {}
+
+  Index top;
+  Index left;
+};
+
+/// The same, with what the boundary means for each cell worked out once.
+template <int Rows, int Cols> struct ResolvedSite {
+  static_assert(Rows * Cols <= 32);
+
+  template <class Job> KOKKOS_FORCEINLINE_FUNCTION ResolvedSite(const Job& job, Index top, Index left) {
+    COBBLE_UNROLL
+    for (int i = 0; i < Rows; ++i) y[i] = job.axes[1].cell(top + i);
+    COBBLE_UNROLL
+    for (int j = 0; j < Cols; ++j) x[j] = job.axes[2].cell(left + j);
+    COBBLE_UNROLL
+    for (int n = 0; n < Rows * Cols; ++n)
+      if (job.axes[1].is_free(top + n / Cols) && job.axes[2].is_free(left + n % Cols)) free_cells |= 1U << n;
+  }
+
+  Index y[Rows]; ///< Wrapped, or else the nearest inside.
+  Index x[Cols];
+  unsigned free_cells = 0; ///< A bit for each that is not in a fixed border.
+};
+
+} // namespace cobble::detail
