@@ -12,6 +12,9 @@ inline constexpr Index scratch_alignment = 16;
 /// The most threads in a team that any kernel can have on a back end, whatever its registers.
 template <class Exec> inline constexpr int widest_team = 1024;
 
+/// Whether the kernels that fill a thread's registers on other GPUs would spill, and so take smaller shapes.
+template <class Exec> inline constexpr bool short_of_registers = false;
+
 /// One native launch: `teams` teams, numbered from `first`, out of `total`.
 struct Grid {
   Index first = 0;

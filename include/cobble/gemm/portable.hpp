@@ -8,8 +8,9 @@ namespace cobble::detail {
 
 /// The compiled tiles, among which the model chooses. A thread's sums take at most 256 bytes.
 template <class Exec, class T> struct PortableTiles {
-  static constexpr model::GemmTile large = sizeof(T) <= 4    ? model::GemmTile{128, 128, 8, 8, 8}
-                                           : sizeof(T) <= 8  ? model::GemmTile{128, 64, 8, 8, 4}
+  static constexpr model::GemmTile large = sizeof(T) <= 4 ? model::GemmTile{128, 128, 8, 8, 8}
+                                           : sizeof(T) <= 8 && !short_of_registers<Exec>
+                                               ? model::GemmTile{128, 64, 8, 8, 4}
                                            : sizeof(T) <= 16 ? model::GemmTile{64, 64, 8, 4, 4}
                                                              : model::GemmTile{32, 32, 8, 2, 2};
   static constexpr model::GemmTile tiles[] = {large, {32, 32, 8, 4, 4}};

@@ -30,7 +30,7 @@ template <class Exec, class Job> constexpr SheetShape sheet_shape(bool fused) {
                    .teams_per_unit = fused || !is_light ? 2
                                      : stacked          ? 3
                                                         : 8};
-  constexpr int registers_for_planes = 140;
+  constexpr int registers_for_planes = short_of_registers<Exec> && !stacked ? 100 : 140;
   // As for a star, whose arms along x and y are kept from the newest plane to the middle one.
   const int kept_cells = 2 * Job::radius_z * shape.rows * shape.cols +
                          2 * Job::radius_z * (radius * shape.rows + Job::radius_y * shape.cols);
