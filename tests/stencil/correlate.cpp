@@ -2,6 +2,9 @@
 
 #include <cobble/stencil.hpp>
 
+#include <functional>
+#include <numeric>
+
 using namespace test;
 
 namespace {
@@ -66,9 +69,14 @@ void check_filter(Random& random, const FilterCase<Rank>& of, const Filter& filt
     shape.for_each([&](const Extents<Rank>& at) { out[at] = *next++; });
     CAPTURE(in.shape, shape, of.taps, described(of.modes), of.convolves, report);
     REQUIRE(out.differences() == 0);
-    const bool prefers_portable = report.reason.find("so few taps") != std::string::npos;
-    if (report.kernel != "none" && std::is_floating_point_v<In>)
-      REQUIRE(report.kernel == "cobble::filter::" + expected_kernel<Exec>(prefers_portable ? Path::portable : path));
+    if (report.kernel == "none" || !std::is_floating_point_v<In>) continue;
+    // On CUDA, few taps of floats go to the portable kernel. A separable filter reports its first pass.
+    const bool on_cuda = expected_kernel<Exec>(path) == "cuda";
+    const bool floats = std::is_same_v<In, float>;
+    if (on_cuda && floats && !Kokkos::is_view<Filter>::value) continue;
+    const bool plain =
+        on_cuda && floats && std::reduce(of.taps.begin(), of.taps.end(), Index{1}, std::multiplies{}) <= 9;
+    REQUIRE(report.kernel == "cobble::filter::" + expected_kernel<Exec>(plain ? Path::portable : path));
   }
 }
 

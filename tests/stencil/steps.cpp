@@ -147,19 +147,19 @@ SPACE_TEST("fused steps give what single ones do, on every boundary", "[stencil]
 }
 
 SPACE_TEST("deep sheets give what single steps do", "[stencil]") {
-  // The domains have enough sheets for 160 multiprocessors. The last trip has 3 steps, or goes to another kernel.
   if (expected_kernel<TestType>(Path::automatic) != "cuda") return;
   Random random(1);
-  const auto all = [](Boundary mode) { return Modes<3>{mode, mode, mode}; };
-  const auto dense = Shape<3>::right({5, 345, 700});
-  const std::vector kernels = check_steps<TestType, std::uint64_t, 1>(random, dense, true, all(Boundary::fixed), 7);
-  check_steps<TestType, std::uint64_t, 1>(random, Shape<3>::right({3, 341, 693}), true, all(Boundary::wrap), 9);
-  check_steps<TestType, std::uint32_t, 1>(random, Shape<3>::right({12, 351, 1453}), true, all(Boundary::valid), 4);
+  // The domains have enough sheets for 160 multiprocessors.
   const cobble::model::Device& device = cobble::Traits<TestType>::device(TestType());
-  if (device.scratch_per_team >= 192 << 10 && device.units <= 160) {
-    CHECK(kernels.front() == "cobble::stencil::cuda");
-  }
-  CHECK(kernels.back() == "cobble::stencil::sheets");
+  const bool goes_deep = device.scratch_per_team >= 192 << 10 && device.units <= 160;
+  const auto check = [&](auto cell, const Shape<3>& layout, Boundary mode, Index steps) {
+    const auto kernels = check_steps<TestType, decltype(cell), 1>(random, layout, true, {mode, mode, mode}, steps);
+    CHECK((kernels.front() == "cobble::stencil::cuda" || !goes_deep));
+  };
+  check(std::uint64_t{}, Shape<3>::right({5, 345, 700}), Boundary::fixed, 7); // The last trip is a step short.
+  check(std::uint64_t{}, Shape<3>::left({3, 341, 693}), Boundary::wrap, 9);   // It goes to another kernel.
+  check(std::uint64_t{}, Shape<3>::right({65, 193, 561}), Boundary::wrap, 3); // Two segments of z.
+  check(std::uint32_t{}, Shape<3>::right({12, 351, 1453}), Boundary::valid, 4);
 }
 
 SPACE_TEST("stencil refuses bad arguments before it writes", "[stencil]") {

@@ -15,7 +15,7 @@ namespace cobble::detail {
 
 static_assert(kokkos_supports_gpus, "cobble: the HIP back end needs Kokkos 4.7 or later");
 
-/// A thread has 256 registers on GPUs with waves of 32, and 512 on gfx90a.
+/// A thread has 256 registers on GPUs with waves of 32, and 512 from gfx90a on.
 template <> inline constexpr bool short_of_registers<Kokkos::HIP> = hip_lanes == 32;
 
 /// The first argument where it lies. A kernel that indexed its own arrays in a parameter would get a copy for each

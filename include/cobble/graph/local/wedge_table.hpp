@@ -25,7 +25,7 @@ public:
     const Vertex top = GpuSpace<Exec> ? limit : words_;
     first_wide_ = clamped(first_large_, top - words_, top);
     origin_ = words_ - (top - first_wide_);
-    first_near_ = Packs && GpuSpace<Exec> ? larger(first_wide_ - 4 * origin_, 0) : Packs ? 0 : first_wide_;
+    first_near_ = static_cast<Vertex>(larger<Index>(first_wide_ - Index{Packs ? 4 : 0} * origin_, 0));
     crowded_ = crowded;
   }
 
@@ -75,6 +75,7 @@ private:
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Place place_of(Vertex end) const {
     const int past = end - first_wide_;
     if (!Packs || past >= 0) return {origin_ + past, 0, ~0U};
+    // The bytes lie before the origin, so `past` is negative, and the shift rounds it down.
     return {origin_ + (past >> 2), 8 * (past & 3), byte_values - 1};
   }
 

@@ -40,7 +40,8 @@ template <class Exec, Cycles What, bool Wide> struct Wedges {
     const auto lower = static_cast<int>(rows.splits[root] - first);
     if (lower < 2) return;
     const auto ends_via = [&](int i, bool is_real) { return is_real ? rows.before(first + lower - 1 - i) : Set{}; };
-    table.start(root, Index{lower} * lower >= window);
+    // A host's table has every vertex, and sweeping it could take longer than the wedges do.
+    table.start(root, GpuSpace<Exec> && Index{lower} * lower >= window);
     share_lists<Scan>(team, lower, [&](int i, bool is_real) {
       std::uint64_t pairs = 0;
       Scan::read(team, ends_via(i, is_real), [&](int /*at*/, Vertex end) { pairs += table.add(end); });

@@ -34,7 +34,7 @@ public:
     auto& kept = kept_[step];
     Kokkos::Array<Surroundings, 3> planes;
     // The older planes are read before the barrier, so that a star's arithmetic need not wait for it.
-    // Registers are a few short of holding every step's oldest patch.
+    // The first step rereads its own oldest cells too, as registers are a few short.
     planes[0] = surrounded(team, kept[0], plane(2), step == 0);
     planes[1] = surrounded(team, kept[1], plane(1));
     COBBLE_UNROLL
