@@ -23,7 +23,8 @@ template <class Exec, class Job, class Copies> struct TiledFilter {
     T* const weights = team.template scratch<T>(block * block);
     const Input input(team, job);
     const auto [rest, tile_col] = across(team.index());
-    const auto [z, tile_row] = down(rest);
+    const auto [slice, tile_row] = down(rest);
+    const Index z = slice; // Older compilers cannot capture a structured binding.
     const Index top = tile_row * run;
     const Index left = tile_col * (fold > 0 ? run * threads : threads);
 
@@ -32,7 +33,7 @@ template <class Exec, class Job, class Copies> struct TiledFilter {
     Index x = 0;
     const auto height = [&] { return static_cast<int>(smaller<Index>(block, job.taps(1) - y)); };
     const auto width = [&] { return static_cast<int>(smaller<Index>(block, job.taps(2) - x)); };
-    const auto load_block = [&, z = z] {
+    const auto load_block = [&] {
       input.load(team, job,
                  {job.offset(0, z + job.shift[0] + plane), top + job.shift[1] + y, left + job.shift[2] + x,
                   run + height() - 1, threads + width() - 1, fold});
