@@ -3,6 +3,7 @@ project(cobble VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Tiling, reductions, coalesced access and graph pattern mining on Kokkos views")
 
 option(COBBLE_BUILD_TESTS "Build the tests (needs Catch2)" ${PROJECT_IS_TOP_LEVEL})
+option(COBBLE_TEST_FIBERS "Also test the GPU kernels on teams of fibers (needs Boost.Context)" OFF)
 option(COBBLE_BUILD_EXAMPLES "Build the programs (needs CLI11 and nlohmann_json)" ${PROJECT_IS_TOP_LEVEL})
 option(COBBLE_BUILD_BENCH "Build the benchmarks (needs Google Benchmark)" OFF)
 option(COBBLE_ENABLE_HOPPER "Call cobble_enable_hopper(): compile for sm_90a, which has wgmma" OFF)
@@ -33,7 +34,7 @@ add_library(cobble::cobble ALIAS cobble)
 target_compile_features(cobble INTERFACE cxx_std_20)
 target_include_directories(cobble INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(cobble INTERFACE Kokkos::kokkos)
+target_link_libraries(cobble INTERFACE Kokkos::kokkos ${CMAKE_DL_LIBS})
 
 if(COBBLE_INSTALL)
   include(cmake/install.cmake)

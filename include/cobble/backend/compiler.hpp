@@ -48,6 +48,8 @@ KOKKOS_FORCEINLINE_FUNCTION void abort_kernel([[maybe_unused]] const char* messa
   __assertfail(message, "", 0, "", sizeof(char));
 #elif defined(__HIP_DEVICE_COMPILE__) && defined(NDEBUG)
   __builtin_trap();
+#elif defined(__SYCL_DEVICE_ONLY__)
+  __assert_fail(message, " ", 0, " "); // Under NDEBUG Kokkos only prints, and a trap does nothing.
 #else
   Kokkos::abort(message);
 #endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cobble/base/immortal.hpp>
 #include <cobble/model/device.hpp>
 
 #include <map>
@@ -9,11 +10,11 @@ namespace cobble::detail {
 
 /// Asks each device for its limits once, since the drivers take far longer over that than over a launch.
 template <class Key, class Query> const model::Device& cached_device(const Key& key, Query query) {
-  static std::mutex mutex;
-  static std::map<Key, model::Device> devices;
-  const std::scoped_lock lock(mutex);
-  const auto known = devices.find(key);
-  return known != devices.end() ? known->second : devices.emplace(key, query()).first->second;
+  static const Immortal<std::mutex> mutex;
+  static const Immortal<std::map<Key, model::Device>> devices;
+  const std::scoped_lock lock(*mutex);
+  const auto known = devices->find(key);
+  return known != devices->end() ? known->second : devices->emplace(key, query()).first->second;
 }
 
 } // namespace cobble::detail

@@ -76,6 +76,7 @@ template <CpuSpace Exec> void run_host_workers(const Exec& exec, const char* lab
     fail("launch", "'", label, "' asks for ", work.scratch_bytes, " bytes of scratch a team");
   work.workers = std::min<Index>(work.teams, exec.concurrency());
   work.scratch_pitch = round_up(work.scratch_bytes, cache_line_bytes);
+  const CallScope scope(CallScope::name_or("launch"));
   const Workspace<std::byte, Exec> scratch(exec, work.workers * work.scratch_pitch);
   work.scratch = scratch.data();
   Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, work.workers), work);

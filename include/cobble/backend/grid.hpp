@@ -49,9 +49,13 @@ template <class Kernel>
   requires requires { Kernel::teams_per_unit; }
 inline constexpr int wanted_teams_per_unit<Kernel> = Kernel::teams_per_unit;
 
-/// A kernel that is often shorter than its launch may have its teams set up while the one before it still runs.
+/// A kernel that is often shorter than its launch may have its teams set up while the one before it still runs. It must
+/// make no read-only loads (`__ldg`, a RandomAccess view), since the compiler may move those above its wait.
 template <class Kernel>
 concept StartsEarly = requires { requires Kernel::starts_early; };
+
+/// Whether a user's functor may be part of such a kernel: it has no room for a pointer.
+template <class Functor> inline constexpr bool reads_no_memory = sizeof(Functor) < sizeof(void*);
 
 /// A CUDA kernel may have its teams run in clusters of so many neighbours, which can reach each other's scratch.
 template <class Kernel>

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace cobble {
 
@@ -41,6 +42,28 @@ template <class... Parts> std::string join(const Parts&... parts) { return join_
 template <class... Parts> [[noreturn]] void fail(const char* call, const Parts&... parts) {
   throw Error(join("cobble::", call, ": ", parts...));
 }
+
+/// Names the public call that this thread is in, for the errors of allocations deep inside it. Copies do nothing.
+class CallScope {
+public:
+  explicit CallScope(const char* call) : outer_(std::exchange(current(), call)), is_open_(true) {}
+  CallScope(const CallScope& /*open*/) {}
+  CallScope& operator=(const CallScope&) = delete;
+  ~CallScope() {
+    if (is_open_) current() = outer_;
+  }
+
+  static const char* name_or(const char* otherwise) { return current() != nullptr ? current() : otherwise; }
+
+private:
+  static const char*& current() {
+    thread_local const char* call = nullptr;
+    return call;
+  }
+
+  const char* outer_ = nullptr;
+  bool is_open_ = false;
+};
 
 } // namespace detail
 } // namespace cobble

@@ -23,7 +23,7 @@ namespace detail {
 struct Call {
   template <class CallOptions>
   Call(const char* call_name, const CallOptions& options)
-      : name(call_name), path(options.path), report(options.report) {}
+      : name(call_name), path(options.path), report(options.report), scope_(call_name) {}
 
   [[nodiscard]] bool wants_report() const { return reported && (report != nullptr || tracing()); }
 
@@ -75,6 +75,8 @@ private:
     passes->traffic_bytes += made.traffic_bytes;
     passes->memory_traffic_bytes += made.memory_traffic_bytes;
   }
+
+  CallScope scope_;
 };
 
 } // namespace detail

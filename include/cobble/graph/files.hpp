@@ -43,6 +43,7 @@ template <ExecutionSpace Exec>
 Graph<typename Exec::memory_space> read(const Exec& exec, const std::filesystem::path& path,
                                         const ReadOptions& options = {}) {
   using namespace detail;
+  const CallScope scope("graph::read");
   EdgeList list = read_file(path.string(), options);
   auto parts = build_from_list(exec, list, options.directed);
   set_labels(exec, parts, list.labels);
@@ -56,6 +57,7 @@ template <ExecutionSpace Exec, class Space>
 std::vector<std::string> write(const Exec& exec, const Graph<Space>& graph, const std::filesystem::path& path,
                                const WriteOptions& options = {}) {
   using namespace detail;
+  const CallScope scope("graph::write");
   const auto& parts = reachable_parts<Exec>(graph);
   HostGraph host{downloaded(exec, parts.neighbours.offsets), downloaded(exec, parts.neighbours.columns),
                  downloaded(exec, parts.labels), *parts.names, parts.directed};

@@ -75,6 +75,7 @@ Graph<typename Exec::memory_space> from_edges(const Exec& exec, const S& sources
                                               const BuildOptions& options = {}) {
   using namespace detail;
   constexpr const char* call = "graph::from_edges";
+  const CallScope scope(call);
   const Index limit = options.vertices == -1 ? most_vertices : checked_vertices(call, options.vertices);
   const Index used = larger(checked_range(call, exec, sources, "vertex indices", limit),
                             checked_range(call, exec, targets, "vertex indices", limit));
@@ -89,6 +90,7 @@ Graph<typename Exec::memory_space> from_csr(const Exec& exec, const O& offsets, 
                                             const BuildOptions& options = {}) {
   using namespace detail;
   constexpr const char* call = "graph::from_csr";
+  const CallScope scope(call);
   const Index rows = checked_vertices(call, larger<Index>(as_input(offsets).size() - 1, 0));
   const Index vertices = options.vertices == -1 ? rows : checked_vertices(call, options.vertices);
   if (vertices < rows) fail(call, "the offsets ", named(offsets), " have rows for more than ", vertices, " vertices");
@@ -103,6 +105,7 @@ Graph<typename Exec::memory_space> with_labels(const Exec& exec, const Graph<typ
                                                const L& labels) {
   using namespace detail;
   constexpr const char* call = "graph::with_labels";
+  const CallScope scope(call);
   checked_range(call, exec, labels, "labels", Index{Limits<Label>::top} + 1);
   if (as_input(labels).size() != graph.vertices())
     fail(call, named(labels), " must have a label for each of ", graph.vertices(), " vertices");

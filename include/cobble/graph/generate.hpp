@@ -62,6 +62,7 @@ struct DrawRmatEdge {
 template <ExecutionSpace Exec>
 Graph<typename Exec::memory_space> rmat(const Exec& exec, int scale, const RmatOptions& options = {}) {
   using namespace detail;
+  const CallScope scope("graph::rmat");
   const auto [factor, a, b, c, seed, directed] = options;
   if (scale < 0 || scale > 30 || factor < 0)
     fail("graph::rmat", "the scale must be from 0 to 30 and the edge factor from 0, not ", scale, " and ", factor);

@@ -3,6 +3,7 @@
 // Devices as their makers describe them. Roofs are at the top clock, which a busy device may not hold.
 
 #include <cobble/base/error.hpp>
+#include <cobble/base/immortal.hpp>
 #include <cobble/model/device.hpp>
 
 #include <string_view>
@@ -124,7 +125,7 @@ namespace cobble::model {
 
 inline const std::vector<Preset>& presets() {
   using namespace detail;
-  static const std::vector<Preset> all{
+  static const Immortal<std::vector<Preset>> all(std::vector<Preset>{
       {"t4", t4(), "NVIDIA's T4 datasheet; CUDA's limits for compute capability 7.5"},
       {"a100", a100(), "NVIDIA's A100 datasheet; CUDA's limits for compute capability 8.0"},
       {"h100", hopper("NVIDIA H100 SXM", 50 << 20, 3.35e12),
@@ -136,8 +137,8 @@ inline const std::vector<Preset>& presets() {
        "ROCm's MI250 microarchitecture and GPU specifications; f32 is the packed rate"},
       {"mi300x", instinct("AMD Instinct MI300X", 304, (256 + 32) << 20, 128, 5.3e12, per_cycle::gfx942, 2.1e9),
        "ROCm's MI300 microarchitecture and GPU specifications; the last cache is L2 and L3 together"},
-      {"max1550", max_1550(), "Intel's Max Series technical overview, and its GPU occupancy calculator"}};
-  return all;
+      {"max1550", max_1550(), "Intel's Max Series technical overview, and its GPU occupancy calculator"}});
+  return *all;
 }
 
 inline const Device& preset(std::string_view key) {

@@ -13,7 +13,7 @@ auto exact_sum(MPI_Comm comm, const Exec& exec, const X& x, const Options& optio
   return agreed(comm, [&](const Ranks& ranks) {
     ranks.check_same("mpi::exact_sum", join("elements of ", sizeof(Real), " bytes"));
     auto sum = await_value<Unrounded<Real>>(
-        exec, [&](auto* result) { sum_exactly({"mpi::exact_sum", options}, exec, x, result); });
+        {"mpi::exact_sum", options}, exec, [&](const auto& call, auto* result) { sum_exactly(call, exec, x, result); });
     ranks.add_up({reinterpret_cast<std::uint64_t*>(sum.counter), std::size(sum.counter)});
     return FixedPoint<Real>::rounded(sum.counter);
   });

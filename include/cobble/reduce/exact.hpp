@@ -140,7 +140,8 @@ template <class Exec, View X, class Out> void sum_exactly(const Call& call, cons
 /// and thread count. Halves give a float. It waits.
 template <ExecutionSpace Exec, View X> auto exact_sum(const Exec& exec, const X& x, const Options& options = {}) {
   return detail::await_value<detail::Computed<detail::Element<X>>>(
-      exec, [&](auto* result) { detail::sum_exactly({"exact_sum", options}, exec, x, result); });
+      {"exact_sum", options}, exec,
+      [&](const auto& call, auto* result) { detail::sum_exactly(call, exec, x, result); });
 }
 
 /// The same into a rank-0 view, without waiting.

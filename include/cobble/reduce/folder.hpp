@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cobble/backend/host/simd.hpp>
-#include <cobble/reduce/accumulator.hpp>
 #include <cobble/reduce/operands.hpp>
+#include <cobble/team/accumulator.hpp>
 #include <cobble/view/convert.hpp>
 
 namespace cobble::detail {

@@ -74,7 +74,7 @@ void locate(const Call& call, const Exec& exec, const X& x, Out* result) {
 
 template <ExecutionSpace Exec, View X> auto argmin(const Exec& exec, const X& x, const Options& options = {}) {
   return detail::await_value<Located<detail::Element<X>>>(
-      exec, [&](auto* result) { detail::locate<Min>({"argmin", options}, exec, x, result); });
+      {"argmin", options}, exec, [&](const auto& call, auto* result) { detail::locate<Min>(call, exec, x, result); });
 }
 
 template <ExecutionSpace Exec, View X, View Out>
@@ -85,7 +85,7 @@ void argmin(const Exec& exec, const X& x, const Out& result, const Options& opti
 
 template <ExecutionSpace Exec, View X> auto argmax(const Exec& exec, const X& x, const Options& options = {}) {
   return detail::await_value<Located<detail::Element<X>>>(
-      exec, [&](auto* result) { detail::locate<Max>({"argmax", options}, exec, x, result); });
+      {"argmax", options}, exec, [&](const auto& call, auto* result) { detail::locate<Max>(call, exec, x, result); });
 }
 
 template <ExecutionSpace Exec, View X, View Out>

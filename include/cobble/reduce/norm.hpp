@@ -71,8 +71,8 @@ template <View X> using NormRecipe = Recipe<Squares<Norm<X>>, Sum, SquaresOf<Nor
 /// The root of the sum of squared magnitudes, which overflows or underflows only if the result does.
 /// Halves give a float, and integers a double. It waits.
 template <ExecutionSpace Exec, View X> auto norm2(const Exec& exec, const X& x, const Options& options = {}) {
-  return detail::await_value<detail::Norm<X>>(exec, [&](auto* result) {
-    detail::reduce_one_view({"norm2", options}, exec, x, detail::NormRecipe<X>{}, result);
+  return detail::await_value<detail::Norm<X>>({"norm2", options}, exec, [&](const auto& call, auto* result) {
+    detail::reduce_one_view(call, exec, x, detail::NormRecipe<X>{}, result);
   });
 }
 

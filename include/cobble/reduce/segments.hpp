@@ -35,8 +35,8 @@ void check_offsets(const Call& call, const Exec& exec, const X& x, const O& view
   const Boundaries<Offset> bounds{as_input(view), as_input(x).size()};
   Axes axes;
   axes.push({bounds.offsets.extent[0], {bounds.offsets.stride[0], 1}});
-  const Index wrong = await_value<Index>(exec, [&](Index* result) {
-    reduce_whole(call.unreported(), exec, Operands<Elements<Offset>>{{view.data()}, {}}, axes,
+  const Index wrong = await_value<Index>(call.unreported(), exec, [&](const Call& check, Index* result) {
+    reduce_whole(check, exec, Operands<Elements<Offset>>{{view.data()}, {}}, axes,
                  Recipe<Index, Min, PositionIfWrong<Offset>>{{}, {bounds}}, result);
   });
   if (wrong == Limits<Index>::top) return;

@@ -11,8 +11,8 @@ namespace cobble {
 template <ExecutionSpace Exec, View X, Reduction Op>
 auto reduce(const Exec& exec, const X& x, const Op& op, const Options& options = {}) {
   using T = detail::Element<X>;
-  return detail::await_value<detail::ResultOf<Op, T>>(exec, [&](auto* result) {
-    detail::reduce_one_view({"reduce", options}, exec, x, detail::recipe_for<T>(op), result);
+  return detail::await_value<detail::ResultOf<Op, T>>({"reduce", options}, exec, [&](const auto& call, auto* result) {
+    detail::reduce_one_view(call, exec, x, detail::recipe_for<T>(op), result);
   });
 }
 
@@ -26,8 +26,8 @@ void reduce(const Exec& exec, const X& x, const Op& op, const Out& result, const
 /// The sum of all elements. Halves add in float, and integers in 64 bits.
 template <ExecutionSpace Exec, View X> auto sum(const Exec& exec, const X& x, const Options& options = {}) {
   using T = detail::Element<X>;
-  return detail::await_value<detail::Widened<T>>(exec, [&](auto* result) {
-    detail::reduce_one_view({"sum", options}, exec, x, detail::recipe_for<T>(Sum{}), result);
+  return detail::await_value<detail::Widened<T>>({"sum", options}, exec, [&](const auto& call, auto* result) {
+    detail::reduce_one_view(call, exec, x, detail::recipe_for<T>(Sum{}), result);
   });
 }
 

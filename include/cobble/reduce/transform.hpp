@@ -48,10 +48,10 @@ template <View X, View Y> using DotRecipe = Recipe<DotValue<X, Y>, Sum, Conjugat
 template <ExecutionSpace Exec, View X, Reduction Op, class F>
 auto transform_reduce(const Exec& exec, const X& x, const Op& op, const F& f, const Options& options = {}) {
   using T = detail::Mapped<F, X>;
-  return detail::await_value<detail::ResultOf<Op, T>>(exec, [&](auto* result) {
-    detail::reduce_one_view({"transform_reduce", options}, exec, x, detail::recipe_for<T>(op, detail::OfElement<F>{f}),
-                            result);
-  });
+  return detail::await_value<detail::ResultOf<Op, T>>(
+      {"transform_reduce", options}, exec, [&](const auto& call, auto* result) {
+        detail::reduce_one_view(call, exec, x, detail::recipe_for<T>(op, detail::OfElement<F>{f}), result);
+      });
 }
 
 template <ExecutionSpace Exec, View X, Reduction Op, class F, View Out>
@@ -66,9 +66,10 @@ void transform_reduce(const Exec& exec, const X& x, const Op& op, const F& f, co
 template <ExecutionSpace Exec, View X, View Y, Reduction Op, class F>
 auto transform_reduce(const Exec& exec, const X& x, const Y& y, const Op& op, const F& f, const Options& options = {}) {
   using T = detail::Mapped<F, X, Y>;
-  return detail::await_value<detail::ResultOf<Op, T>>(exec, [&](auto* result) {
-    detail::reduce_two_views({"transform_reduce", options}, exec, x, y, detail::recipe_for<T>(op, f), result);
-  });
+  return detail::await_value<detail::ResultOf<Op, T>>(
+      {"transform_reduce", options}, exec, [&](const auto& call, auto* result) {
+        detail::reduce_two_views(call, exec, x, y, detail::recipe_for<T>(op, f), result);
+      });
 }
 
 template <ExecutionSpace Exec, View X, View Y, Reduction Op, class F, View Out>
@@ -82,8 +83,8 @@ void transform_reduce(const Exec& exec, const X& x, const Y& y, const Op& op, co
 /// The sum of `conj(x(i...)) * y(i...)`. Halves multiply and add in float, and integers in 64 bits.
 template <ExecutionSpace Exec, View X, View Y>
 auto dot(const Exec& exec, const X& x, const Y& y, const Options& options = {}) {
-  return detail::await_value<detail::DotValue<X, Y>>(exec, [&](auto* result) {
-    detail::reduce_two_views({"dot", options}, exec, x, y, detail::DotRecipe<X, Y>{}, result);
+  return detail::await_value<detail::DotValue<X, Y>>({"dot", options}, exec, [&](const auto& call, auto* result) {
+    detail::reduce_two_views(call, exec, x, y, detail::DotRecipe<X, Y>{}, result);
   });
 }
 

@@ -27,7 +27,7 @@ Recipe<CheckedValue<Op, T>, Op, Map> recipe_for(const Op& op, const Map& map = {
 template <class Exec, class Traversal, class Recipe, class Out> struct ReduceWhole {
   using Value = typename Recipe::Value;
   static constexpr int threads = Traversal::threads;
-  static constexpr bool starts_early = true;
+  static constexpr bool starts_early = reads_no_memory<Recipe>;
   static constexpr Index scratch = larger(team_reduce_bytes<Value>, last_team_bytes);
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {

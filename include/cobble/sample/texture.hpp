@@ -29,6 +29,7 @@ public:
     const detail::Call call("Texture", options);
     const auto from = checked(image);
     if (from.size() == 0) detail::fail(call.name, detail::named(image), " is empty");
+    detail::refuse_capture(exec, call.name);
     std::copy_n(from.extent, Rank, shape_.extent);
     describe(from.stride[0] < from.stride[Rank - 1], options);
 
@@ -47,6 +48,7 @@ public:
 
   /// Copies an image of the same extents in place of the last, without waiting.
   template <View Image> void update(const Exec& exec, const Image& image) {
+    const detail::CallScope scope("Texture");
     checked(image);
     if (!std::equal(shape_.extent, shape_.extent + Rank, detail::as_input(image).extent))
       detail::fail("Texture", detail::named(image), " must be ", detail::extents_text(shape_),

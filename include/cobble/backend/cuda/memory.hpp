@@ -8,13 +8,14 @@
 
 namespace cobble::detail {
 
-/// For data that is read once and not written by the kernel: it bypasses the first cache.
+/// For data that is read once: it bypasses the first cache. It is not `.nc`, which a kernel that starts early cannot
+/// use.
 struct StreamingLoads {
   template <int N, class T> KOKKOS_FORCEINLINE_FUNCTION static Pack<T, N> load(const T* source) {
 #ifdef __CUDA_ARCH__
     if constexpr (N > 1 && sizeof(Pack<T, N>) == 16) {
       uint4 bits;
-      asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+      asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
                    : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
                    : "l"(source));
       return with_bits_of<Pack<T, N>>(bits);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cobble/backend/cuda/capture.hpp>
 #include <cobble/backend/cuda/rates.hpp>
 #include <cobble/backend/cuda/thread.hpp>
 #include <cobble/backend/device_cache.hpp>
@@ -58,6 +59,7 @@ __global__ __launch_bounds__(Threads, cuda_teams_per_unit<Threads, TeamsPerUnit>
 
 struct CudaRuntime {
   using HostVisibleSpace = Kokkos::CudaHostPinnedSpace;
+  using Capture = CudaCapture;
 
   /// A point in a stream. It keeps the stream's id, which CUDA never reuses, and not its handle.
   class Marker {
@@ -139,7 +141,8 @@ struct CudaRuntime {
     }
     if (status != cudaSuccess) return text_of(status);
 
-    desul::ensure_cuda_lock_arrays_on_device(); // As Kokkos's launches do, for atomics on wide types.
+    // As Kokkos's launches do, for atomics on wide types. The first time it copies and waits, which a capture forbids.
+    if (!Capture(exec).is_active()) desul::ensure_cuda_lock_arrays_on_device();
     void* arguments[] = {const_cast<Kernel*>(&kernel), &grid};
     cudaLaunchAttribute options[2] = {};
     unsigned chosen = 0;

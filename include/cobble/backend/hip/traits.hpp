@@ -2,12 +2,14 @@
 
 #include <cobble/backend/device_cache.hpp>
 #include <cobble/backend/grid.hpp>
+#include <cobble/backend/hip/capture.hpp>
 #include <cobble/backend/hip/thread.hpp>
 #include <cobble/backend/host/traits.hpp>
 #include <cobble/base/error.hpp>
 
 #include <hip/hip_runtime.h>
 
+#include <cstdint>
 #include <limits>
 #include <string>
 
@@ -47,38 +49,48 @@ inline model::Roofs hip_roofs(const hipDeviceProp_t& limits) {
 
 struct HipRuntime {
   using HostVisibleSpace = Kokkos::HIPHostPinnedSpace;
+  using Capture = HipCapture;
 
-  /// A point in a stream.
+  /// A point in a stream, at which the stream writes a ticket to host memory. An event would not do: HIP reads the
+  /// stream when it is asked about one, and the stream may be gone by then.
   class Marker {
   public:
     Marker() = default;
     Marker(const Marker&) = delete;
     Marker& operator=(const Marker&) = delete;
     ~Marker() {
-      if (event_ != nullptr) static_cast<void>(hipEventDestroy(event_));
+      if (reached_ != nullptr) static_cast<void>(hipHostFree(reached_));
     }
 
     void record(const Kokkos::HIP& exec) noexcept {
       stream_ = exec.hip_stream();
-      const bool made = event_ != nullptr || (hipSetDevice(exec.hip_device()) == hipSuccess &&
-                                              hipEventCreateWithFlags(&event_, hipEventDisableTiming) == hipSuccess);
-      if (!made || hipEventRecord(event_, stream_) != hipSuccess) static_cast<void>(hipStreamSynchronize(stream_));
+      device_ = exec.hip_device();
+      if (reached_ == nullptr && hipHostMalloc(&reached_, sizeof(ticket_), hipHostMallocCoherent) == hipSuccess)
+        *reached_ = ticket_;
+      if (reached_ != nullptr && hipStreamWriteValue32(stream_, reached_, ticket_ + 1, 0) == hipSuccess) {
+        ++ticket_;
+      } else {
+        forget_error();
+        static_cast<void>(hipStreamSynchronize(stream_));
+      }
     }
 
-    /// An equal handle may belong to a new stream, which is therefore made to wait.
-    [[nodiscard]] bool precedes(const Kokkos::HIP& exec) const {
-      if (event_ == nullptr) return true;
-      return (stream_ == exec.hip_stream() ? hipStreamWaitEvent(stream_, event_, 0) : hipEventQuery(event_)) ==
-             hipSuccess;
-    }
+    /// An equal handle may belong to a new stream, but then Kokkos waited for the old one when its instance ended.
+    [[nodiscard]] bool precedes(const Kokkos::HIP& exec) const { return stream_ == exec.hip_stream() || has_passed(); }
 
     void wait() const {
-      if (event_ != nullptr) static_cast<void>(hipEventSynchronize(event_));
+      if (!has_passed() && hipSetDevice(device_) == hipSuccess) static_cast<void>(hipDeviceSynchronize());
     }
 
   private:
-    hipEvent_t event_ = nullptr;
+    [[nodiscard]] bool has_passed() const {
+      return reached_ == nullptr || __atomic_load_n(reached_, __ATOMIC_ACQUIRE) == ticket_;
+    }
+
+    std::uint32_t* reached_ = nullptr;
+    std::uint32_t ticket_ = 0;
     hipStream_t stream_ = nullptr;
+    int device_ = 0;
   };
 
   static int device_key(const Kokkos::HIP& exec) { return exec.hip_device(); }
@@ -110,7 +122,8 @@ struct HipRuntime {
   template <class Team, class Kernel>
   static std::string launch(const Kokkos::HIP& exec, Grid grid, const Kernel& kernel) {
     if (const hipError_t status = hipSetDevice(exec.hip_device()); status != hipSuccess) return text_of(status);
-    desul::ensure_hip_lock_arrays_on_device(); // As Kokkos's launches do, for atomics on wide types.
+    // As Kokkos's launches do, for atomics on wide types. The first time it copies and waits, which a capture forbids.
+    if (!Capture(exec).is_active()) desul::ensure_hip_lock_arrays_on_device();
     void* arguments[] = {const_cast<Kernel*>(&kernel), &grid};
     return text_of(hipLaunchKernel(entry<Team, Kernel>(), dim3(static_cast<unsigned>(grid.teams)),
                                    dim3(static_cast<unsigned>(grid.threads)), arguments,

@@ -14,7 +14,7 @@ namespace cobble::graph::detail {
 /// gets the common bits of those rows of A with rows 2t and 2t + 1 of B.
 __device__ __forceinline__ int4 common_bits(const Bits (&a)[2][2], const Bits (&b)[2]) {
   int4 common{};
-#if __CUDA_ARCH__ >= 800
+#if __CUDA_ARCH__ >= 800 && __CUDA_ARCH__ < 1000
   asm("mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {0, 0, "
       "0, 0};"
       : "=r"(common.x), "=r"(common.y), "=r"(common.z), "=r"(common.w)
@@ -92,7 +92,9 @@ template <GpuSpace Exec, class Space>
   requires std::same_as<Exec, Kokkos::Cuda>
 std::optional<Tally> count_small_cliques_tuned(const Mining& call, const Exec& exec, const Ranked<Space>& graph,
                                                int size) {
-  if (compiled_architecture<TriangleFinisher>(exec).version < 80) return std::nullopt;
+  // Blackwell's tensor cores take no bits, also in code that was compiled for an older GPU.
+  if (compiled_architecture<TriangleFinisher>(exec).version < 80 || exec.cuda_device_prop().major >= 10)
+    return std::nullopt;
   return mine_roots(call, exec, graph, SmallCliques<TriangleFinisher>{size - 1}, size > 5,
                     "cobble::graph::cliques::cuda", "tensor cores count the last three vertices");
 }

@@ -1,0 +1,21 @@
+add_executable(cobble-lifetime main.cpp)
+target_include_directories(cobble-lifetime PRIVATE ..)
+target_link_libraries(cobble-lifetime PRIVATE cobble::cobble)
+foreach(way atexit static-guard first-call-in-hook)
+  add_test(NAME lifetime-${way} COMMAND cobble-lifetime ${way})
+endforeach()
+
+# A plugin shares its program's Kokkos only if that is a shared library.
+set(kokkos_type SHARED_LIBRARY)
+if(TARGET Kokkos::kokkoscore)
+  get_target_property(kokkos_type Kokkos::kokkoscore TYPE)
+endif()
+if(kokkos_type STREQUAL SHARED_LIBRARY)
+  add_library(cobble-plugin MODULE plugin.cpp)
+  target_include_directories(cobble-plugin PRIVATE ..)
+  target_link_libraries(cobble-plugin PRIVATE cobble::cobble)
+  # A unique symbol would keep the plugin loaded, and so hide the fault.
+  set_target_properties(cobble-plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  target_compile_options(cobble-plugin PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+  add_test(NAME lifetime-closed-plugin COMMAND cobble-lifetime closed-plugin $<TARGET_FILE:cobble-plugin>)
+endif()
