@@ -6,11 +6,16 @@ using namespace test;
 
 namespace {
 
-/// Has no symmetry, reads corners and the farthest cells, and a field by its index. Unsigned sums are exact.
+/// Has no symmetry, reads corners and the farthest cells, and a field by its index. Unsigned sums are exact. It
+/// counts the calls whose index is not that of a cell which is updated.
 template <class Field, int Rank, int Radius> struct Scramble {
   using T = typename Field::value_type;
 
-  template <class Window> KOKKOS_FUNCTION T operator()(const Window& u) const { return static_cast<T>(mixed(u)); }
+  template <class Window> KOKKOS_FUNCTION T operator()(const Window& u) const {
+    for (int axis = 0; axis < Rank && strays != nullptr; ++axis)
+      if (u.index(axis) < first[axis] || u.index(axis) >= end[axis]) Kokkos::atomic_add(strays, 1);
+    return static_cast<T>(mixed(u));
+  }
 
   template <class Window> [[nodiscard]] KOKKOS_FUNCTION auto mixed(const Window& u) const {
     constexpr int r = Radius;
@@ -24,6 +29,9 @@ template <class Field, int Rank, int Radius> struct Scramble {
     }
   }
   Field field;
+  int* strays = nullptr;
+  Index first[Rank] = {};
+  Index end[Rank] = {};
 };
 
 template <class T, std::size_t Rank> struct Grid {
@@ -101,15 +109,22 @@ std::vector<std::string> check_steps(Random& random, const Shape<Rank>& layout, 
   for (Index step = 0; step < steps; ++step) plain.step(Scramble<Grid<T, Rank>, Rank, Radius>{on_host});
 
   const auto shape = dense ? Shape<Rank>::right(plain.shape.extents) : Shape<Rank>::random(random, plain.shape.extents);
+  const auto strays = array_of<Exec, int>({0});
+  Scramble<decltype(field.view()), Rank, Radius> scramble{field.view(), strays.view().data()};
+  for (std::size_t axis = 0; axis < Rank; ++axis) {
+    scramble.first[axis] = modes[axis].low == Boundary::fixed ? Radius : 0;
+    scramble.end[axis] = layout.extents[axis] - (modes[axis].high == Boundary::fixed ? Radius : 0);
+  }
   std::vector<std::string> kernels;
   for (const Path path : paths) {
     cobble::Report report;
     Array<Exec, T, Rank> out(shape);
-    cobble::stencil<Radius>(Exec(), in.view(), out.view(), Scramble<decltype(field.view()), Rank, Radius>{field.view()},
+    cobble::stencil<Radius>(Exec(), in.view(), out.view(), scramble,
                             {.path = path, .boundary = listed(modes), .fill = 3, .steps = steps, .report = &report});
     shape.for_each([&](const Extents<Rank>& at) { out[at] = plain.neighbour(at, {}); });
     CAPTURE(layout, shape, described(modes), steps, Radius, report);
     REQUIRE(out.differences() + in.differences() == 0);
+    REQUIRE(strays.differences() == 0);
     kernels.push_back(report.kernel);
   }
   return kernels;
@@ -136,6 +151,14 @@ struct Unchanged {
   KOKKOS_FUNCTION float operator()(const cobble::Window<float, 1>& u) const { return u(0); }
 };
 
+struct Pair {
+  int a, b;
+};
+
+template <class T> struct FromTheLeft {
+  KOKKOS_FUNCTION T operator()(const cobble::Window<T, 1>& u) const { return u(-1); }
+};
+
 } // namespace
 
 SPACE_TEST("fused steps give what single ones do, on every boundary", "[stencil]") {
@@ -146,8 +169,9 @@ SPACE_TEST("fused steps give what single ones do, on every boundary", "[stencil]
   check_random_steps<TestType, std::uint64_t, 3, 2>({7, 12, 40}, "cobble::stencil::direct");
 }
 
-SPACE_TEST("deep sheets give what single steps do", "[stencil]") {
-  if (expected_kernel<TestType>(Path::automatic) != "cuda") return;
+TEST_CASE("deep sheets give what single steps do", "[stencil][cuda]") {
+  using TestType = FirstSpace;
+  SKIP_UNLESS(expected_kernel<TestType>(Path::automatic) == "cuda", "this kernel is CUDA's");
   Random random(1);
   // The domains have enough sheets for 160 multiprocessors.
   const cobble::model::Device& device = cobble::Traits<TestType>::device(TestType());
@@ -160,6 +184,31 @@ SPACE_TEST("deep sheets give what single steps do", "[stencil]") {
   check(std::uint64_t{}, Shape<3>::left({3, 341, 693}), Boundary::wrap, 9);   // It goes to another kernel.
   check(std::uint64_t{}, Shape<3>::right({65, 193, 561}), Boundary::wrap, 3); // Two segments of z.
   check(std::uint32_t{}, Shape<3>::right({12, 351, 1453}), Boundary::valid, 4);
+}
+
+SPACE_TEST("a stencil's fill is a whole cell, or a number that makes one", "[stencil]") {
+  const TestType exec;
+  constexpr std::int64_t odd = (std::int64_t{1} << 53) + 1;
+  auto numbers = array_of<TestType, std::int64_t>({0, 0});
+  cobble::stencil(exec, array_of<TestType, std::int64_t>({5, 6}).view(), numbers.view(), FromTheLeft<std::int64_t>{},
+                  {.boundary = Boundary::constant, .fill = odd});
+  numbers.download();
+  CHECK(numbers[{0}] == odd);
+  CHECK(numbers[{1}] == 5);
+
+  const auto in = array_of<TestType, Pair>({{1, 2}, {3, 4}});
+  Array<TestType, Pair, 1> out(in.shape);
+  CHECK_ERROR("give a whole cell as the fill", cobble::stencil(exec, in.view(), out.view(), FromTheLeft<Pair>{},
+                                                               {.boundary = Boundary::constant, .fill = 1}));
+  CHECK(out.differences() == 0);
+  cobble::stencil(exec, in.view(), out.view(), FromTheLeft<Pair>{},
+                  {.boundary = Boundary::constant, .fill = Pair{7, 8}});
+  out[{0}] = {7, 8};
+  out[{1}] = {1, 2};
+  CHECK(out.differences() == 0);
+  cobble::stencil(exec, in.view(), out.view(), FromTheLeft<Pair>{}, {.boundary = Boundary::constant, .fill = 0});
+  out[{0}] = {};
+  CHECK(out.differences() == 0);
 }
 
 SPACE_TEST("stencil refuses bad arguments before it writes", "[stencil]") {

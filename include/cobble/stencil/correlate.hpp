@@ -66,14 +66,14 @@ auto checked_taps(const char* call, const Separable<Factors...>& filter, const O
 
 /// A checked call, in the order of the output's axes.
 template <class In, class T, class Out> struct Filtering {
-  template <class Exec, View W> void apply(const Exec& exec, const W& filter) {
+  template <class Exec, View W> void apply(const Exec& exec, const W& filter) const {
     std::optional<Workspace<T, Exec>> memory;
     Weights<T> weights = staged_weights<typename W::memory_space>(exec, order(as_input(filter)), memory);
     if (flipped) weights.flip();
     run_filter(call, exec, filter_job(in, out, axes, fill, weights));
   }
 
-  template <class Exec, View... Factors> void apply(const Exec& exec, const Separable<Factors...>& filter) {
+  template <class Exec, View... Factors> void apply(const Exec& exec, const Separable<Factors...>& filter) const {
     std::optional<Workspace<T, Exec>> memory[3];
     Weights<T> weights[3];
     filter.for_each([&]<class Factor>(int axis, const Factor& factor) {
@@ -85,7 +85,8 @@ template <class In, class T, class Out> struct Filtering {
     });
     constexpr int passes = sizeof...(Factors);
     Report total;
-    filter_each_axis<3 - passes>(call.adding_to(total), exec, in, out, axes, fill, weights);
+    FilterAxis left[] = {axes[0], axes[1], axes[2]};
+    filter_each_axis<3 - passes>(call.adding_to(total), exec, in, out, left, fill, weights);
     if (!call.wants_report()) return;
     if (passes > 1) total.reason += join("; ", passes, " passes, one for each axis");
     total.bound_bytes = total.memory_bound_bytes = compulsory_bytes(in, out);
@@ -126,9 +127,14 @@ void filter(const Call& call, const Exec& exec, const In& in, const F& weights, 
   check_output<Exec>(call.name, out, in);
   if (wanted.size() == 0) return call.publish_no_kernel("the output is empty");
 
-  work.out = keep_borders(exec, work.in, work.order(as_output(out)), work.axes);
-  if (work.out.size() == 0) return call.publish_no_kernel("the fixed border covers the output");
-  work.apply(exec, weights);
+  const auto whole = work.order(as_output(out));
+  work.out = within_borders(whole, work.axes);
+  if (work.out.size() == 0) {
+    call.publish_no_kernel("the fixed border covers the output");
+  } else {
+    work.apply(exec, weights);
+  }
+  copy_borders(exec, work.in, whole, work.axes); // Last, so that a failed allocation leaves the output as it was.
 }
 
 } // namespace detail

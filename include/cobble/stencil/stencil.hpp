@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cobble/stencil/fill.hpp>
 #include <cobble/stencil/filter/border.hpp>
 #include <cobble/stencil/step/choose.hpp>
 #include <cobble/view/checks.hpp>
@@ -8,13 +9,16 @@
 namespace cobble {
 
 /// Fields keep this order.
-struct StencilOptions {
+template <class FillType> struct BasicStencilOptions {
   Path path = Path::automatic;
   Boundaries boundary = Boundary::fixed;
-  double fill = 0; ///< For Boundary::constant. Cells that are not numbers get T{}.
+  FillType fill = {}; ///< For Boundary::constant.
   Index steps = 1;
   Report* report = nullptr;
 };
+
+/// Options to keep in a variable, for any cells. Those written in a call take a `Fill` of its cells.
+using StencilOptions = BasicStencilOptions<double>;
 
 namespace detail {
 
@@ -23,8 +27,8 @@ inline Index lost_cells(Boundary mode, Index extent, int radius, Index steps) {
   return mode == Boundary::valid ? std::min(extent, std::min(steps, extent) * radius) : 0;
 }
 
-template <class Exec, int Radius, View In, View Out>
-void check_stencil(const char* call, const In& in, const Out& out, const StencilOptions& options) {
+template <class Exec, int Radius, View In, View Out, class T>
+void check_stencil(const char* call, const In& in, const Out& out, const BasicStencilOptions<Fill<T>>& options) {
   check_input<Exec>(call, in);
   options.boundary.check(call, rank_of<In>);
   if (options.steps < 0) fail(call, "the steps cannot be ", options.steps);
@@ -33,6 +37,8 @@ void check_stencil(const char* call, const In& in, const Out& out, const Stencil
     const auto [low, high] = options.boundary[axis];
     if ((low == Boundary::wrap) != (high == Boundary::wrap))
       fail(call, "axis ", axis, " must wrap on both sides or on neither");
+    if ((low == Boundary::constant || high == Boundary::constant) && !options.fill.cell())
+      fail(call, "the cells of ", named(in), " cannot be made from a number; give a whole cell as the fill");
     Index& extent = wanted.extent[axis];
     extent = std::max<Index>(
         extent - lost_cells(low, extent, Radius, options.steps) - lost_cells(high, extent, Radius, options.steps), 0);
@@ -43,20 +49,22 @@ void check_stencil(const char* call, const In& in, const Out& out, const Stencil
 
 template <int Radius, bool Reversed, class Exec, class T, int Rank, class F>
 void stencil_in_order(const Call& call, const Exec& exec, const Strided<const T, Rank>& in, const Strided<T, Rank>& out,
-                      const F& f, const StencilOptions& options) {
+                      const F& f, const BasicStencilOptions<Fill<T>>& options) {
   using Job = StencilJob<T, Rank, Radius, Reversed, F>;
   const AxisOrder order{{Job::axis_of(0), Job::axis_of(1), Job::axis_of(2)}};
-  Job job{order(in), order(out), {}, 0, {}, T{}, f};
-  if constexpr (Number<T>) job.fill = convert<T>(options.fill);
+  Job job{order(in), order(out), {}, 0, {}, options.fill.cell().value_or(T{}), f};
   for (int i = 0; i < 3; ++i) {
     if (order.axis[i] < 0) continue;
     const Sides sides = options.boundary[order.axis[i]];
     job.axes[i] = StencilAxis<Radius>(job.in.extent[i], sides);
     job.dropped[i] = lost_cells(sides.low, job.in.extent[i], Radius, options.steps);
   }
-  if (options.steps > 0) return run_stencil(call, exec, job, options.steps);
+  if (options.steps > 0 && std::ranges::all_of(job.axes, &StencilAxis<Radius>::has_free_cells))
+    return run_stencil(call, exec, job, options.steps);
+  for (int i = 0; i < 3; ++i) job.in = slab(job.in, i, job.dropped[i], job.out.extent[i]);
   copy_slab(exec, job.in, job.out);
-  call.publish_no_kernel("no steps, so the input was copied");
+  call.publish_no_kernel(options.steps > 0 ? "the fixed border covers the output"
+                                           : "no steps, so the input was copied");
 }
 
 } // namespace detail
@@ -64,8 +72,10 @@ void stencil_in_order(const Call& call, const Exec& exec, const Strided<const T,
 /// Sets each cell of `out` to `f(window)`, with a `const Window<T, Rank, Radius>&` around that cell of `in`, and
 /// repeats that `steps` times. `f` must be pure: it may run more than once for a cell, and its results for windows
 /// at a tile's edge, which hold other cells, are dropped. `in` is left as it is. It does not wait.
-template <int Radius = 1, ExecutionSpace Exec, View In, View Out, class F>
-void stencil(const Exec& exec, const In& in, const Out& out, const F& f, const StencilOptions& options = {}) {
+template <int Radius = 1, ExecutionSpace Exec, View In, View Out, class F,
+          std::convertible_to<Fill<detail::Element<In>>> FillType = Fill<detail::Element<In>>>
+void stencil(const Exec& exec, const In& in, const Out& out, const F& f,
+             const BasicStencilOptions<FillType>& given = {}) {
   using namespace detail;
   using T = Element<In>;
   constexpr int rank = rank_of<In>;
@@ -75,6 +85,7 @@ void stencil(const Exec& exec, const In& in, const Out& out, const F& f, const S
   static_assert(std::is_invocable_v<const F&, const Window<T, rank, Radius>&>,
                 "cobble::stencil: the functor must take a const cobble::Window<T, Rank, Radius>& with the views' type "
                 "and rank, and the call's radius");
+  const BasicStencilOptions<Fill<T>> options{given.path, given.boundary, given.fill, given.steps, given.report};
   const Call call("stencil", options);
   check_stencil<Exec, Radius>(call.name, in, out, options);
   const auto to = as_output(out);

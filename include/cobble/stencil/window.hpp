@@ -24,7 +24,7 @@ template <class T, int Rank, int Radius = 1> struct Window {
     return values[place];
   }
 
-  /// The cell's own index in the input, which always lies inside it.
+  /// The cell's index in the input. It is always that of a cell which the call updates, and so never in a fixed border.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index index(int axis) const { return indices[axis]; }
 
   T values[cells]; ///< In row-major order.

@@ -47,9 +47,14 @@ template <class Exec, class Job> void run_filter(const Call& call, const Exec& e
   filter_tuned(call, exec, job);
 }
 
-/// Copies the fixed borders, and returns the part of `out` that is left to filter.
+/// The part of the output that is filtered.
+template <class Out> Field<Out> within_borders(Field<Out> out, const FilterAxis (&axes)[3]) {
+  for (int i = 0; i < 3; ++i) out = slab(out, i, axes[i].kept, axes[i].summed);
+  return out;
+}
+
 template <class Exec, class In, class Out>
-Field<Out> keep_borders(const Exec& exec, Field<const In> in, Field<Out> out, const FilterAxis (&axes)[3]) {
+void copy_borders(const Exec& exec, Field<const In> in, Field<Out> out, const FilterAxis (&axes)[3]) {
   for (int i = 0; i < 3; ++i) in = slab(in, i, axes[i].dropped, axes[i].size);
   for (int i = 0; i < 3; ++i) {
     const Index end = axes[i].kept + axes[i].summed;
@@ -58,7 +63,6 @@ Field<Out> keep_borders(const Exec& exec, Field<const In> in, Field<Out> out, co
     in = slab(in, i, axes[i].kept, axes[i].summed);
     out = slab(out, i, axes[i].kept, axes[i].summed);
   }
-  return out;
 }
 
 template <class In, class T, class Out>

@@ -42,6 +42,12 @@ template <int Radius> struct StencilAxis {
     return wraps ? modulo(i, extent) : i < 0 ? 0 : extent - 1;
   }
 
+  /// The index that the functor sees at `i`: that cell or, in a border whose results are dropped, the nearest free one.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index visible(Index i) const {
+    return clamped(cell(i), first_free, end_free - 1);
+  }
+
+  [[nodiscard]] bool has_free_cells() const { return larger<Index>(first_free, 0) < smaller(end_free, extent); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_free(Index i) const { return i >= first_free && i < end_free; }
 
   static constexpr Index far = Index{1} << 61;

@@ -82,7 +82,7 @@ private:
   template <int I, bool Mends, bool Inside>
   KOKKOS_FORCEINLINE_FUNCTION void place(Neighbours& window, [[maybe_unused]] Index at) const {
     if constexpr (axis_of(I) >= 0) {
-      window.indices[axis_of(I)] = Inside ? at : axes[I].cell(at);
+      window.indices[axis_of(I)] = Inside ? at : axes[I].visible(at);
       if constexpr (Mends) {
         const auto is_near = [](Index depth) { return static_cast<std::uint64_t>(depth) < Radius; };
         if (axes[I].mends[0] && is_near(at)) mend<I, 0>(window, at);

@@ -96,7 +96,7 @@ template <class Exec, class Job, SheetShape Shape, bool Mends, class Kept> struc
       const auto& planes = kept.push(team, step, lap, cells);
       z -= rz;
       const bool plane_is_free = step < job.steps && job.axes[0].is_free(z);
-      [[maybe_unused]] const Index index_z = Inner ? z : job.axes[0].cell(z);
+      [[maybe_unused]] const Index index_z = Inner ? z : job.axes[0].visible(z);
       COBBLE_UNROLL
       for (int n = 0; n < rows * cols; ++n) {
         const int i = n / cols;

@@ -19,15 +19,15 @@ template <int Rows, int Cols> struct ResolvedSite {
 
   template <class Job> KOKKOS_FORCEINLINE_FUNCTION ResolvedSite(const Job& job, Index top, Index left) {
     COBBLE_UNROLL
-    for (int i = 0; i < Rows; ++i) y[i] = job.axes[1].cell(top + i);
+    for (int i = 0; i < Rows; ++i) y[i] = job.axes[1].visible(top + i);
     COBBLE_UNROLL
-    for (int j = 0; j < Cols; ++j) x[j] = job.axes[2].cell(left + j);
+    for (int j = 0; j < Cols; ++j) x[j] = job.axes[2].visible(left + j);
     COBBLE_UNROLL
     for (int n = 0; n < Rows * Cols; ++n)
       if (job.axes[1].is_free(top + n / Cols) && job.axes[2].is_free(left + n % Cols)) free_cells |= 1U << n;
   }
 
-  Index y[Rows]; ///< Wrapped, or else the nearest inside.
+  Index y[Rows]; ///< As the functor sees them.
   Index x[Cols];
   unsigned free_cells = 0; ///< A bit for each that is not in a fixed border.
 };
