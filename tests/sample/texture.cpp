@@ -117,11 +117,44 @@ SPACE_TEST("no coordinate reads outside the image, and NaN gives NaN", "[sample]
       Shape<2>::right({49, 2}), [&](const Extents<2>& at) { return places[at[1] == 0 ? at[0] / 7 : at[0] % 7]; });
   const Array<TestType, float, 2> image(Shape<2>::right({3, 5}), [] { return 3.0F; });
   for (int trial = 0; trial < 30; ++trial) {
-    const cobble::TextureOptions options{paths[trial % 2], static_cast<Filter>(trial % 3),
+    const cobble::TextureOptions options{nth_path(trial), static_cast<Filter>(trial % 3),
                                          static_cast<Boundary>(trial % 5), 3};
     const auto out = sampled(cobble::Texture(TestType(), image.view(), options), points);
     for (Index n = 0; n < 49; ++n) REQUIRE((n < 7 || n % 7 == 0 ? std::isnan(out[{n}]) : out[{n}] == 3));
   }
+}
+
+SPACE_TEST("a linear sample lies between its neighbours, however small a weight is", "[sample]") {
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  const auto steep = Array<TestType, float, 3>(Shape<3>::right({1, 1, 4}), [&](const Extents<3>& at) {
+    return at[2] == 2 ? infinity : static_cast<float>(at[2] + 1);
+  });
+  const double places[] = {3 - 1e-9, 1 + 1e-9, 3, 1};
+  const Array<TestType, double, 2> near_cells(Shape<2>::right({4, 3}),
+                                              [&](const Extents<2>& at) { return at[1] == 2 ? places[at[0]] : 0; });
+  Random random(5);
+  const Array<TestType, float, 2> anywhere(Shape<2>::right({2000, 1}), [&](const Extents<2>& at) {
+    return at[0] == 0 ? 0.02F : static_cast<float>(random.real() + 0.5);
+  });
+  for (const Path path : paths) {
+    const cobble::TextureOptions linear{.path = path, .filter = Filter::linear};
+    const auto samples = sampled(cobble::Texture(TestType(), steep.view(), linear), near_cells);
+    CHECK(std::vector(&samples[{0}], &samples[{0}] + 4) == std::vector{infinity, infinity, 4.0F, 2.0F});
+    for (const float level : {255.0F, 0.1F, std::numeric_limits<float>::max()}) {
+      const auto flat =
+          sampled(cobble::Texture(TestType(), array_of<TestType, float>({level, level}).view(), linear), anywhere);
+      CHECK(std::count(&flat[{0}], &flat[{0}] + 2000, level) == 2000);
+    }
+  }
+}
+
+SPACE_TEST("an integer coordinate is exact, however large", "[sample]") {
+  const Index places[] = {(1 << 24) + 1, (Index{1} << 53) + 1, -(Index{1} << 60) - 1};
+  const Array<TestType, Index, 2> points(Shape<2>::right({3, 1}), [&](const Extents<2>& at) { return places[at[0]]; });
+  const auto out =
+      sampled(cobble::Texture(TestType(), array_of<TestType, float>({0, 1, 2, 3}).view(), {.boundary = Boundary::wrap}),
+              points);
+  CHECK(std::vector(&out[{0}], &out[{0}] + 3) == std::vector{1.0F, 1.0F, 3.0F});
 }
 
 SPACE_TEST("a texture is a copy until it is updated, and resample takes any layout", "[sample]") {
