@@ -2,6 +2,7 @@
 
 #include <cobble/team/walk.hpp>
 #include <cobble/view/checks.hpp>
+#include <cobble/view/convert.hpp>
 
 #include <set>
 
@@ -59,6 +60,38 @@ TEST_CASE("overlap is exact for blocks and channels of a huge matrix", "[view]")
   const detail::Matrix<char> left{memory, {n, 4}, {n, 1}};
   CHECK_FALSE(detail::overlap(left, detail::Matrix<char>{memory + 4, {n, n - 4}, {n, 1}}));
   CHECK(detail::overlap(left, detail::Matrix<char>{memory + 4, {n, n - 3}, {n, 1}}));
+}
+
+TEST_CASE("an output that overlaps itself is refused, and no other", "[view]") {
+  Random random(4);
+  std::vector<char> memory(4096);
+  int overlapping = 0;
+  for (int trial = 0; trial < 5000; ++trial) {
+    Shape<3> shape{};
+    for (Index& extent : shape.extents) extent = random.between(1, 4);
+    for (Index& stride : shape.strides) stride = random.between(1, 14);
+    const bool expected = std::ssize(bytes_of(shape, 1)) < shape.size();
+    overlapping += expected ? 1 : 0;
+    CAPTURE(shape);
+    REQUIRE(detail::overlaps_itself(described(memory.data(), shape)) == expected);
+  }
+  CHECK(overlapping > 1000);
+  CHECK(overlapping < 4000);
+  const Array<Kokkos::DefaultHostExecutionSpace, float, 2> out(Shape<2>{{2, 2}, {1, 1}, 0});
+  CHECK_ERROR("overlaps itself: its strides are 1, 1",
+              detail::check_output<Kokkos::DefaultHostExecutionSpace>("copy", out.view()));
+}
+
+TEST_CASE("an integer on its way to a half is rounded to odd", "[view]") {
+  Random random(5);
+  for (int trial = 0; trial < 20000; ++trial) {
+    const auto value = static_cast<Index>(random.bits()) >> random.between(0, 63);
+    const float found = detail::rounded_to_odd(value);
+    const auto exact = static_cast<long double>(value);
+    CAPTURE(value, found);
+    REQUIRE((found == exact || std::bit_cast<unsigned>(found) % 2 == 1));
+    REQUIRE((std::nextafter(found, -1e30F) < exact && exact < std::nextafter(found, 1e30F)));
+  }
 }
 
 TEST_CASE("a divider agrees with division", "[view]") {

@@ -8,10 +8,14 @@
 
 namespace cobble::detail {
 
-template <class T, int Rank> std::string extents_text(const Strided<T, Rank>& view) {
-  std::string text = Rank == 0 ? "a scalar" : "";
-  for (int axis = 0; axis < Rank; ++axis) text += join(axis == 0 ? "" : " x ", view.extent[axis]);
+inline std::string listed(const Index* values, int count, const char* separator) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += join(i == 0 ? "" : separator, values[i]);
   return text;
+}
+
+template <class T, int Rank> std::string extents_text(const Strided<T, Rank>& view) {
+  return Rank == 0 ? "a scalar" : listed(view.extent, Rank, " x ");
 }
 
 /// A view as an error names it: `'label' (3 x 4)`.
@@ -43,6 +47,9 @@ void check_output(const char* call, const Out& output, const Ins&... inputs) {
   for (int axis = 0; axis < rank_of<Out>; ++axis)
     if (described.stride[axis] == 0 && described.extent[axis] > 1 && described.size() > 0)
       fail(call, "the output ", named(output), " overlaps itself: axis ", axis, " has stride 0");
+  if (overlaps_itself(described))
+    fail(call, "the output ", named(output), " overlaps itself: its strides are ",
+         listed(described.stride, rank_of<Out>, ", "));
   (check_disjoint(call, output, inputs), ...);
 }
 

@@ -38,6 +38,18 @@ KOKKOS_INLINE_FUNCTION float rounded_to_odd(double value) {
   return with_bits_of<float>((widened < value) == (value > 0) ? bits + 1 : bits - 1);
 }
 
+/// The same without doubles, which some GPUs lack.
+template <std::integral From> KOKKOS_INLINE_FUNCTION float rounded_to_odd(From value) {
+  constexpr int float_bits = 24;
+  const bool negative = std::is_signed_v<From> && static_cast<std::int64_t>(value) < 0;
+  const auto magnitude = negative ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value);
+  std::uint64_t last_place = 1;
+  while (magnitude >> float_bits >= last_place) last_place *= 2;
+  const std::uint64_t lost = magnitude & (last_place - 1);
+  const auto odd = static_cast<float>((magnitude - lost) | (lost != 0 ? last_place : 0));
+  return negative ? -odd : odd;
+}
+
 /// Cobble's one conversion. To an integer it rounds to even and saturates, and NaN gives 0.
 template <class To, ConvertsTo<To> From> KOKKOS_FORCEINLINE_FUNCTION To convert(const From& value) {
   if constexpr (std::same_as<From, To>) {
@@ -48,6 +60,8 @@ template <class To, ConvertsTo<To> From> KOKKOS_FORCEINLINE_FUNCTION To convert(
     return To(convert<typename To::value_type>(value.real()), convert<typename To::value_type>(value.imag()));
   } else if constexpr (is_complex<To> && Real<From>) {
     return To(convert<typename To::value_type>(value), 0);
+  } else if constexpr (HalfPrecision<To> && std::integral<From>) {
+    return To(rounded_to_odd(value));
   } else if constexpr (HalfPrecision<To> && Real<From> && !std::same_as<From, float>) {
     return To(rounded_to_odd(static_cast<double>(value)));
   } else if constexpr (Integer<To> && (Integer<From> || std::floating_point<From>)) {

@@ -86,4 +86,23 @@ template <class A, int RankA, class B, int RankB> bool overlap(const Strided<A, 
   return walks.reaches(gap + span_bytes(b) - unit, equal_strides ? std::numeric_limits<Index>::max() : 1 << 16);
 }
 
+/// Whether two indices of a view reach one element. The answer is exact.
+template <class T, int Rank> bool overlaps_itself(const Strided<T, Rank>& view) {
+  if (view.size() <= 1) return false;
+  if (view.size() * bytes_of<T> > span_bytes(view)) return true;
+  // The two first differ along some axis, by a step or more. Along each later one they differ either way.
+  for (int first = 0; first < Rank; ++first) {
+    if (view.extent[first] == 1) continue;
+    BoundedSum walks;
+    walks.add(view.stride[first], view.extent[first] - 2);
+    Index target = -view.stride[first];
+    for (int axis = first + 1; axis < Rank; ++axis) {
+      walks.add(view.stride[axis], 2 * (view.extent[axis] - 1));
+      target += view.stride[axis] * (view.extent[axis] - 1);
+    }
+    if (target >= 0 && walks.reaches(target, std::numeric_limits<Index>::max())) return true;
+  }
+  return false;
+}
+
 } // namespace cobble::detail
