@@ -55,6 +55,24 @@ SPACE_TEST("matmul's rounding error is within k epsilon", "[gemm]") {
   check_rounding<TestType, float>(0x1p-23, Precision::tf32, 0x1p-10);
 }
 
+SPACE_TEST("a long inner extent adds as accurately as dot", "[gemm]") {
+  // Each operand is one number, repeated by a stride of 0. A running sum of these terms errs by 0.2%.
+  constexpr std::size_t k = 200'001;
+  using Matrix = typename Array<TestType, float, 2>::View;
+  const auto numbers = array_of<TestType, float>({0.1F, 1.0F});
+  for (const std::size_t side : {1, 3}) {
+    const Matrix a(numbers.view().data(), Kokkos::LayoutStride(side, 0, k, 0));
+    const Matrix b(numbers.view().data() + 1, Kokkos::LayoutStride(k, 0, side, 0));
+    for (const Path path : paths) {
+      Array<TestType, float, 2> c(Shape<2>::right({a.extent_int(0), b.extent_int(1)}));
+      cobble::matmul(TestType(), a, b, c.view(), {.path = path});
+      c.download();
+      CAPTURE(side, path);
+      CHECK(std::abs(c[{0, 0}] / (0.1 * k) - 1) < (cobble::GpuSpace<TestType> ? 1e-4 : 4e-6));
+    }
+  }
+}
+
 SPACE_TEST("split keeps float's accuracy over a long sum of one sign, and over float's range", "[gemm]") {
   Random random(3);
   constexpr Index k = 4099;

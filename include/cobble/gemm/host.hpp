@@ -25,10 +25,10 @@ template <class T, class Ring> struct MicroKernel {
       // The innermost loop has a constant length, for the compiler to vectorise where the semiring allows.
       for (int i = 0; i < rows; ++i) {
         T sums[cols];
-        std::copy_n(block + i * cols, cols, sums);
+        std::fill_n(sums, cols, identity_of<T>(ring.add));
         for (Index k = 0; k < depth; ++k)
           for (int j = 0; j < cols; ++j) sums[j] = multiply_add(ring, a[k * rows + i], b[k * cols + j], sums[j]);
-        std::copy_n(sums, cols, block + i * cols);
+        for (int j = 0; j < cols; ++j) block[i * cols + j] = static_cast<T>(ring.add(block[i * cols + j], sums[j]));
       }
     }
   }
@@ -136,7 +136,9 @@ void gemm_on_host(const Call& call, const Exec& exec, const Job& job, const char
   model::GemmProblem problem = job.problem();
   problem.word_bytes = sizeof(typename Job::Total);
   const model::HostGemmPlan plan = model::plan_host_gemm(device, problem, Kernel::Micro::rows, Kernel::Micro::cols);
-  in_pieces(exec, job, plan.tile, plan.parts, [&](const Job& cut) {
+  // Each block of k is summed from zero, so a part's running sum has only 32 terms.
+  const Index parts = std::max(plan.parts, parts_for_accuracy(job, Index{32} * plan.tile.depth));
+  in_pieces(exec, job, plan.tile, parts, [&](const Job& cut) {
     const Kernel kernel{cut, plan.tile, plan.block_cols};
     run_gemm(call, exec, {"cobble::gemm::host", "host space", remark}, plan.tile,
              {.teams = cut.pieces.count(), .scratch = kernel.scratch()}, kernel);

@@ -50,9 +50,9 @@ template <class T, class Ring, class Output> struct GemmJob {
   Index batches;
   Ring ring;
   Output out;
-  GemmPieces pieces = {}; ///< Set once the tile is chosen.
-  Index given_k = 0;      ///< Where packing changed it.
-  double packing_bytes = 0;
+  GemmPieces pieces = {};  ///< Set once the tile is chosen.
+  Index given_k = 0;       ///< Where packing changed it.
+  Index packing_bytes = 0; ///< Not a double: one in a kernel's arguments bars it from GPUs that have none.
 
 private:
   KOKKOS_FORCEINLINE_FUNCTION static Matrix<const T> part_of(Matrix<const T> operand, const GemmPiece& piece) {
@@ -81,7 +81,7 @@ void count_traffic(const model::Device& device, const Job& job, const model::Gem
   const double reread = job.out.finish.reads_c() ? written : 0;
   const double partial_sums =
       job.pieces.parts() > 1 ? 2 * bytes_in<typename Job::Total>(outputs * job.pieces.parts()) : 0;
-  const double beside = reread + job.packing_bytes + partial_sums;
+  const double beside = reread + real(job.packing_bytes) + partial_sums;
   // Each team of a cluster receives what the cluster reads once.
   const Index team_rows = tile.rows / tile.cluster;
   const Index team_words = tile.fast_words() / tile.cluster;

@@ -3,6 +3,7 @@
 // Adds up the sums of the parts of k, in a fixed order, and finishes them.
 
 #include <cobble/gemm/job.hpp>
+#include <cobble/team/accumulator.hpp>
 
 namespace cobble::detail {
 
@@ -12,29 +13,45 @@ inline constexpr Index parts_for_a_thread = 8;
 template <class Exec, class Add, class Output, int Cells> struct JoinParts {
   using Total = typename Output::Total;
   static constexpr int threads = team_threads<Exec, 256>;
-  static constexpr int parts_in_flight = 16 / Cells;
-  static constexpr bool starts_early = true;
+  static constexpr int parts_in_flight = Cells == 1 ? 16 : parts_for_a_thread;
+  static constexpr bool starts_early = reads_no_memory<Add> && !Output::has_epilogue;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     const int across = threads / ways;
     const int way = team.rank() / across;
     const auto [batch, share] = teams_of_batch(team.index());
-    const Index cells = out.c.first.size();
     const Index first = share * across * Cells + team.rank() % across;
     Total sums[Cells];
-    COBBLE_UNROLL
-    for (Total& sum : sums) sum = identity_of<Total>(add);
-    COBBLE_UNROLL_BY(parts_in_flight)
-    for (Index part = way; part < out.parts; part += ways) {
-      COBBLE_UNROLL
-      for (int i = 0; i < Cells; ++i)
-        sums[i] = add(sums[i], out.partial_sums(batch, part).data[smaller(first + i * across, cells - 1)]);
+    if constexpr (Cells == 1) {
+      Accumulator<Total, Add> all(add);
+      for (Index part = way; part < out.parts; part += parts_in_flight * ways) {
+        add_parts(batch, part, first, across, sums);
+        all.add(add, sums[0]);
+      }
+      sums[0] = add_ways(team, all.total(add), across);
+    } else {
+      add_parts(batch, 0, first, across, sums);
     }
-    if constexpr (Cells == 1) sums[0] = add_ways(team, sums[0], across);
     COBBLE_UNROLL
     for (int i = 0; i < Cells; ++i) {
       const auto [row, col] = cols(first + i * across);
       if (way == 0 && row < out.c.rows()) out.write_whole(batch, row, col, sums[i]);
+    }
+  }
+
+  /// Sums this thread's next `parts_in_flight` parts, from `part` on.
+  KOKKOS_FORCEINLINE_FUNCTION void add_parts(Index batch, Index part, Index first, int across,
+                                             Total (&sums)[Cells]) const {
+    const Index last_cell = out.c.first.size() - 1;
+    const Index end = smaller(out.parts, part + parts_in_flight * ways);
+    COBBLE_UNROLL
+    for (Total& sum : sums) sum = identity_of<Total>(add);
+    [[maybe_unused]] constexpr int unrolled = 16 / Cells;
+    COBBLE_UNROLL_BY(unrolled)
+    for (; part < end; part += ways) {
+      COBBLE_UNROLL
+      for (int i = 0; i < Cells; ++i)
+        sums[i] = add(sums[i], out.partial_sums(batch, part).data[smaller(first + i * across, last_cell)]);
     }
   }
 

@@ -11,6 +11,7 @@ namespace cobble::detail {
 template <class SumType, class C, class Finish> struct GemmOutput {
   using Total = SumType;
   using Element = C;
+  static constexpr bool has_epilogue = requires(const Finish& last) { last.function; };
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Matrix<Total> partial_sums(Index batch, Index part) const {
     return {partial + (batch * parts + part) * c.first.size(), {c.rows(), c.cols()}, {c.cols(), 1}};

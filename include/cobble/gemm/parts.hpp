@@ -1,7 +1,7 @@
 #pragma once
 
-// Cuts a product into pieces. Where a small C would leave the device idle, k is cut too, and the parts' sums are
-// added afterwards in a fixed order.
+// Cuts a product into pieces. Where a small C would leave the device idle, or k is long, k is cut too, and the
+// parts' sums are added afterwards in a fixed order.
 
 #include <cobble/gemm/join.hpp>
 #include <cobble/model/gemm_plan.hpp>
@@ -11,7 +11,16 @@
 
 namespace cobble::detail {
 
-/// Calls `start(job)`, which launches the kernel, with the job cut for `tile` and at most `parts` parts.
+/// A running sum's error grows with its length, so k is cut in parts of `longest` terms, which are added as a tree.
+/// For a large C they are longer, which keeps their sums to a small share of the operands' size.
+template <class Job> Index parts_for_accuracy(const Job& job, Index longest) {
+  using Total = typename Job::Total;
+  if (!std::same_as<decltype(job.ring.add), Sum> || std::integral<Total>) return 1;
+  constexpr Index operands_over_sums = 64;
+  return ceil_div(job.k(), std::max(longest, operands_over_sums * std::min(job.m(), job.n())));
+}
+
+/// Calls `start(job)`, which launches the kernel, with the job cut for `tile` and in about `parts` parts.
 template <class Exec, class Job, class Start>
 void in_pieces(const Exec& exec, Job job, const model::GemmTile& tile, Index parts, Start start) {
   job.pieces = GemmPieces(job.problem(), tile, parts);
@@ -28,7 +37,9 @@ void in_pieces(const Exec& exec, Job job, const model::GemmTile& tile, Index par
 template <class Table, class Exec, class Job, class Start>
 void with_plan(const Exec& exec, const Job& job, Start start) {
   const model::GemmPlan plan = model::plan_gemm(Traits<Exec>::device(exec), job.problem(), Table::tiles);
-  in_pieces(exec, job, Table::tiles[plan.tile], plan.parts, [&](const Job& cut) {
+  // Each part of a GPU's product fills a pipeline, and a second kernel adds them.
+  const Index parts = std::max(plan.parts, parts_for_accuracy(job, GpuSpace<Exec> ? 8192 : 256));
+  in_pieces(exec, job, Table::tiles[plan.tile], parts, [&](const Job& cut) {
     [&]<std::size_t... I>(std::index_sequence<I...>) {
       ((I == plan.tile ? start.template operator()<I>(cut) : void()), ...);
     }(std::make_index_sequence<std::size(Table::tiles)>{});

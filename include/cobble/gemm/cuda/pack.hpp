@@ -69,7 +69,7 @@ void with_packed(const Kokkos::Cuda& exec, Job job, bool pack_a, bool pack_b, Mu
     const Index count = from.step == 0 ? 1 : job.batches;
     const Index step = from.step == 0 ? 0 : from.rows() * pitch;
     T* const data = memory[which].emplace(exec, count * from.rows() * pitch).data();
-    job.packing_bytes += bytes_in<T>(count * from.rows() * (from.cols() + pitch));
+    job.packing_bytes += bytes_of<T> * count * from.rows() * (from.cols() + pitch);
     const Index across = ceil_div(from.cols(), Kernel::side);
     const Index down = ceil_div(from.rows(), Kernel::side);
     kernel.operands[which] = {
