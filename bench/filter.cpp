@@ -1,4 +1,5 @@
 #include "cuda/peers.hpp"
+#include "support/loops.hpp"
 
 #include <cobble/stencil.hpp>
 
@@ -19,10 +20,7 @@ struct PlainFilter {
     return sum;
   }
 
-  /// A GPU's MDRangePolicy runs fastest along its first index.
-  KOKKOS_FUNCTION void operator()(int first, int second) const {
-    const int i = on_gpu ? second : first;
-    const int j = on_gpu ? first : second;
+  KOKKOS_FUNCTION void operator()(int i, int j) const {
     const int taps = filter.extent_int(0);
     const int radius = taps / 2;
     if (i < radius || j < radius || i + radius >= in.extent_int(0) || j + radius >= in.extent_int(1)) {
@@ -72,8 +70,7 @@ Work filter_work(Index rows, Index cols, Index taps, bool separable) {
       },
       is_right);
   work.add_copy_ceiling();
-  const Kokkos::MDRangePolicy<Kokkos::Rank<2>> cells({0, 0}, {on_gpu ? cols : rows, on_gpu ? rows : cols});
-  work.contenders.push_back({"Kokkos", [=] { Kokkos::parallel_for("filter", cells, plain); }, is_right});
+  work.add_fastest("Kokkos", [=] { return kokkos_loops(rows, cols, plain); }, is_right);
 #ifdef COBBLE_BENCH_WITH_CUDNN
   work.contenders.push_back(
       {"cuDNN", cudnn_correlate(plain.in.data(), rows, cols, plain.filter.data(), taps, plain.out.data()), is_right});

@@ -1,4 +1,5 @@
 #include "cuda/peers.hpp"
+#include "support/loops.hpp"
 
 #include <cobble/gemm.hpp>
 
@@ -62,18 +63,17 @@ template <class T> struct Operands {
   Batch<T> c;
 };
 
-template <class T> void by_mdrange(const Operands<T>& of) {
-  Kokkos::parallel_for(
-      "matmul", Kokkos::MDRangePolicy<Kokkos::Rank<2>>({0, 0}, {of.shape.m, of.shape.n}),
-      KOKKOS_LAMBDA(Index i, Index j) {
-        T sum(0.0F);
-        for (Index k = 0; k < of.shape.k; ++k) sum += of.a(0, i, k) * of.b(0, k, j);
-        of.c(0, i, j) = sum;
-      });
-}
+struct PlainProduct {
+  KOKKOS_FUNCTION void operator()(int i, int j) const {
+    float sum = 0;
+    for (int k = 0; k < a.extent_int(1); ++k) sum += a(i, k) * b(k, j);
+    c(i, j) = sum;
+  }
+  Kokkos::View<float**, Kokkos::LayoutRight> a, b, c;
+};
 
 #ifdef KOKKOS_ENABLE_CUDA
-const std::vector<std::string> libraries{"cuBLAS"};
+const std::vector<std::string> libraries{"cuBLAS", "cuBLASLt"};
 
 template <class T> void by_library(const Operands<T>& of) {
   cublas_matmul<T>(of.shape, of.a.data(), of.b.data(), of.c.data());
@@ -112,8 +112,16 @@ template <class T> Work matmul_work(const Products& shape, Measure measure, Prec
             {}};
   work.add_cobble([=](Path path) { cobble::matmul(Exec(), of.a, of.b, of.c, {.path = path, .precision = precision}); },
                   is_right);
-  work.contenders.push_back({"Kokkos", [=] { by_mdrange(of); }, is_right});
-  for (const std::string& library : libraries) work.contenders.push_back({library, [=] { by_library(of); }, is_right});
+  if constexpr (std::same_as<T, float>) {
+    const PlainProduct plain{as_matrix(of.memory[0], shape.m, shape.k), as_matrix(of.memory[1], shape.k, shape.n),
+                             as_matrix(of.memory[2], shape.m, shape.n)};
+    work.add_fastest("Kokkos", [=] { return kokkos_loops(shape.m, shape.n, plain); }, is_right);
+  }
+  if (!libraries.empty()) work.contenders.push_back({libraries[0], [=] { by_library(of); }, is_right});
+#ifdef KOKKOS_ENABLE_CUDA
+  work.add_fastest(
+      "cuBLASLt", [=] { return cublaslt_matmuls<T>(shape, of.a.data(), of.b.data(), of.c.data()); }, is_right);
+#endif
   if (measure == Measure::bytes) work.add_copy_ceiling();
   if (measure == Measure::error)
     for (Contender& contender : work.contenders) contender.own_figure = [=] { return of.error(); };

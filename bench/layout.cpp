@@ -1,4 +1,5 @@
 #include "cuda/peers.hpp"
+#include "support/loops.hpp"
 
 #include <cobble/layout.hpp>
 
@@ -14,6 +15,12 @@ bool is_transposed(const Buffer<float>& a, const Buffer<float>& b, Index rows, I
   return holds_for_all(rows * cols, KOKKOS_LAMBDA(Index i) { return b(i) == a(i % rows * cols + i / rows); });
 }
 
+struct PlainTranspose {
+  KOKKOS_FUNCTION void operator()(int i, int j) const { to(i, j) = from(j, i); }
+  Kokkos::View<float**, Kokkos::LayoutRight> from;
+  Kokkos::View<float**, Kokkos::LayoutRight> to;
+};
+
 Work transpose_work(Index rows, Index cols) {
   const auto a = random_buffer<float>(rows * cols);
   const Buffer<float> b("b", a.size());
@@ -26,8 +33,9 @@ Work transpose_work(Index rows, Index cols) {
       [=](Path path) { cobble::transpose(Exec(), as_matrix(a, rows, cols), as_matrix(b, cols, rows), {.path = path}); },
       is_right);
   work.add_copy_ceiling();
-  work.contenders.push_back(
-      {"Kokkos", [=] { Kokkos::deep_copy(Exec(), b_by_columns, as_matrix(a, rows, cols)); }, is_right});
+  Variants plain = kokkos_loops(cols, rows, PlainTranspose{as_matrix(a, rows, cols), as_matrix(b, cols, rows)});
+  plain.emplace_back([=] { Kokkos::deep_copy(Exec(), b_by_columns, as_matrix(a, rows, cols)); });
+  work.add_fastest("Kokkos", [=] { return plain; }, is_right);
 #ifdef KOKKOS_ENABLE_CUDA
   work.contenders.push_back({"cuBLAS", [=] { cublas_transpose(a.data(), b.data(), rows, cols); }, is_right});
 #endif

@@ -1,9 +1,11 @@
 #include "support/data.hpp"
+#include "support/loops.hpp"
 #include "support/stopwatch.hpp"
 
 #include <cobble/stencil.hpp>
 
 #include <cmath>
+#include <tuple>
 
 namespace bench {
 namespace {
@@ -11,6 +13,8 @@ namespace {
 using cobble::Boundary;
 
 template <int Rank> using Plate = Kokkos::View<std::conditional_t<Rank == 2, double**, double***>>;
+
+template <int Rank> using Rows = Kokkos::View<typename Plate<Rank>::data_type, Kokkos::LayoutRight>;
 
 template <int Rank> struct Heat {
   template <class Window> KOKKOS_FUNCTION double operator()(const Window& u) const {
@@ -28,32 +32,25 @@ template <int Rank, bool Insulated> struct PlainStep {
     return Insulated ? cobble::detail::clamped(i, 0, from.extent_int(0) - 1) : i;
   }
 
-  KOKKOS_FUNCTION void operator()(int i, int j) const {
-    if constexpr (Rank == 2) to(i, j) = Heat<2>{}([&](int p, int q) { return from(inside(i + p), inside(j + q)); });
-  }
-  KOKKOS_FUNCTION void operator()(int i, int j, int k) const {
-    if constexpr (Rank == 3)
-      to(i, j, k) = Heat<3>{}([&](int p, int q, int r) { return from(inside(i + p), inside(j + q), inside(k + r)); });
+  template <class... I> KOKKOS_FUNCTION void operator()(I... at) const {
+    // A loop over all cells keeps its rows aligned.
+    if (!Insulated && ((at == 0 || at == from.extent_int(0) - 1) || ...)) return;
+    to(at...) = Heat<Rank>{}([&](I... offset) { return from(inside(at + offset)...); });
   }
 
-  Plate<Rank> from;
-  Plate<Rank> to;
+  Rows<Rank> from;
+  Rows<Rank> to;
 };
 
 /// The last step writes `out`. Its border and that of `spare` must be the input's.
 template <int Rank, bool Insulated>
-void step_by_mdrange(Plate<Rank> from, const Plate<Rank>& spare, const Plate<Rank>& out, Index steps) {
-  using Policy = Kokkos::MDRangePolicy<Kokkos::Rank<Rank>>;
-  typename Policy::point_type first;
-  typename Policy::point_type end;
-  for (std::size_t axis = 0; axis < Rank; ++axis) {
-    first[axis] = Insulated ? 0 : 1;
-    end[axis] = from.extent_int(0) - first[axis];
-  }
+void step_by_kokkos(const Loop<Rank>& loop, const double* in, double* spare, double* out, Index steps) {
+  const auto rows = [&](const double* cells) {
+    return std::apply([&](auto... n) { return Rows<Rank>(const_cast<double*>(cells), n...); }, loop.extents);
+  };
   for (Index left = steps - 1; left >= 0; --left) {
-    const Plate<Rank> to = left % 2 == 0 ? out : spare;
-    Kokkos::parallel_for("step", Policy(first, end), PlainStep<Rank, Insulated>{from, to});
-    from = to;
+    double* const to = left % 2 == 0 ? out : spare;
+    loop(PlainStep<Rank, Insulated>{rows(std::exchange(in, to)), rows(to)});
   }
 }
 
@@ -70,7 +67,16 @@ template <int Rank, bool Insulated> Work stencil_work(Index side, Index steps) {
     const auto n = static_cast<std::size_t>(side);
     plates.emplace_back(buffers.back().data(), Rank == 2 ? Exec::array_layout(n, n) : Exec::array_layout(n, n, n));
   }
-  const auto by_kokkos = [=] { step_by_mdrange<Rank, Insulated>(plates[0], plates[1], plates[2], steps); };
+  const auto stepper = [&](const Loop<Rank>& loop, Index count) {
+    return
+        [=] { step_by_kokkos<Rank, Insulated>(loop, buffers[0].data(), buffers[1].data(), buffers[2].data(), count); };
+  };
+  typename Loop<Rank>::Extents extents;
+  extents.fill(static_cast<int>(side));
+  const auto loops = loops_over<Rank>(extents);
+  Variants single_steps;
+  for (const auto& loop : loops) single_steps.emplace_back(stepper(loop, 1));
+  const auto by_kokkos = stepper(loops[fastest_of(single_steps)], steps);
   const double kokkos_seconds = seconds_of(by_kokkos);
   const auto is_right = [=] { return are_close(buffers[2], buffers[3]); };
 

@@ -2,6 +2,7 @@
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
+#include <cublasLt.h>
 #include <cublas_v2.h>
 
 #include <stdexcept>
@@ -40,6 +41,26 @@ cublasHandle_t handle() {
   return made;
 }
 
+template <class T>
+constexpr cudaDataType data_type = sizeof(T) == 8                          ? CUDA_R_64F
+                                   : sizeof(T) == 4                        ? CUDA_R_32F
+                                   : std::same_as<T, cobble::detail::Half> ? CUDA_R_16F
+                                                                           : CUDA_R_16BF;
+template <class T>
+constexpr cublasComputeType_t compute_type = sizeof(T) == 8 ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+
+/// A batch of dense, column-major matrices.
+cublasLtMatrixLayoutOpaque_t batch_layout(cudaDataType type, Index rows, Index cols, bool transposed, Index batches) {
+  if (transposed) std::swap(rows, cols);
+  const auto count = static_cast<int>(batches);
+  const Index step = rows * cols;
+  cublasLtMatrixLayoutOpaque_t layout{};
+  check(cublasLtMatrixLayoutInit(&layout, type, rows, cols, rows));
+  check(cublasLtMatrixLayoutSetAttribute(&layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, &count, sizeof(count)));
+  check(cublasLtMatrixLayoutSetAttribute(&layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &step, sizeof(step)));
+  return layout;
+}
+
 constexpr float one = 1;
 constexpr float zero = 0;
 
@@ -69,11 +90,8 @@ void cublas_transpose(const float* a, float* b, Index rows, Index cols) {
 
 template <class T> void cublas_matmul(const Products& shape, const T* a, const T* b, T* c) {
   using Total = cobble::detail::Computed<T>;
-  constexpr cudaDataType type = sizeof(T) == 8                          ? CUDA_R_64F
-                                : sizeof(T) == 4                        ? CUDA_R_32F
-                                : std::same_as<T, cobble::detail::Half> ? CUDA_R_16F
-                                                                        : CUDA_R_16BF;
-  constexpr cublasComputeType_t sums = sizeof(T) == 8 ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+  constexpr cudaDataType type = data_type<T>;
+  constexpr cublasComputeType_t sums = compute_type<T>;
   const Total alpha = 1;
   const Total beta = 0;
   const auto m = static_cast<int>(shape.m);
@@ -91,11 +109,52 @@ template <class T> void cublas_matmul(const Products& shape, const T* a, const T
                                    static_cast<int>(shape.batches), sums, CUBLAS_GEMM_DEFAULT));
 }
 
+template <class T> Variants cublaslt_matmuls(const Products& shape, const T* a, const T* b, T* c) {
+  using Total = cobble::detail::Computed<T>;
+  const Buffer<char> memory("cublaslt", 64 << 20);
+  const std::size_t bytes = memory.size();
+  // Row-major C is column-major C^T = B^T A^T.
+  auto left = batch_layout(data_type<T>, shape.n, shape.k, shape.b_by_columns, shape.batches);
+  auto right = batch_layout(data_type<T>, shape.k, shape.m, shape.a_by_columns, shape.batches);
+  auto out = batch_layout(data_type<T>, shape.n, shape.m, false, shape.batches);
+  const cublasOperation_t of_left = shape.b_by_columns ? CUBLAS_OP_T : CUBLAS_OP_N;
+  const cublasOperation_t of_right = shape.a_by_columns ? CUBLAS_OP_T : CUBLAS_OP_N;
+  cublasLtMatmulDescOpaque_t product{};
+  check(cublasLtMatmulDescInit(&product, compute_type<T>, data_type<Total>));
+  check(cublasLtMatmulDescSetAttribute(&product, CUBLASLT_MATMUL_DESC_TRANSA, &of_left, sizeof(of_left)));
+  check(cublasLtMatmulDescSetAttribute(&product, CUBLASLT_MATMUL_DESC_TRANSB, &of_right, sizeof(of_right)));
+  // Parts of k are added in full precision, as Cobble's are.
+  const std::uint32_t schemes = CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE;
+  cublasLtMatmulPreferenceOpaque_t preference{};
+  check(cublasLtMatmulPreferenceInit(&preference));
+  check(cublasLtMatmulPreferenceSetAttribute(&preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &bytes,
+                                             sizeof(bytes)));
+  check(cublasLtMatmulPreferenceSetAttribute(&preference, CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, &schemes,
+                                             sizeof(schemes)));
+  const auto light = reinterpret_cast<cublasLtHandle_t>(handle()); // Each cuBLAS handle holds one.
+  cublasLtMatmulHeuristicResult_t found[8];
+  int count = 0;
+  check(cublasLtMatmulAlgoGetHeuristic(light, &product, &left, &right, &out, &out, &preference, 8, found, &count));
+  Variants variants;
+  for (int i = 0; i < count; ++i)
+    variants.emplace_back([=, algorithm = found[i].algo]() mutable {
+      const Total alpha = 1;
+      const Total beta = 0;
+      check(cublasLtMatmul(light, &product, &alpha, b, &left, a, &right, &beta, c, &out, c, &out, &algorithm,
+                           memory.data(), bytes, stream()));
+    });
+  return variants;
+}
+
 using cobble::detail::BrainHalf;
 using cobble::detail::Half;
 template void cublas_matmul(const Products&, const float*, const float*, float*);
 template void cublas_matmul(const Products&, const double*, const double*, double*);
 template void cublas_matmul(const Products&, const Half*, const Half*, Half*);
 template void cublas_matmul(const Products&, const BrainHalf*, const BrainHalf*, BrainHalf*);
+template Variants cublaslt_matmuls(const Products&, const float*, const float*, float*);
+template Variants cublaslt_matmuls(const Products&, const double*, const double*, double*);
+template Variants cublaslt_matmuls(const Products&, const Half*, const Half*, Half*);
+template Variants cublaslt_matmuls(const Products&, const BrainHalf*, const BrainHalf*, BrainHalf*);
 
 } // namespace bench

@@ -27,6 +27,9 @@ struct Products {
 /// For float, double and both halves, which it adds in float.
 template <class T> void cublas_matmul(const Products& shape, const T* a, const T* b, T* c);
 
+/// The same by each of the algorithms that cuBLASLt's heuristics put first.
+template <class T> Variants cublaslt_matmuls(const Products& shape, const T* a, const T* b, T* c);
+
 /// Correlates a row-major image with a square filter and zeros outside, by the algorithm that cuDNN finds fastest.
 std::function<void()> cudnn_correlate(const float* in, Index rows, Index cols, const float* filter, Index taps,
                                       float* out);

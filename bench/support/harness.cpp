@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <chrono>
 #include <fstream>
+#include <memory>
 #include <thread>
 
 namespace bench {
@@ -55,6 +56,7 @@ void measure(benchmark::State& state, const std::string& row, const std::string&
       *std::find_if(all.begin(), all.end(), [&](const Contender& c) { return c.name == name; });
   if (current.contender != name) {
     current.contender = name;
+    if (contender.tune) contender.tune();
     current.work.poison();
     contender.run();
     current.right = contender.is_right();
@@ -86,6 +88,31 @@ std::string hardware() {
 void Work::add_cobble(const std::function<void(Path)>& run, const std::function<bool()>& is_right) {
   contenders.push_back({"cobble", [run] { run(Path::automatic); }, is_right});
   contenders.push_back({"portable", [run] { run(Path::portable); }, is_right});
+}
+
+std::size_t fastest_of(const Variants& variants) {
+  std::vector<double> seconds;
+  for (const auto& variant : variants) {
+    double least = seconds_of(variant);
+    const Kokkos::Timer trying;
+    for (int trial = 0; trial < 5 && trying.seconds() + least < 0.2; ++trial)
+      least = std::min(least, seconds_of(variant));
+    seconds.push_back(least);
+  }
+  return static_cast<std::size_t>(std::min_element(seconds.begin(), seconds.end()) - seconds.begin());
+}
+
+void Work::add_fastest(const std::string& name, const std::function<Variants()>& make,
+                       const std::function<bool()>& is_right) {
+  const auto best = std::make_shared<std::function<void()>>();
+  contenders.push_back({.name = name,
+                        .run = [=] { (*best)(); },
+                        .is_right = is_right,
+                        .tune =
+                            [=] {
+                              const Variants variants = make();
+                              *best = variants.at(fastest_of(variants));
+                            }});
 }
 
 void Work::add_copy_ceiling() {

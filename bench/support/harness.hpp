@@ -17,12 +17,19 @@ using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
 
 inline constexpr bool on_gpu = cobble::GpuSpace<Exec>;
 
+/// Ways to do the same work.
+using Variants = std::vector<std::function<void()>>;
+
+/// The position of the quickest, by a short trial of each.
+std::size_t fastest_of(const Variants& variants);
+
 struct Contender {
   std::string name;
   std::function<void()> run;
   std::function<bool()> is_right;          ///< Asked once, after `poison` and one run.
   double amount = 0;                       ///< In place of the row's, if not 0.
   std::function<double()> own_figure = {}; ///< Its own seconds, or its error. It is then run only once.
+  std::function<void()> tune = {};         ///< Called first.
 };
 
 struct Work {
@@ -32,6 +39,10 @@ struct Work {
 
   /// Adds "cobble" and, on a GPU, "portable".
   void add_cobble(const std::function<void(Path)>& run, const std::function<bool()>& is_right);
+
+  /// Adds a peer that runs the fastest of its variants. They are made and tried only if the row shows that peer.
+  void add_fastest(const std::string& name, const std::function<Variants()>& make,
+                   const std::function<bool()>& is_right);
 
   /// Adds "copy": the ceiling, a device-to-device copy that reads and writes `amount` bytes in all.
   void add_copy_ceiling();
