@@ -10,32 +10,53 @@ target_compile_options(cobble-test-runner PRIVATE -O0) # Optimising Catch2 takes
 target_include_directories(cobble-test-runner PUBLIC .)
 target_link_libraries(cobble-test-runner PUBLIC Catch2::Catch2)
 
+add_library(cobble-test-support INTERFACE)
+target_link_libraries(cobble-test-support INTERFACE cobble::cobble cobble-test-runner Threads::Threads "${COBBLE_MPFR_LIBRARY}")
+target_include_directories(cobble-test-support SYSTEM INTERFACE "${COBBLE_MPFR_INCLUDE}")
+
 set(folders base model view backend team reduce layout gemm sample stencil graph)
 set(sources support/main.cpp)
 foreach(folder IN LISTS folders)
   file(GLOB in_folder CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(APPEND sources ${in_folder})
   set_source_files_properties(${in_folder} PROPERTIES UNITY_GROUP ${folder})
-  add_test(NAME ${folder} COMMAND cobble-tests "[${folder}]~[data]~[huge]")
+  add_test(NAME ${folder} COMMAND cobble-tests "[${folder}]~[data]~[huge]~[gpu]~[cuda]")
 endforeach()
 add_executable(cobble-tests ${sources})
 # A folder's tests instantiate the same templates, so compiling them as one takes far less time.
 set_target_properties(cobble-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-target_link_libraries(cobble-tests PRIVATE cobble::cobble cobble-test-runner Threads::Threads "${COBBLE_MPFR_LIBRARY}")
-target_include_directories(cobble-tests SYSTEM PRIVATE "${COBBLE_MPFR_INCLUDE}")
-
-add_test(NAME real-graphs COMMAND cobble-tests "[data]")
-add_test(NAME huge-views COMMAND cobble-tests "[huge]")
-set_tests_properties(real-graphs huge-views PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
+target_link_libraries(cobble-tests PRIVATE cobble-test-support)
 
 # Two files that make the same calls, so not a unity build.
-add_executable(cobble-whole-tests whole/main.cpp whole/hard_use.cpp)
-target_link_libraries(cobble-whole-tests PRIVATE cobble::cobble cobble-test-runner Threads::Threads)
-add_test(NAME whole COMMAND cobble-whole-tests)
+add_executable(cobble-whole-tests whole/main.cpp whole/hard_use.cpp $<$<BOOL:${Kokkos_ENABLE_CUDA}>:whole/cuda/capture.cpp>)
+target_link_libraries(cobble-whole-tests PRIVATE cobble-test-support)
+add_test(NAME whole COMMAND cobble-whole-tests "[whole]~[huge]")
+
+# The cases of each of these are skipped for one reason.
+add_test(NAME real-graphs COMMAND cobble-tests "[data]~[huge]")
+add_test(NAME real-graphs-huge COMMAND cobble-tests "[data][huge]")
+add_test(NAME huge-views COMMAND cobble-tests "[huge]~[data]")
+add_test(NAME gpu-only COMMAND cobble-tests "[gpu]")
+add_test(NAME cuda-only COMMAND cobble-tests "[cuda]")
+add_test(NAME full-device COMMAND cobble-whole-tests "[huge]")
+set_tests_properties(real-graphs real-graphs-huge huge-views gpu-only cuda-only full-device PROPERTIES SKIP_RETURN_CODE 77)
+set_tests_properties(full-device PROPERTIES RUN_SERIAL ON)
+add_test(NAME statuses COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/whole/statuses.sh" $<TARGET_FILE:cobble-tests>)
 add_test(NAME overreach COMMAND bash -c "'$<TARGET_FILE:cobble-whole-tests>' overreach 2>&1 | grep 'beyond the radius'")
 add_test(NAME include-order COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/whole/includes.sh" "${PROJECT_SOURCE_DIR}/include/cobble")
 
+add_subdirectory(lifetime)
+if(COBBLE_TEST_FIBERS)
+  add_subdirectory(fibers)
+endif()
+
 include(snippets.cmake)
+
+add_executable(cobble-released released/main.cpp)
+target_include_directories(cobble-released PRIVATE .)
+target_link_libraries(cobble-released PRIVATE cobble::cobble)
+target_compile_options(cobble-released PRIVATE -O0) # It has every kernel, and runs few.
+add_test(NAME released COMMAND bash -c "'$<TARGET_FILE:cobble-released>' <<< '0 0' > /dev/null")
 
 if(COBBLE_BUILD_EXAMPLES)
   add_test(NAME programs COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/programs/check.sh" "$<TARGET_FILE_DIR:cobble-mine>")
@@ -83,7 +104,10 @@ foreach(route add_subdirectory FetchContent install archive)
   set_tests_properties(package-${route} PROPERTIES LABELS build)
 endforeach()
 
-add_library(cobble-every-call OBJECT EXCLUDE_FROM_ALL every_call.cpp every_tuned_call.cpp)
+add_test(NAME package-hopper COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/hopper.sh" "${PROJECT_SOURCE_DIR}")
+set_tests_properties(package-hopper PROPERTIES LABELS build)
+
+add_library(cobble-every-call OBJECT EXCLUDE_FROM_ALL every_tuned_call.cpp float_calls.cpp)
 target_link_libraries(cobble-every-call PRIVATE cobble::cobble)
 
 # tests/fuzz/run.sh links this with libFuzzer. Here it only gets a compile command, for clang-tidy.

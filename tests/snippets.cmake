@@ -1,6 +1,7 @@
 # Compiles and runs the C++ blocks of the README and the manual. A block with a main() is a program. Any
 # other is the body of a function that has `exec`, an instance of `Exec`.
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+list(APPEND pages "${CMAKE_CURRENT_SOURCE_DIR}/released/manual.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 set(folder "${CMAKE_CURRENT_BINARY_DIR}/snippets")
 set(functions "")
@@ -14,6 +15,11 @@ foreach(page IN LISTS pages)
     set(code "${CMAKE_MATCH_1}")
     set(text "${CMAKE_MATCH_2}")
     math(EXPR number "${number} + 1")
+    string(MD5 digest "${code}")
+    if(seen_${digest}) # A released block that the manual still has.
+      continue()
+    endif()
+    set(seen_${digest} ON)
     if(code MATCHES "int main\\(")
       file(CONFIGURE OUTPUT "${folder}/${title}-${number}.cpp" CONTENT "${code}" @ONLY)
       add_executable(snippet-${title}-${number} "${folder}/${title}-${number}.cpp")

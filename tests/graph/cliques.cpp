@@ -51,7 +51,7 @@ SPACE_TEST("clique counts agree with brute force", "[graph]") {
 }
 
 TEST_CASE("neighbourhoods too large for scratch are still counted", "[graph][huge]") {
-  SKIP_UNLESS_HUGE_VIEWS()
+  SKIP_UNLESS_HUGE_VIEWS();
   using Exec = Kokkos::DefaultExecutionSpace;
   constexpr std::uint64_t n = 1400;
   Random random(3);

@@ -93,7 +93,7 @@ SPACE_TEST("self-loops and repeats at a hub change nothing", "[graph]") {
           count_of<TestType>(graph_of<TestType>(clean), pattern));
 }
 
-SPACE_TEST("counts are exact beyond 64 bits, and an error beyond 128", "[graph]") {
+SPACE_TEST("counts are exact beyond 64 bits, and an error beyond 128", "[graph][large]") {
   const auto graph = graph_of<TestType>(star(100000));
   CHECK(count_of<TestType>(graph, "3-star") == 166661666700000);
   CHECK(count_of<TestType>(graph, "5-cycle") + count_of<TestType>(graph, "6-path") == 0); // Not in quadratic time.

@@ -13,11 +13,7 @@ struct Known {
   Index count;
 };
 
-#define SKIP_WITHOUT_DATA()                                                                                            \
-  if (std::getenv("COBBLE_DATA_DIR") == nullptr) {                                                                     \
-    WARN("skipped: COBBLE_DATA_DIR is not set");                                                                       \
-    return;                                                                                                            \
-  }
+#define SKIP_WITHOUT_DATA() SKIP_UNLESS(std::getenv("COBBLE_DATA_DIR") != nullptr, "COBBLE_DATA_DIR is not set")
 
 auto real_graph(const char* file) {
   const char* const folder = std::getenv("COBBLE_DATA_DIR");
@@ -38,7 +34,7 @@ void check(const char* file, const std::vector<Known>& answers, bool induced = f
 } // namespace
 
 TEST_CASE("real graphs have their known sizes and small counts", "[graph][data]") {
-  SKIP_WITHOUT_DATA()
+  SKIP_WITHOUT_DATA();
   using Row = std::pair<const char*, std::array<Index, 6>>;
   for (const auto& [file, known] :
        {Row{"citeseer.lg", {3312, 4536, 1166, 6059, 3730, 255}},
@@ -56,7 +52,7 @@ TEST_CASE("real graphs have their known sizes and small counts", "[graph][data]"
 }
 
 TEST_CASE("citeseer has its known patterns, motifs and frequent subgraphs", "[graph][data]") {
-  SKIP_WITHOUT_DATA()
+  SKIP_WITHOUT_DATA();
   check("citeseer.lg", {{"house", 55359}, {"5-cycle", 28394}, {"bowtie", 16034}});
   check("citeseer.lg",
         {{"wedge", 23380},
@@ -89,9 +85,9 @@ TEST_CASE("citeseer has its known patterns, motifs and frequent subgraphs", "[gr
                                         {4, 1, 335}});
 }
 
-TEST_CASE("email-Enron and facebook have their known large counts", "[graph][huge]") {
-  SKIP_WITHOUT_DATA()
-  SKIP_UNLESS_HUGE_VIEWS()
+TEST_CASE("email-Enron and facebook have their known large counts", "[graph][data][huge]") {
+  SKIP_WITHOUT_DATA();
+  SKIP_UNLESS_HUGE_VIEWS();
   check("email-Enron.txt", {{"5-clique", 5809356},
                             {"6-clique", 11213163},
                             {"8-clique", 20318270},

@@ -44,9 +44,10 @@ SPACE_TEST("cliques agree with the search for neighbourhoods of every class", "[
   }
 }
 
-SPACE_TEST("vertices below the reach of scratch are still found", "[graph]") {
+TEST_CASE("vertices below the reach of scratch are still found", "[graph][gpu]") {
+  using TestType = FirstSpace;
+  SKIP_UNLESS(cobble::GpuSpace<TestType>, "a host's scratch has no such limit");
   // Many bipartite blocks outrank the dense part, and so push it out of the bitmap.
-  if constexpr (cobble::CpuSpace<TestType>) return;
   Random random(3);
   Edges edges = random_edges(random, 45, 85);
   const auto part = graph_of<TestType>(edges);
@@ -65,7 +66,7 @@ SPACE_TEST("vertices below the reach of scratch are still found", "[graph]") {
   }
 }
 
-SPACE_TEST("wedges are counted however far below their root they end", "[graph]") {
+SPACE_TEST("wedges are counted however far below their root they end", "[graph][large]") {
   // Both hubs outrank the whole of the long rim, which is longer than any GPU's scratch has bytes.
   Edges edges;
   int rims = 0;

@@ -149,7 +149,7 @@ SPACE_TEST("counts for each vertex are exact or an error", "[graph]") {
               cg::count_per_vertex(TestType(), graph, pattern, Kokkos::View<int*, Space>("few", 3)));
 }
 
-SPACE_TEST("a hub does not make the search take memory without bound", "[graph]") {
+SPACE_TEST("a hub does not make the search take memory without bound", "[graph][large]") {
   Edges edges{{1, 2}, {2, 3}};
   for (int leaf = 1; leaf <= 400000; ++leaf) edges.emplace_back(leaf, 0);
   const auto graph = graph_of<TestType>(edges);

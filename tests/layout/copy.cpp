@@ -77,7 +77,7 @@ SPACE_TEST("for_each_index visits each index once", "[layout]") {
 }
 
 TEST_CASE("copy takes strided views of over 2^32 elements", "[layout][huge]") {
-  SKIP_UNLESS_HUGE_VIEWS()
+  SKIP_UNLESS_HUGE_VIEWS();
   const Kokkos::DefaultExecutionSpace exec;
   constexpr Index rows = (Index{1} << 31) + 5;
   const Kokkos::View<std::int8_t**, Kokkos::LayoutRight> x("x", rows, 3);

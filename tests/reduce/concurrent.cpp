@@ -15,7 +15,7 @@ SPACE_TEST("two host threads reduce at once, each on its own instance", "[reduce
   const auto work = [&](std::size_t me) {
     const auto x = inputs[me].view();
     for (int round = 0; round < 100; ++round) {
-      const Path path = paths[round % 2];
+      const Path path = nth_path(round);
       wrong[me] += cobble::sum(instances[me], x, {.path = path}) == expected[me] ? 0 : 1;
       wrong[me] += cobble::exact_sum(instances[me], x, {.path = path}) == expected[me] ? 0 : 1;
     }

@@ -62,7 +62,7 @@ SPACE_TEST("argmin finds the first of all infinities, and the first NaN", "[redu
 }
 
 TEST_CASE("argmax gives indices beyond 2^32", "[reduce][huge]") {
-  SKIP_UNLESS_HUGE_VIEWS()
+  SKIP_UNLESS_HUGE_VIEWS();
   constexpr Index rows = (Index{1} << 31) + 5;
   const Kokkos::View<std::int8_t**, Kokkos::LayoutRight> x("x", rows, 3);
   Kokkos::deep_copy(Kokkos::subview(x, rows - 2, 2), std::int8_t{8});

@@ -52,7 +52,7 @@ SPACE_TEST("sum takes any rank and strides", "[reduce]") {
   }
 }
 
-SPACE_TEST("float sums have the error of a tree, and the same bits each time", "[reduce]") {
+SPACE_TEST("float sums have the error of a tree, and the same bits each time", "[reduce][large]") {
   const Kokkos::View<float*, typename TestType::memory_space> x("x", 1 << 28);
   for (const Path path : paths) {
     Kokkos::deep_copy(x, 1.0F);
@@ -102,7 +102,7 @@ SPACE_TEST("a sum cannot overwrite its input", "[reduce]") {
 }
 
 TEST_CASE("sum takes views of over 2^32 elements", "[reduce][huge]") {
-  SKIP_UNLESS_HUGE_VIEWS()
+  SKIP_UNLESS_HUGE_VIEWS();
   constexpr Index rows = (Index{1} << 31) + 5;
   const Kokkos::View<std::int8_t**, Kokkos::LayoutRight> x("x", rows, 3);
   Kokkos::deep_copy(x, std::int8_t{1});

@@ -4,6 +4,10 @@
 
 #include <cobble/backend.hpp>
 
+#ifdef COBBLE_TEST_FIBERS
+#include "fibers/space.hpp"
+#endif
+
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -23,7 +27,9 @@ struct Distinct<std::tuple<Kept...>, Next, More...>
                More...> {};
 
 /// Every enabled execution space: Kokkos allows one for a device, one parallel on the host, and Serial.
-#if defined(COBBLE_TEST_DEFAULT_SPACE_ONLY)
+#if defined(COBBLE_TEST_FIBERS)
+using Spaces = std::tuple<Fibers<32>, Fibers<64>>;
+#elif defined(COBBLE_TEST_DEFAULT_SPACE_ONLY)
 using Spaces = std::tuple<Kokkos::DefaultExecutionSpace>;
 #elif defined(KOKKOS_ENABLE_SERIAL)
 using Spaces =
@@ -32,7 +38,16 @@ using Spaces =
 using Spaces = Distinct<std::tuple<>, Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>::type;
 #endif
 
+/// A GPU, if there is one.
+using FirstSpace = std::tuple_element_t<0, Spaces>;
+
+#ifdef COBBLE_TEST_FIBERS
+inline constexpr Path paths[] = {Path::portable}; // No kernel is tuned for them.
+#else
 inline constexpr Path paths[] = {Path::automatic, Path::portable};
+#endif
+
+constexpr Path nth_path(std::integral auto n) { return paths[static_cast<std::size_t>(n) % std::size(paths)]; }
 
 /// The last part of the name of the kernel that a path should choose where CUDA has a tuned one.
 template <class Exec> std::string expected_kernel(Path path) {
@@ -62,7 +77,4 @@ template <class Exec> bool takes_huge_views() {
 
 /// A test case for the default space, skipped unless that takes huge views.
 #define SKIP_UNLESS_HUGE_VIEWS()                                                                                       \
-  if (!test::takes_huge_views<Kokkos::DefaultExecutionSpace>()) {                                                      \
-    WARN("skipped: this needs a large GPU");                                                                           \
-    return;                                                                                                            \
-  }
+  SKIP_UNLESS(test::takes_huge_views<Kokkos::DefaultExecutionSpace>(), "this needs a large GPU")

@@ -87,6 +87,7 @@ SPACE_TEST("lanes and teams exchange and reduce values", "[team]") {
   }
 }
 
+#ifndef COBBLE_TEST_FIBERS
 SPACE_TEST("a team wraps the member of a Kokkos team", "[team]") {
   const TestType exec;
   const int threads = cobble::GpuSpace<TestType> ? 128 : exec.concurrency();
@@ -96,6 +97,7 @@ SPACE_TEST("a team wraps the member of a Kokkos team", "[team]") {
     Kokkos::parallel_for("wrapped", policy, InKokkosTeam<TestType>{kernel});
   });
 }
+#endif
 
 SPACE_TEST("a team can have all the scratch that the device offers", "[team]") {
   const TestType exec;

@@ -6,6 +6,10 @@
 
 using namespace test;
 
+namespace {
+std::vector<std::pair<void*, std::size_t>> refused; ///< Allocations that a test made fail, and must free.
+}
+
 TEST_CASE("two source files make the same calls", "[whole]") {
   const Workload work(1);
   work.start(Exec(), Path::automatic);
@@ -44,7 +48,7 @@ TEST_CASE("host threads use every family at once, each on its own instance", "[w
   int wrong[] = {0, 0};
   const auto run = [&](std::size_t me) {
     for (std::size_t round = 0; round < 6; ++round) {
-      works[me].start(instances[me], paths[(round + me) % 2]);
+      works[me].start(instances[me], nth_path(round + me));
       if (round % 3 == me) cobble::release_workspace(instances[me]);
       wrong[me] +=
           mines_rightly(instances[me], static_cast<int>(10 + round + me)) && works[me].was_right(instances[me]) ? 0 : 1;
@@ -73,10 +77,29 @@ TEST_CASE("instances that come and go share the pool", "[whole]") {
 
 #ifndef __SANITIZE_ADDRESS__ // AddressSanitizer ends the program at a failed operator new.
 TEST_CASE("a graph that no memory holds is an error, after which the library works", "[whole][memory]") {
-  CHECK_ERROR("cannot allocate", cobble::graph::rmat(Exec(), 30, {.edge_factor = 1 << 20}));
+  CHECK_ERROR("cobble::graph::rmat: cannot allocate", cobble::graph::rmat(Exec(), 30, {.edge_factor = 1 << 20}));
   CHECK(other_file_is_right());
 }
 #endif
+
+TEST_CASE("a filter whose allocation fails writes nothing, and names itself", "[whole][memory]") {
+  const Kokkos::View<float**> in("in", 40, 50);
+  const Kokkos::View<float**> out("out", 40, 50);
+  const Kokkos::View<float*> taps("taps", 3);
+  Kokkos::deep_copy(in, 1.0F);
+  cobble::release_workspace(Exec());
+  Kokkos::Tools::Experimental::set_allocate_data_callback(
+      [](Kokkos::Tools::SpaceHandle /*space*/, const char* label, const void* at, std::uint64_t bytes) {
+        if (std::string_view(label) != "cobble::workspace" || bytes <= 8192) return;
+        refused.emplace_back(const_cast<void*>(at), bytes);
+        throw std::bad_alloc();
+      });
+  CHECK_ERROR("cobble::correlate: cannot allocate",
+              cobble::correlate(Exec(), in, cobble::separable(taps, taps), out, {.boundary = cobble::Boundary::fixed}));
+  Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
+  for (const auto& [at, bytes] : refused) Exec::memory_space().deallocate(at, bytes);
+  CHECK(cobble::sum(Exec(), out) == 0);
+}
 
 TEST_CASE("a full device is an error that writes nothing, after which the library works", "[whole][memory][huge]") {
   SKIP_UNLESS_HUGE_VIEWS();
@@ -95,7 +118,7 @@ TEST_CASE("a full device is an error that writes nothing, after which the librar
         bytes /= 2;
       }
     }
-    CHECK_ERROR("cannot allocate", step());
+    CHECK_ERROR("cobble::stencil: cannot allocate", step());
     CHECK_ERROR("cannot allocate", cobble::graph::rmat(exec, 22));
     // The pool's idle memory gives way.
     const auto freed = static_cast<Index>(hoard.front().size());

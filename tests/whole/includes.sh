@@ -31,6 +31,7 @@ forbid() {
 forbid Kokkos 'Kokkos|KOKKOS' '^(view|backend|team|reduce|layout|gemm|sample|stencil|graph|mpi)'
 forbid MPI 'MPI_|<mpi\.h>' '^mpi'
 forbid "a vendor's own names" '__(CUDA|HIP|SYCL|device|global|shfl|syncthreads)|\b(cuda|hip)[A-Z]|sycl::|\basm\b|Kokkos::(Cuda|HIP|SYCL)' '^backend/|/cuda/'
+forbid 'an event of HIP, which must not outlive its stream' 'hipEvent' '^$'
 forbid 'a peer' '\b(cub|thrust)::|cublas|cudnn|cblas' '^$'
 for family in reduce layout gemm sample stencil graph; do
   guards=$(grep -rE --exclude-dir=cuda 'KOKKOS_ENABLE_(CUDA|HIP|SYCL)' "$family" "$family.hpp" | grep -c '' || true)
