@@ -5,6 +5,7 @@
 #include <cublasLt.h>
 #include <cublas_v2.h>
 
+#include <source_location>
 #include <stdexcept>
 
 namespace bench {
@@ -12,8 +13,9 @@ namespace {
 
 cudaStream_t stream() { return Exec().cuda_stream(); }
 
-void check(int status) {
-  if (status != 0) throw std::runtime_error("a peer failed with status " + std::to_string(status));
+void check(int status, std::source_location place = std::source_location::current()) {
+  if (status != 0)
+    throw std::runtime_error(cobble::detail::join("the peer at line ", place.line(), " failed with status ", status));
 }
 
 template <class Call> std::function<void()> with_temporary(Call call) {
@@ -111,8 +113,9 @@ template <class T> void cublas_matmul(const Products& shape, const T* a, const T
 
 template <class T> Variants cublaslt_matmuls(const Products& shape, const T* a, const T* b, T* c) {
   using Total = cobble::detail::Computed<T>;
-  const Buffer<char> memory("cublaslt", 64 << 20);
-  const std::size_t bytes = memory.size();
+  constexpr std::size_t bytes = 64 << 20;
+  constexpr std::size_t alignment = 256; // Kokkos gives less.
+  const Buffer<char> memory("cublaslt", bytes + alignment);
   // Row-major C is column-major C^T = B^T A^T.
   auto left = batch_layout(data_type<T>, shape.n, shape.k, shape.b_by_columns, shape.batches);
   auto right = batch_layout(data_type<T>, shape.k, shape.m, shape.a_by_columns, shape.batches);
@@ -141,7 +144,8 @@ template <class T> Variants cublaslt_matmuls(const Products& shape, const T* a, 
       const Total alpha = 1;
       const Total beta = 0;
       check(cublasLtMatmul(light, &product, &alpha, b, &left, a, &right, &beta, c, &out, c, &out, &algorithm,
-                           memory.data(), bytes, stream()));
+                           memory.data() + -reinterpret_cast<std::uintptr_t>(memory.data()) % alignment, bytes,
+                           stream()));
     });
   return variants;
 }
