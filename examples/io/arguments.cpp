@@ -2,7 +2,7 @@
 
 #include "support/arguments.hpp"
 
-#include <cobble/model/roofs.hpp>
+#include <cobble/model/device/roofs.hpp>
 
 #include <CLI/CLI.hpp>
 

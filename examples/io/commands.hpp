@@ -2,7 +2,7 @@
 
 #include "io/arguments.hpp"
 
-#include <cobble/model/device.hpp>
+#include <cobble/model/device/device.hpp>
 
 namespace io {
 

@@ -3,11 +3,11 @@
 #include "io/problem.hpp"
 #include "support/table.hpp"
 
-#include <cobble/model/access.hpp>
-#include <cobble/model/bounds.hpp>
-#include <cobble/model/gemm_plan.hpp>
-#include <cobble/model/presets.hpp>
-#include <cobble/model/roofline.hpp>
+#include <cobble/model/bounds/lower_bounds.hpp>
+#include <cobble/model/device/access.hpp>
+#include <cobble/model/device/presets.hpp>
+#include <cobble/model/device/roofline.hpp>
+#include <cobble/model/tuning/gemm_plan.hpp>
 
 namespace io {
 namespace {

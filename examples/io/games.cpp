@@ -3,11 +3,11 @@
 #include "io/problem.hpp"
 #include "support/table.hpp"
 
-#include <cobble/model/dag_text.hpp>
-#include <cobble/model/fewest_parts.hpp>
-#include <cobble/model/partition.hpp>
-#include <cobble/model/player.hpp>
-#include <cobble/model/solver.hpp>
+#include <cobble/model/pebble/dag_text.hpp>
+#include <cobble/model/pebble/fewest_parts.hpp>
+#include <cobble/model/pebble/partition.hpp>
+#include <cobble/model/pebble/player.hpp>
+#include <cobble/model/pebble/solver.hpp>
 
 #include <cmath>
 #include <fstream>

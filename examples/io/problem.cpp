@@ -2,9 +2,9 @@
 
 #include "support/arguments.hpp"
 
-#include <cobble/model/bounds.hpp>
-#include <cobble/model/dags.hpp>
-#include <cobble/model/growth.hpp>
+#include <cobble/model/bounds/growth.hpp>
+#include <cobble/model/bounds/lower_bounds.hpp>
+#include <cobble/model/pebble/dags.hpp>
 
 #include <map>
 

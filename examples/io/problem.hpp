@@ -2,9 +2,9 @@
 
 #include "io/commands.hpp"
 
-#include <cobble/model/claims.hpp>
-#include <cobble/model/dag.hpp>
-#include <cobble/model/problems.hpp>
+#include <cobble/model/bounds/claims.hpp>
+#include <cobble/model/pebble/dag.hpp>
+#include <cobble/model/tuning/problems.hpp>
 
 namespace io {
 

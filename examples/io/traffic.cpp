@@ -4,8 +4,8 @@
 #include "io/problem.hpp"
 #include "support/table.hpp"
 
-#include <cobble/model/bounds.hpp>
-#include <cobble/model/curves.hpp>
+#include <cobble/model/bounds/curves.hpp>
+#include <cobble/model/bounds/lower_bounds.hpp>
 
 #include <functional>
 #include <iostream>

@@ -2,8 +2,8 @@
 
 #include "mine/arguments.hpp"
 
-#include <cobble/graph/graph.hpp>
-#include <cobble/graph/pattern.hpp>
+#include <cobble/graph/pattern/pattern.hpp>
+#include <cobble/graph/storage/graph.hpp>
 
 namespace mine {
 

@@ -5,8 +5,8 @@
 #include "support/describe_graph.hpp"
 #include "support/table.hpp"
 
-#include <cobble/graph/files.hpp>
-#include <cobble/graph/generate.hpp>
+#include <cobble/graph/io/files.hpp>
+#include <cobble/graph/storage/generate.hpp>
 
 namespace mine {
 namespace {

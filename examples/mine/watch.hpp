@@ -3,7 +3,7 @@
 #include "mine/ranks.hpp"
 #include "support/table.hpp"
 
-#include <cobble/graph/tasks.hpp>
+#include <cobble/graph/kernels/tasks.hpp>
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cobble/graph/graph.hpp>
+#include <cobble/graph/storage/graph.hpp>
 
 #include <iostream>
 

@@ -4,5 +4,5 @@
 
 #include <cobble/backend/traits.hpp>
 #include <cobble/backend/workspace.hpp>
-#include <cobble/model/occupancy.hpp>
+#include <cobble/model/device/occupancy.hpp>
 #include <cobble/view.hpp>

@@ -3,12 +3,12 @@
 // Graphs, patterns, and finding one in the other.
 
 #include <cobble/graph/count.hpp>
-#include <cobble/graph/files.hpp>
 #include <cobble/graph/frequent.hpp>
-#include <cobble/graph/from_views.hpp>
-#include <cobble/graph/generate.hpp>
+#include <cobble/graph/io/files.hpp>
 #include <cobble/graph/list.hpp>
 #include <cobble/graph/per_vertex.hpp>
 #include <cobble/graph/plan.hpp>
+#include <cobble/graph/storage/from_views.hpp>
+#include <cobble/graph/storage/generate.hpp>
 #include <cobble/graph/visit.hpp>
 #include <cobble/team.hpp>

@@ -1,7 +1,7 @@
 #include "support/spaces.hpp"
 
 #ifdef KOKKOS_ENABLE_CUDA
-#include <cobble/model/presets.hpp>
+#include <cobble/model/device/presets.hpp>
 
 #include <cuda_occupancy.h>
 

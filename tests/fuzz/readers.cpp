@@ -2,7 +2,7 @@
 // Any outcome but a sound result or a cobble::Error is a finding.
 
 #include <cobble/graph/io/formats.hpp>
-#include <cobble/graph/pattern.hpp>
+#include <cobble/graph/pattern/pattern.hpp>
 
 #include <cstdlib>
 #include <cstring>

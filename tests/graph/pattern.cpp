@@ -1,7 +1,7 @@
 #include "support/catch.hpp"
 
-#include <cobble/graph/count_type.hpp>
-#include <cobble/graph/pattern.hpp>
+#include <cobble/graph/kernels/count_type.hpp>
+#include <cobble/graph/pattern/pattern.hpp>
 
 using cobble::graph::Count;
 using cobble::graph::Pattern;

@@ -1,7 +1,7 @@
 #include "support/catch.hpp"
 
 #include <cobble/model.hpp>
-#include <cobble/model/streaming.hpp>
+#include <cobble/model/tuning/streaming.hpp>
 
 #include <random>
 

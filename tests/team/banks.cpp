@@ -1,6 +1,6 @@
 #include "support/catch.hpp"
 
-#include <cobble/model/access.hpp>
+#include <cobble/model/device/access.hpp>
 #include <cobble/team/tile.hpp>
 
 #include <vector>

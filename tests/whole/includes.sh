@@ -29,6 +29,7 @@ forbid() {
   done < <(find -- * -name '*.hpp' | grep -vE "$3")
 }
 forbid Kokkos 'Kokkos|KOKKOS' '^(view|backend|team|reduce|layout|gemm|sample|stencil|graph|mpi)'
+forbid 'a part of the model that is not for kernels' 'cobble/model(\.hpp|/pebble|/bounds/[^l])' '^(model|cobble\.hpp)'
 forbid MPI 'MPI_|<mpi\.h>' '^mpi'
 forbid "a vendor's own names" '__(CUDA|HIP|SYCL|device|global|shfl|syncthreads)|\b(cuda|hip)[A-Z]|sycl::|\basm\b|Kokkos::(Cuda|HIP|SYCL)' '^backend/|/cuda/'
 forbid 'an event of HIP, which must not outlive its stream' 'hipEvent' '^$'

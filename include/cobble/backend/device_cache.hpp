@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cobble/base/immortal.hpp>
-#include <cobble/model/device.hpp>
+#include <cobble/model/device/device.hpp>
 
 #include <map>
 #include <mutex>

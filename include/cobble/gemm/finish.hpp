@@ -3,7 +3,7 @@
 // What becomes of a complete sum: the value that is stored in C.
 
 #include <cobble/base/index.hpp>
-#include <cobble/gemm/semiring.hpp>
+#include <cobble/team/semiring.hpp>
 #include <cobble/view/convert.hpp>
 
 #include <utility>

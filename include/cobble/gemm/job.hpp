@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cobble/gemm/output.hpp>
-#include <cobble/model/bounds.hpp>
+#include <cobble/model/bounds/lower_bounds.hpp>
 #include <cobble/team/run.hpp>
 
 #include <limits>

@@ -4,7 +4,7 @@
 // parts' sums are added afterwards in a fixed order.
 
 #include <cobble/gemm/join.hpp>
-#include <cobble/model/gemm_plan.hpp>
+#include <cobble/model/tuning/gemm_plan.hpp>
 
 #include <cstddef>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cobble/model/gemm_tile.hpp>
+#include <cobble/model/tuning/gemm_tile.hpp>
 #include <cobble/team/walk.hpp>
 #include <cobble/view/scalar.hpp>
 

@@ -3,8 +3,8 @@
 // Frequent subgraph mining, an edge at a time. Support is found by one search for each vertex that stops at its
 // first match, so no matches are stored.
 
+#include <cobble/graph/plan/shapes.hpp>
 #include <cobble/graph/search/search.hpp>
-#include <cobble/graph/shapes.hpp>
 
 #include <map>
 #include <set>

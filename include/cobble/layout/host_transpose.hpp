@@ -5,7 +5,7 @@
 
 #include <cobble/backend/host/moves.hpp>
 #include <cobble/layout/job.hpp>
-#include <cobble/model/streaming.hpp>
+#include <cobble/model/tuning/streaming.hpp>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 // The portable transposition: read a tile along one axis, and write it along the other.
 
 #include <cobble/layout/job.hpp>
-#include <cobble/model/streaming.hpp>
+#include <cobble/model/tuning/streaming.hpp>
 #include <cobble/team/transfer.hpp>
 
 #include <numeric>

@@ -3,7 +3,7 @@
 // The last step of every call: launch the chosen kernel, and report it.
 
 #include <cobble/base/options.hpp>
-#include <cobble/model/occupancy.hpp>
+#include <cobble/model/device/occupancy.hpp>
 #include <cobble/team/launch.hpp>
 #include <cobble/view/strided.hpp>
 

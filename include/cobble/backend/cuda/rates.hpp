@@ -2,7 +2,7 @@
 
 // A CUDA device's peak rates, from its top clocks. They are 0 where the driver or this file does not know them.
 
-#include <cobble/model/roofs.hpp>
+#include <cobble/model/device/roofs.hpp>
 
 #include <cuda_runtime.h>
 

@@ -2,7 +2,7 @@
 
 #include <cobble/backend/compiler.hpp>
 #include <cobble/backend/grid.hpp>
-#include <cobble/model/device.hpp>
+#include <cobble/model/device/device.hpp>
 #include <cobble/view/concepts.hpp>
 
 #include <algorithm>

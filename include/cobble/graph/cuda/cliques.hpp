@@ -4,7 +4,7 @@
 // for the sum, so one instruction finds the common neighbours of 16 x 8 pairs among 256 vertices.
 
 #include <cobble/backend/cuda/architecture.hpp>
-#include <cobble/graph/local/small_cliques.hpp>
+#include <cobble/graph/kernels/small_cliques.hpp>
 
 #include <optional>
 

@@ -2,10 +2,10 @@
 
 // Counts shapes in one graph, and keeps for the length of a call what several of them need.
 
-#include <cobble/graph/cliques.hpp>
 #include <cobble/graph/formula/evaluate.hpp>
 #include <cobble/graph/formula/method.hpp>
-#include <cobble/graph/local/wedges.hpp>
+#include <cobble/graph/kernels/cliques.hpp>
+#include <cobble/graph/kernels/wedges.hpp>
 #include <cobble/graph/search/count.hpp>
 
 namespace cobble::graph::detail {

@@ -3,8 +3,8 @@
 // Evaluates a folding on the device, in one pass over the edges for each fold.
 
 #include <cobble/graph/formula/fold.hpp>
-#include <cobble/graph/ranked.hpp>
-#include <cobble/graph/tasks.hpp>
+#include <cobble/graph/kernels/tasks.hpp>
+#include <cobble/graph/storage/degree_ordered.hpp>
 
 namespace cobble::graph::detail {
 

@@ -3,7 +3,7 @@
 // Takes a pattern apart into pieces whose counts are known for each edge, as ESCAPE does by hand for five vertices.
 // A triangle or square that hangs from one edge becomes a weight on that edge, and a leaf a weight on its neighbour.
 
-#include <cobble/graph/shapes.hpp>
+#include <cobble/graph/plan/shapes.hpp>
 
 #include <optional>
 #include <vector>

@@ -2,8 +2,8 @@
 
 // How a count avoids the search, in words.
 
-#include <cobble/graph/cliques.hpp>
 #include <cobble/graph/formula/method.hpp>
+#include <cobble/graph/kernels/cliques.hpp>
 
 namespace cobble::graph::detail {
 

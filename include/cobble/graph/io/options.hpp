@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cobble/graph/names.hpp>
+#include <cobble/graph/storage/names.hpp>
 
 #include <functional>
 #include <span>

@@ -3,7 +3,8 @@
 // A text file as UTF-8 lines, however it was saved.
 
 #include <cobble/base/error.hpp>
-#include <cobble/graph/text.hpp>
+#include <cobble/base/text.hpp>
+#include <cobble/graph/storage/names.hpp>
 
 #include <cerrno>
 #include <cstdio>

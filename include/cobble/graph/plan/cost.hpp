@@ -3,7 +3,7 @@
 // Estimates a program's work from a graph's statistics. Only the ranking of programs needs to be right.
 
 #include <cobble/graph/plan/program.hpp>
-#include <cobble/graph/statistics.hpp>
+#include <cobble/graph/storage/statistics.hpp>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 // A pattern as a search sees it: what it demands of each vertex and each pair.
 
-#include <cobble/graph/pattern.hpp>
+#include <cobble/graph/pattern/pattern.hpp>
 #include <cobble/view/compat.hpp>
 
 #include <compare>

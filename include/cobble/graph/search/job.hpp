@@ -3,7 +3,7 @@
 // A program and a graph, as the search kernel sees them.
 
 #include <cobble/graph/plan/program.hpp>
-#include <cobble/graph/ranked.hpp>
+#include <cobble/graph/storage/degree_ordered.hpp>
 
 namespace cobble::graph::detail {
 

@@ -2,9 +2,9 @@
 
 // The depth-first search of one lane group. Its lanes follow the same path and share each set operation.
 
+#include <cobble/graph/kernels/tasks.hpp>
 #include <cobble/graph/search/leaf.hpp>
 #include <cobble/graph/search/spill.hpp>
-#include <cobble/graph/tasks.hpp>
 
 namespace cobble::graph::detail {
 

@@ -2,7 +2,7 @@
 
 // A filter's tile of the input, with its halo, and how it gets to scratch.
 
-#include <cobble/model/streaming.hpp>
+#include <cobble/model/tuning/streaming.hpp>
 #include <cobble/stencil/filter/job.hpp>
 
 namespace cobble::detail {

@@ -2,7 +2,7 @@
 
 // The host's stencil. A thread moves a tile along z, with the last planes of every fused step in its cache.
 
-#include <cobble/model/stencil.hpp>
+#include <cobble/model/tuning/stencil.hpp>
 #include <cobble/stencil/step/job.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cobble/model/problems.hpp>
+#include <cobble/model/tuning/problems.hpp>
 #include <cobble/stencil/step/axis.hpp>
 #include <cobble/stencil/window.hpp>
 #include <cobble/team/run.hpp>

@@ -3,7 +3,7 @@
 // Makes a stencil's steps in several trips to memory, and reports them as one call.
 
 #include <cobble/backend/workspace.hpp>
-#include <cobble/model/bounds.hpp>
+#include <cobble/model/bounds/lower_bounds.hpp>
 #include <cobble/stencil/step/job.hpp>
 
 #include <optional>

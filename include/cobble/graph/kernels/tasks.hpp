@@ -1,0 +1,169 @@
+#pragma once
+
+// How a mining call shares out its tasks among workers and processes, and shows its progress.
+
+#include <cobble/graph/kernels/tally.hpp>
+#include <cobble/graph/storage/parallel.hpp>
+#include <cobble/team/run.hpp>
+
+#include <array>
+#include <functional>
+#include <span>
+
+namespace cobble::graph {
+
+/// Is called on the host, between launches, with the share of a call's tasks that are done.
+using Progress = std::function<void(double)>;
+
+/// The options of a mining call that has none of its own. Fields keep this order.
+struct MineOptions {
+  Path path = Path::automatic;
+  Progress progress = {};
+  Report* report = nullptr;
+};
+
+namespace detail {
+
+/// The processes that mine one graph together. Each takes every `count`-th task, from `index`.
+struct Processes {
+  int index = 0;
+  int count = 1;
+  std::function<void(std::span<std::uint64_t>)> add_up = {}; ///< All call it, and all get the sums.
+};
+
+/// A mining call in progress, or a part of one.
+struct Mining : Call {
+  template <class CallOptions>
+  Mining(const char* call_name, const CallOptions& options, Processes all = {})
+      : Call(call_name, options), progress(options.progress), processes(std::move(all)) {}
+
+  /// Part `index` of `count` equal parts.
+  [[nodiscard]] Mining part(Index index, Index count) const {
+    Mining smaller_one = *this;
+    smaller_one.share /= static_cast<double>(count);
+    smaller_one.done += smaller_one.share * static_cast<double>(index);
+    return smaller_one;
+  }
+
+  void show(double share_done) const {
+    if (progress) progress(std::min(done + share * share_done, 1.0));
+  }
+
+  const Progress& progress;
+  Processes processes;
+  const char* why_search = "the pattern has no formula, or its matches are wanted";
+  double done = 0;
+  double share = 1;
+};
+
+/// What the workers of a launch share, in device memory.
+struct Board {
+  Index tasks_taken = 0;
+  Tally tally;
+};
+
+/// The tasks of one launch, which workers take in order.
+struct Tasks {
+  static constexpr Index team_bytes = scratch_bytes<Index>(1);
+
+  [[nodiscard]] Index size() const { return end - first; }
+
+  /// All lanes of a group call it. It gives -1 after the last task.
+  template <class Team> [[nodiscard]] KOKKOS_FUNCTION Index take(const Team& team) const {
+    return team.shuffle(team.lane() == 0 ? draw() : 0, 0);
+  }
+
+  /// All threads call `body(task)` for each task that their team takes. It synchronises before each.
+  template <class Team, class Body> KOKKOS_FORCEINLINE_FUNCTION void for_team(const Team& team, Body body) const {
+    auto* const shared = team.template scratch<Index>(1);
+    while (true) {
+      if (team.rank() == 0) *shared = draw();
+      team.barrier();
+      const Index task = *shared;
+      team.barrier();
+      if (task < 0) return;
+      body(task);
+    }
+  }
+
+  /// All lanes of a group call it, each with its own tally.
+  template <class Team> KOKKOS_FUNCTION void hand_in(const Team& team, const Tally& mine) const {
+    const Tally all = lane_reduce(team, mine, AddTallies{});
+    if (team.lane() == 0) board->tally.add_atomically(all);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Index draw() const {
+    const Index turn = first + Kokkos::atomic_fetch_add(&board->tasks_taken, Index{1});
+    return turn < end ? turn * processes + process : -1;
+  }
+
+  Index first; ///< Counted among this process's own.
+  Index end;
+  int process;
+  int processes;
+  Board* board;
+};
+
+/// Sums an array in device memory over the processes.
+template <class Exec> void add_up(const Mining& call, const Exec& exec, std::uint64_t* values, Index count) {
+  if (!call.processes.add_up) return;
+  std::vector<std::uint64_t> on_host(static_cast<std::size_t>(count));
+  copy_and_wait(exec, values, on_host.data(), count);
+  call.processes.add_up(on_host);
+  copy_and_wait(exec, on_host.data(), values, count);
+}
+
+/// Each process has its own place, so that no carry is lost.
+inline Tally add_up(const Mining& call, const Tally& mine) {
+  if (!call.processes.add_up) return mine;
+  std::vector<std::uint64_t> words(3 * static_cast<std::size_t>(call.processes.count));
+  std::copy_n(std::array<std::uint64_t, 3>{mine.low, mine.high, mine.overflowed}.begin(), 3,
+              words.begin() + 3 * call.processes.index);
+  call.processes.add_up(words);
+  Tally total;
+  for (std::size_t i = 0; i < words.size(); i += 3) total += {words[i], words[i + 1], words[i + 2] != 0 ? 1U : 0U};
+  return total;
+}
+
+/// Calls `mine(Tasks)`, which launches kernels, for all of `count` tasks or until it returns false, and waits for
+/// what they tally. Where progress is wanted, the tasks go in slices that grow to about half a second.
+template <class Exec, class Mine> Tally tallied_while(const Mining& call, const Exec& exec, Index count, Mine mine) {
+  const Processes& all = call.processes;
+  const Index own = ceil_div(count - all.index, all.count);
+  const Workspace<Board, Exec> board(exec, 1);
+  Tally total;
+  Index slice = call.progress ? own / 256 + 1 : own;
+  for (Index first = 0; first < own;) {
+    const Kokkos::Timer timer;
+    const Tasks tasks{first, smaller(first + slice, own), all.index, all.count, board.data()};
+    Traits<Exec>::Runtime::zero(exec, board.data(), sizeof(Board));
+    const bool goes_on = mine(tasks);
+    total += value_at(exec, board.data()).tally;
+    if (!goes_on) break;
+    first = tasks.end;
+    call.show(static_cast<double>(first) / static_cast<double>(own));
+    slice = smaller(slice * (timer.seconds() < 0.05 ? 8 : timer.seconds() < 0.25 ? 2 : 1), own);
+  }
+  return add_up(call, total);
+}
+
+template <class Exec, class Mine> Tally tallied(const Mining& call, const Exec& exec, Index count, Mine mine) {
+  return tallied_while(call, exec, count, [&](const Tasks& tasks) {
+    mine(tasks);
+    return true;
+  });
+}
+
+/// A graph kernel's traffic depends on the graph. The bound is that of reading it once.
+template <class Rows> Choice mining_choice(const char* kernel, const char* reason, const Rows& rows, Index tile) {
+  return {kernel, reason, {tile}, 0, bytes_in<Index>(rows.vertices) + bytes_in<Vertex>(rows.entries)};
+}
+
+/// The teams of a kernel that stay resident, or fewer if their own memory would exceed the budget.
+template <class Kernel, class Exec> Index teams_for(const Exec& exec, Index scratch, Index bytes_each, Index entries) {
+  const Index budget = larger(Index{1} << 30, 16 * entries);
+  return larger<Index>(smaller(resident_teams<Kernel>(exec, scratch), budget / larger<Index>(bytes_each, 1)), 1);
+}
+
+} // namespace detail
+} // namespace cobble::graph

@@ -1,0 +1,133 @@
+#pragma once
+
+// Triangles, each from its middle vertex. That one's higher neighbours are indexed, and for each lower neighbour
+// only the part of its row above the middle is read: a third of what a search from the lowest vertex reads.
+
+#include <cobble/graph/kernels/row_index.hpp>
+#include <cobble/graph/kernels/scan.hpp>
+#include <cobble/graph/kernels/tasks.hpp>
+
+namespace cobble::graph::detail {
+
+/// A high tail is an edge from a triangle to a vertex that is higher than all its three.
+enum class Triangles { count, on_edges, high_tails };
+
+/// A task is a stretch of entries, so a hub's row is shared by many teams.
+template <class Exec, Triangles What> struct CloseWedges {
+  static constexpr bool on_edges = What == Triangles::on_edges;
+  /// On an H200, CUDA's wide loads were 8% slower than these plain ones, and its prefetching ones no faster.
+  using Scan = ListScan<8, 4>;
+  static constexpr int threads = team_threads<Exec, 512>;
+  static constexpr int teams_per_unit = What == Triangles::count ? 4 : 3;
+  /// Rows shorter than this are not worth a GPU team's barriers.
+  static constexpr int short_row = GpuSpace<Exec> ? 32 : 0;
+
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
+    RowIndex<Exec> index(team, rows.vertices, index_words);
+    auto* const hits = team.template scratch<unsigned>(counted_in_scratch);
+    for (int i = team.rank(); i < counted_in_scratch; i += threads) hits[i] = 0;
+    Tally found;
+    tasks.for_team(team, [&](Index task) {
+      const Index end = rows.entries - task * stretch;
+      const Index first = larger<Index>(end - stretch, 0);
+      const Vertex last_row = rows.row(end - 1);
+      if (rows.degree(last_row) < short_row) {
+        for (Index entry = first + team.rank(); entry < end; entry += threads) found += {from_edge(entry)};
+        return;
+      }
+      for (Vertex middle = rows.row(first); middle <= last_row; ++middle) {
+        const Index from = larger(first, rows.offsets[middle]);
+        const auto lower = static_cast<int>(smaller(end, rows.splits[middle]) - from);
+        if (lower > 0) found += {from_middle(team, middle, from, lower, index, hits)};
+      }
+    });
+    tasks.hand_in(team, found);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t from_middle(const Team<Exec>& team, Vertex middle, Index first, int lower,
+                                                        RowIndex<Exec>& index, unsigned* hits) const {
+    const Set higher = rows.higher(middle);
+    index.fill(team, higher);
+    std::uint64_t found = 0;
+    share_lists<Scan>(team, lower, [&](int i, bool is_real) {
+      const Set tops = is_real ? rows.after(first + i) : Set{};
+      std::conditional_t<What == Triangles::high_tails, std::uint64_t, unsigned> closed = 0;
+      Scan::read(team, tops, [&](int at, Vertex top) {
+        if constexpr (on_edges) {
+          const int position = index.position(top);
+          if (position < 0) return;
+          ++closed;
+          add_one(tops.data + at);
+          if (position >= counted_in_scratch) return add_one(higher.data + position);
+          team.fetch_add(hits + position, 1U);
+        } else if constexpr (What == Triangles::high_tails) {
+          if (const int position = index.position(top); position >= 0) closed += high_tails(tops, at, higher, position);
+        } else {
+          closed += index.contains(top) ? 1U : 0U;
+        }
+      });
+      found += closed;
+      if constexpr (on_edges) add_from_run<Scan>(team, on_entries + first + i, closed);
+    });
+    index.clear(team);
+    for (int i = team.rank(); on_edges && i < smaller(higher.size, counted_in_scratch); i += threads) {
+      if (hits[i] != 0) Kokkos::atomic_add(on_entries + rows.splits[middle] + i, std::uint64_t{hits[i]});
+      hits[i] = 0;
+    }
+    team.barrier();
+    return found;
+  }
+
+  /// One thread's count for the entry of a middle vertex and a lower one.
+  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t from_edge(Index entry) const {
+    const Vertex middle = rows.row(entry);
+    if (rows.columns[entry] > middle) return 0;
+    const Set higher = rows.higher(middle);
+    const Set tops = rows.after(entry);
+    std::uint64_t closed = 0;
+    for (int at = 0; at < tops.size; ++at) {
+      const int position = higher.position(tops.data[at]);
+      if (position < 0) continue;
+      closed += What == Triangles::high_tails ? high_tails(tops, at, higher, position) : 1;
+      if constexpr (on_edges)
+        for (const Vertex* column : {rows.columns + entry, tops.data + at, higher.data + position}) add_one(column);
+    }
+    return closed;
+  }
+
+  /// For the triangle whose top vertex has these places in the rows of the other two.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION unsigned high_tails(Set one, int in_one, Set other, int in_other) const {
+    return static_cast<unsigned>(one.size - 1 - in_one + other.size - 1 - in_other +
+                                 rows.higher(one.data[in_one]).size);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_one(const Vertex* column) const {
+    Kokkos::atomic_add(on_entries + (column - rows.columns), std::uint64_t{1});
+  }
+
+  RankedRows rows;
+  Tasks tasks;
+  Index stretch;
+  int index_words;
+  int counted_in_scratch;    ///< Of the middle's edges to higher neighbours.
+  std::uint64_t* on_entries; ///< An edge's triangles are split between its two entries.
+};
+
+template <Triangles What, class Exec, class Space>
+Tally count_triangles(const Mining& call, const Exec& exec, const Ranked<Space>& graph,
+                      std::uint64_t* on_entries = nullptr) {
+  using Kernel = CloseWedges<Exec, What>;
+  const RankedRows rows = graph.rows();
+  const Index stretch = clamped<Index>(rows.entries >> 14, 256, 2048);
+  const int words = RowIndex<Exec>::words_for(exec, rows.vertices);
+  const int counted = Kernel::on_edges ? smaller(graph.most_higher, 2048) : 0;
+  const Index scratch = RowIndex<Exec>::bytes(words) + scratch_bytes<unsigned>(counted) + Tasks::team_bytes;
+  return tallied(call, exec, ceil_div(rows.entries, stretch), [&](const Tasks& tasks) {
+    run(call, exec,
+        mining_choice("cobble::graph::triangles", "one tuned kernel serves every back end and path", rows, stretch),
+        {.teams = smaller(tasks.size(), resident_teams<Kernel>(exec, scratch)), .scratch = scratch},
+        Kernel{rows, tasks, stretch, words, counted, on_entries});
+  });
+}
+
+} // namespace cobble::graph::detail

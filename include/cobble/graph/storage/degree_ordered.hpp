@@ -1,0 +1,204 @@
+#pragma once
+
+// The graph as it is mined: renumbered by rising degree. A vertex then has fewer than sqrt(2 edges) higher
+// neighbours, and a search that only goes down from its root never meets a larger hub.
+
+#include <cobble/graph/storage/rows.hpp>
+
+namespace cobble::graph::detail {
+
+using Set = SortedSet<Vertex>;
+
+struct RankedRows : Adjacency {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set higher(Vertex v) const { return between(splits[v], offsets[v + 1]); }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set between(Index first, Index end) const {
+    return {columns + first, static_cast<int>(end - first)};
+  }
+
+  /// The same edge, in the row of its other end.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index mirror(Index entry) const {
+    return offsets[columns[entry]] + places[entry];
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Vertex row(Index entry) const { return columns[mirror(entry)]; }
+
+  /// The neighbours of an entry's column that are below, or above, its row.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set before(Index entry) const {
+    return {columns + offsets[columns[entry]], places[entry]};
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set after(Index entry) const {
+    return between(mirror(entry) + 1, offsets[columns[entry] + 1]);
+  }
+
+  /// How many vertices have fewer than `limit` neighbours.
+  [[nodiscard]] KOKKOS_FUNCTION Vertex with_degree_below(int limit) const {
+    Vertex first = 0;
+    for (Vertex end = vertices; first < end;) {
+      const Vertex middle = first + (end - first) / 2;
+      const bool is_below = degree(middle) < limit;
+      (is_below ? first : end) = is_below ? middle + 1 : middle;
+    }
+    return first;
+  }
+
+  const Index* splits = nullptr; ///< For each vertex, its first entry that is higher.
+  const int* places = nullptr;   ///< For each entry, where its row is among the neighbours of its column.
+};
+
+template <class Space> struct Ranked {
+  [[nodiscard]] RankedRows rows() const { return {neighbours.adjacency(), splits.data(), places.data()}; }
+
+  /// How many vertices have at least so many higher neighbours.
+  [[nodiscard]] Index with_higher(Index least) const {
+    return least > most_higher ? 0 : at_least[static_cast<std::size_t>(larger<Index>(least, 0))];
+  }
+
+  Rows<Space> neighbours;
+  Kokkos::View<Index*, Space> splits;
+  Kokkos::View<int*, Space> places;
+  Kokkos::View<Link*, Space> links;
+  Kokkos::View<Vertex*, Space> original;  ///< For each rank, the graph's own vertex.
+  Kokkos::View<Vertex*, Space> by_higher; ///< The ranks, from the one with the most higher neighbours.
+  int most_higher = 0;
+  std::vector<Index> at_least;
+};
+
+/// The vertices in the stable order of `key(v)`, which is from 0 to `largest`.
+template <class Exec, class KeyOf>
+COBBLE_HOLDS_LAMBDA Array<Vertex, Exec> sorted_vertices(const Exec& exec, Index count, int largest,
+                                                        const KeyOf& key_of) {
+  auto keys = new_array<Key>(exec, count);
+  Key* const unsorted = keys.data();
+  for_each_item(
+      exec, "cobble::graph::key_vertices", count, KOKKOS_LAMBDA(Index v) {
+        unsorted[v] = static_cast<Key>(key_of(static_cast<Vertex>(v))) << 32 | static_cast<Key>(v);
+      });
+  sort_keys(exec, keys, 32, 32 + static_cast<int>(std::bit_width(static_cast<unsigned>(largest))));
+  const auto vertices = new_array<Vertex>(exec, count);
+  const Key* const sorted = keys.data();
+  Vertex* const out = vertices.data();
+  for_each_item(
+      exec, "cobble::graph::order_vertices", count,
+      KOKKOS_LAMBDA(Index i) { out[i] = static_cast<Vertex>(sorted[i] & 0xffffffffU); });
+  fence(exec, "cobble::graph::order_vertices");
+  return vertices;
+}
+
+/// Lists the entries of renumbered rows, which are not yet sorted, as the keys of their mirrors.
+struct MirrorKeys {
+  KOKKOS_FUNCTION void operator()(Index entry, Vertex row) const {
+    const Vertex column = rank[graph.columns[graph.offsets[original[row]] + entry - offsets[row]]];
+    keys[entry] = static_cast<Key>(column) << 32 | static_cast<Key>(row);
+  }
+
+  Adjacency graph;
+  const Vertex* original;
+  const Vertex* rank;
+  const Index* offsets;
+  Key* keys;
+};
+
+/// Mirrors are listed by rising column, so a stable sort by row alone sorts each row too.
+template <class Exec>
+COBBLE_HOLDS_LAMBDA Rows<typename Exec::memory_space> renumbered_rows(const Exec& exec, const Adjacency& graph,
+                                                                      const Vertex* original) {
+  Rows<typename Exec::memory_space> rows{new_array<Index>(exec, Index{graph.vertices} + 1),
+                                         new_array<Vertex>(exec, graph.entries)};
+  const auto ranks = new_array<Vertex>(exec, graph.vertices);
+  Vertex* const rank = ranks.data();
+  Index* const offsets = rows.offsets.data();
+  for_each_item(
+      exec, "cobble::graph::rank_vertices", graph.vertices, KOKKOS_LAMBDA(Index r) {
+        rank[original[r]] = static_cast<Vertex>(r);
+        offsets[r] = graph.degree(original[r]);
+      });
+  counts_to_offsets(exec, offsets, graph.vertices);
+
+  auto keys = new_array<Key>(exec, graph.entries);
+  for_each_entry(exec, "cobble::graph::rank_entries", rows.adjacency(),
+                 MirrorKeys{graph, original, rank, offsets, keys.data()});
+  sort_keys(exec, keys, 32, 32 + static_cast<int>(std::bit_width(static_cast<unsigned>(graph.vertices))));
+  const Key* const sorted = keys.data();
+  Vertex* const columns = rows.columns.data();
+  for_each_item(
+      exec, "cobble::graph::write_columns", graph.entries,
+      KOKKOS_LAMBDA(Index i) { columns[i] = static_cast<Vertex>(sorted[i] & 0xffffffffU); });
+  fence(exec, "cobble::graph::write_columns");
+  return rows;
+}
+
+/// An edge's two places are found from its higher end, by a search among the few higher neighbours of the other.
+template <class Exec, class Space> COBBLE_HOLDS_LAMBDA void add_places(const Exec& exec, Ranked<Space>& ranked) {
+  ranked.splits = new_array<Index>(exec, ranked.neighbours.vertices());
+  ranked.places = new_array<int>(exec, ranked.neighbours.entries());
+  const RankedRows rows = ranked.rows();
+  Index* const splits = ranked.splits.data();
+  int* const places = ranked.places.data();
+  for_each_item(
+      exec, "cobble::graph::split_rows", rows.vertices, KOKKOS_LAMBDA(Index v) {
+        splits[v] = rows.offsets[v] + rows[static_cast<Vertex>(v)].count_below(static_cast<Vertex>(v));
+      });
+  for_each_entry(
+      exec, "cobble::graph::place_mirrors", rows, KOKKOS_LAMBDA(Index entry, Vertex row) {
+        const Vertex column = rows.columns[entry];
+        if (column > row) return;
+        const Index mirror = splits[column] + rows.higher(column).count_below(row);
+        places[entry] = static_cast<int>(mirror - rows.offsets[column]);
+        places[mirror] = static_cast<int>(entry - rows.offsets[row]);
+      });
+}
+
+template <class Exec, class Space> COBBLE_HOLDS_LAMBDA void order_by_higher(const Exec& exec, Ranked<Space>& ranked) {
+  const RankedRows rows = ranked.rows();
+  const auto most =
+      static_cast<int>(larger<Index>(0, fold_items<Max>(
+                                            exec, "cobble::graph::most_higher", rows.vertices, KOKKOS_LAMBDA(Index v) {
+                                              return rows.higher(static_cast<Vertex>(v)).size;
+                                            })));
+  ranked.most_higher = most;
+  ranked.by_higher =
+      sorted_vertices(exec, rows.vertices, most, KOKKOS_LAMBDA(Vertex v) { return most - rows.higher(v).size; });
+  const Vertex* const order = ranked.by_higher.data();
+  const auto counts = new_array<Index>(exec, most + 1);
+  Index* const at_least = counts.data();
+  for_each_item(
+      exec, "cobble::graph::count_by_higher", rows.vertices, KOKKOS_LAMBDA(Index i) {
+        const int next = i + 1 < rows.vertices ? rows.higher(order[i + 1]).size : -1;
+        for (int size = rows.higher(order[i]).size; size > next; --size) at_least[size] = i + 1;
+      });
+  ranked.at_least = rows.vertices > 0 ? downloaded(exec, counts) : std::vector<Index>{0};
+}
+
+template <class Exec, class Space>
+COBBLE_HOLDS_LAMBDA Ranked<Space> rank_by_degree(const Exec& exec, const GraphParts<Space>& parts) {
+  const Adjacency graph = parts.neighbours.adjacency();
+  Ranked<Space> ranked;
+  ranked.original = sorted_vertices(
+      exec, graph.vertices, parts.neighbours.longest, KOKKOS_LAMBDA(Vertex v) { return graph.degree(v); });
+  const Vertex* const original = ranked.original.data();
+  ranked.neighbours = renumbered_rows(exec, graph, original);
+  ranked.neighbours.longest = parts.neighbours.longest;
+  if (parts.directed) {
+    ranked.links = new_array<Link>(exec, graph.entries);
+    const Adjacency rows = ranked.neighbours.adjacency();
+    const Link* const from = parts.links.data();
+    Link* const to = ranked.links.data();
+    for_each_entry(
+        exec, "cobble::graph::rank_links", rows, KOKKOS_LAMBDA(Index entry, Vertex row) {
+          to[entry] = from[graph.entry(original[row], original[rows.columns[entry]])];
+        });
+  }
+  add_places(exec, ranked);
+  order_by_higher(exec, ranked);
+  return ranked;
+}
+
+/// The first call that mines a graph ranks it, and the graph keeps the result.
+template <class Exec, class Space> const Ranked<Space>& ranked(const Exec& exec, const GraphParts<Space>& parts) {
+  const std::scoped_lock lock(parts.prepared->mutex);
+  if (!parts.prepared->ranked)
+    parts.prepared->ranked = std::make_shared<const Ranked<Space>>(rank_by_degree(exec, parts));
+  return *parts.prepared->ranked;
+}
+
+} // namespace cobble::graph::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cobble/graph/storage/names.hpp>
+
+#include <map>
+
+namespace cobble::graph {
+
+/// What the planner knows of a graph. The defaults are those of a typical social network.
+struct Statistics {
+  double vertices = 1e5;
+  double degree = 20;            ///< The mean over vertices.
+  double neighbour_degree = 150; ///< The mean over the ends of edges, which is what a search meets.
+  double common_neighbours = 12; ///< The mean over a sample of edges.
+  std::map<Label, Index> vertices_with_label = {};
+};
+
+} // namespace cobble::graph
