@@ -52,7 +52,7 @@ private:
 
 /// Runs the teams one by one, in a random order. Scratch starts as NaN, and is followed by a guard.
 inline std::string run_grid(const cobble::detail::Grid& grid, int lanes,
-                            const std::function<void(int, const cobble::detail::Seat&)>& thread) {
+                            const std::function<void(int, const cobble::detail::TeamContext&)>& thread) {
   constexpr Index guard = 1024;
   constexpr auto poison = std::byte{0xff};
   std::vector<std::byte> scratch(static_cast<std::size_t>(grid.scratch + guard));
@@ -61,8 +61,9 @@ inline std::string run_grid(const cobble::detail::Grid& grid, int lanes,
   std::shuffle(teams.begin(), teams.end(), std::minstd_rand(random_bits()));
   for (const Index team : teams) {
     std::fill(scratch.begin(), scratch.end(), poison);
-    const cobble::detail::Seat seat{team, grid.total, scratch.data(), grid.scratch};
-    if (auto fault = run_team(grid.threads, lanes, [&](int rank) { thread(rank, seat); }); !fault.empty()) return fault;
+    const cobble::detail::TeamContext context{team, grid.total, scratch.data(), grid.scratch};
+    if (auto fault = run_team(grid.threads, lanes, [&](int rank) { thread(rank, context); }); !fault.empty())
+      return fault;
     if (std::count(scratch.end() - guard, scratch.end(), poison) != guard) return "a thread wrote beyond its scratch";
   }
   return {};
@@ -73,8 +74,8 @@ template <int Lanes> struct Runtime : cobble::detail::HostRuntime<Fibers<Lanes>>
 
   template <class Team, class Kernel>
   static std::string launch(const Fibers<Lanes>& /*exec*/, const cobble::detail::Grid& grid, const Kernel& kernel) {
-    return run_grid(grid, Lanes, [&](int rank, const cobble::detail::Seat& seat) {
-      kernel(Team(Thread<Lanes>(rank, grid.threads), seat));
+    return run_grid(grid, Lanes, [&](int rank, const cobble::detail::TeamContext& context) {
+      kernel(Team(Thread<Lanes>(rank, grid.threads), context));
     });
   }
 };

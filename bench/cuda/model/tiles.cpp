@@ -27,8 +27,8 @@ template <> struct Sweep<float> {
                                        {128, 128, 16, 8, 8, 3, 2},
                                        {32, 64, 16, 4, 4, 3, 6}};
 
-  template <class Table, class Job> static void run(const Call& call, const Job& job) {
-    run_float_tiles<Table, false, true>(call, Exec(), job, "");
+  template <class Table, class Params> static void run(const Call& call, const Params& params) {
+    run_float_tiles<Table, false, true>(call, Exec(), params, "");
   }
 };
 
@@ -36,8 +36,8 @@ template <> struct Sweep<double> {
   using Compiled = MmaTiles<PlainFormat<double>>;
   static constexpr GemmTile tiles[] = {{128, 64, 16, 8, 8, 4, 2}, {64, 128, 16, 8, 8, 4, 2}, {64, 32, 16, 4, 8, 4, 4}};
 
-  template <class Table, class Job> static void run(const Call& call, const Job& job) {
-    run_mma_tiles<PlainFormat<double>, Table, false, true>(call, Exec(), job, "", "");
+  template <class Table, class Params> static void run(const Call& call, const Params& params) {
+    run_mma_tiles<PlainFormat<double>, Table, false, true>(call, Exec(), params, "", "");
   }
 };
 
@@ -48,8 +48,8 @@ template <> struct Sweep<bhalf_t> {
                                        {128, 192, 64, 2, 48, 4, 1},
                                        {64, 128, 64, 2, 32, 4, 2}};
 
-  template <class Table, class Job> static void run(const Call& call, const Job& job) {
-    run_wgmma_tiles<PlainFormat<bhalf_t>, Table, false, true>(call, Exec(), job, "");
+  template <class Table, class Params> static void run(const Call& call, const Params& params) {
+    run_wgmma_tiles<PlainFormat<bhalf_t>, Table, false, true>(call, Exec(), params, "");
   }
 };
 
@@ -114,9 +114,9 @@ public:
 private:
   template <class Table, std::size_t Entry = 0> void add_table() {
     using Total = TotalOf<RowMajor<T>, RowMajor<T>>;
-    add([job = checked_product<Exec, Total>("matmul", a_, b_, c_, cobble::PlusTimes{}, Scale<Total>{})](
+    add([params = checked_product<Exec, Total>("matmul", a_, b_, c_, cobble::PlusTimes{}, Scale<Total>{})](
             cobble::Report* report) {
-      Sweep<T>::template run<OneTile<Table, Entry>>({"matmul", cobble::Options{.report = report}}, job);
+      Sweep<T>::template run<OneTile<Table, Entry>>({"matmul", cobble::Options{.report = report}}, params);
     });
     if constexpr (Entry + 1 < std::size(Table::tiles)) add_table<Table, Entry + 1>();
   }

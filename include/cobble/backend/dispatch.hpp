@@ -53,7 +53,7 @@ void dispatch(const Exec& exec, const char* label, Grid grid, const Kernel& kern
 /// that Kokkos's parallel_for is compiled once and not for every kernel.
 struct HostWorker {
   const void* kernel;
-  void (*run)(const void* kernel, Seat first, Index end);
+  void (*run)(const void* kernel, TeamContext first, Index end);
   Index teams;
   Index workers;
   std::byte* scratch;
@@ -66,9 +66,11 @@ struct HostWorker {
   }
 };
 
-template <class Team, class Exec, class Kernel> void run_host_teams(const void* kernel, Seat seat, Index end) {
+template <class Team, class Exec, class Kernel>
+void run_host_teams(const void* kernel, TeamContext context, Index end) {
   static_assert(TakesTeam<Kernel, Team>::value);
-  for (; seat.index != end; ++seat.index) (*static_cast<const Kernel*>(kernel))(Team(HostThread<Exec>(), seat));
+  for (; context.index != end; ++context.index)
+    (*static_cast<const Kernel*>(kernel))(Team(HostThread<Exec>(), context));
 }
 
 template <CpuSpace Exec> void run_host_workers(const Exec& exec, const char* label, HostWorker work) {

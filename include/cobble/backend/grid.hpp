@@ -25,7 +25,7 @@ struct Grid {
 };
 
 /// What a kernel learns of its team from the launch.
-struct Seat {
+struct TeamContext {
   Index index = 0;
   Index count = 0;
   std::byte* scratch = nullptr;

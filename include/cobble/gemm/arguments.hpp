@@ -1,8 +1,8 @@
 #pragma once
 
-// Checks the views of a product, and describes it as a job.
+// Checks the views of a product, and describes it as parameters.
 
-#include <cobble/gemm/job.hpp>
+#include <cobble/gemm/params.hpp>
 #include <cobble/view/checks.hpp>
 
 namespace cobble::detail {
@@ -70,9 +70,9 @@ auto checked_product(const char* call, const A& a, const B& b, const C& c, const
   check_input<Exec>(call, b);
   check_product_extents(call, a, b, c);
   check_output<Exec>(call, c, a, b);
-  using Job = GemmJob<Element<A>, Ring, GemmOutput<Total, Element<C>, Finish>>;
+  using Params = GemmParams<Element<A>, Ring, GemmOutput<Total, Element<C>, Finish>>;
   const Index batches = rank_of<C> == 3 ? as_input(c).extent[0] : 1;
-  return Job{as_matrices(as_input(a)), as_matrices(as_input(b)), batches, ring, {as_matrices(as_output(c)), finish}}
+  return Params{as_matrices(as_input(a)), as_matrices(as_input(b)), batches, ring, {as_matrices(as_output(c)), finish}}
       .oriented();
 }
 

@@ -3,7 +3,7 @@
 // The host's GEMM, after Goto: both operands are packed into strips that a vector micro-kernel reads in order.
 
 #include <cobble/backend/host/simd.hpp>
-#include <cobble/gemm/parts.hpp>
+#include <cobble/gemm/split_k.hpp>
 
 #include <algorithm>
 
@@ -74,9 +74,9 @@ void pack_strips(const Matrix<const From>& operand, Index top, Index depth, Inde
 }
 
 /// A team's tile is several of the model's blocks wide, so that each packed strip of A serves them all.
-template <class Exec, class Job> struct HostGemm {
-  using T = typename Job::Total;
-  using Micro = MicroKernel<T, decltype(Job::ring)>;
+template <class Exec, class Params> struct HostGemm {
+  using T = typename Params::Total;
+  using Micro = MicroKernel<T, decltype(Params::ring)>;
 
   [[nodiscard]] Index scratch() const {
     return scratch_bytes<T>(Index{tile.rows} * tile.cols) + scratch_bytes<T>(Index{tile.depth} * block_cols) +
@@ -84,64 +84,64 @@ template <class Exec, class Job> struct HostGemm {
   }
 
   void operator()(const Team<Exec>& team) const {
-    const GemmPiece piece = job.pieces(team.index());
-    const Index rows = std::min<Index>(tile.rows, job.m() - piece.top);
-    const Index cols = std::min<Index>(tile.cols, job.n() - piece.left);
+    const WorkTile work = params.scheduler(team.index());
+    const Index rows = std::min<Index>(tile.rows, params.m() - work.top);
+    const Index cols = std::min<Index>(tile.cols, params.n() - work.left);
     T* const sums = team.template scratch<T>(Index{tile.rows} * tile.cols);
     T* const b_strips = team.template scratch<T>(Index{tile.depth} * block_cols);
     T* const a_strips = team.template scratch<T>(Index{tile.depth} * tile.rows);
 
     // At least once, so that k == 0 writes C.
-    for (Index k = 0; k == 0 || k < piece.depth; k += tile.depth) {
-      const Index depth = std::min<Index>(tile.depth, piece.depth - k);
+    for (Index k = 0; k == 0 || k < work.depth; k += tile.depth) {
+      const Index depth = std::min<Index>(tile.depth, work.depth - k);
       T* block = sums;
-      pack_strips<Micro::rows>(job.columns_of_a(piece), k, depth, piece.top, rows, a_strips);
+      pack_strips<Micro::rows>(params.columns_of_a(work), k, depth, work.top, rows, a_strips);
       for (Index left = 0; left < cols; left += block_cols) {
         const Index width = std::min(block_cols, cols - left);
-        pack_strips<Micro::cols>(job.rows_of_b(piece), k, depth, piece.left + left, width, b_strips);
+        pack_strips<Micro::cols>(params.rows_of_b(work), k, depth, work.left + left, width, b_strips);
         for (Index row = 0; row < rows; row += Micro::rows)
           for (Index col = 0; col < width; col += Micro::cols, block += Micro::rows * Micro::cols) {
-            if (k == 0) std::fill_n(block, Micro::rows * Micro::cols, job.zero());
-            Micro::add(job.ring, a_strips + row * depth, b_strips + col * depth, depth, block);
-            if (k + depth == piece.depth) write(piece, block, piece.top + row, piece.left + left + col);
+            if (k == 0) std::fill_n(block, Micro::rows * Micro::cols, params.zero());
+            Micro::add(params.ring, a_strips + row * depth, b_strips + col * depth, depth, block);
+            if (k + depth == work.depth) write(work, block, work.top + row, work.left + left + col);
           }
       }
     }
   }
 
-  void write(const GemmPiece& piece, const T* block, Index top, Index left) const {
-    const Index rows = std::min<Index>(Micro::rows, job.m() - top);
-    const Index cols = std::min<Index>(Micro::cols, job.n() - left);
-    const auto out = job.out; // A copy, which the stores cannot alias.
-    const auto c = out.c[piece.batch];
+  void write(const WorkTile& work, const T* block, Index top, Index left) const {
+    const Index rows = std::min<Index>(Micro::rows, params.m() - top);
+    const Index cols = std::min<Index>(Micro::cols, params.n() - left);
+    const auto out = params.out; // A copy, which the stores cannot alias.
+    const auto c = out.c[work.batch];
     for (Index i = 0; i < rows; ++i, block += Micro::cols) {
-      if (out.parts == 1 && cols == Micro::cols && c.stride[1] == 1) {
+      if (out.splits == 1 && cols == Micro::cols && c.stride[1] == 1) {
         auto* const row = &c(top + i, left);
-        for (int j = 0; j < Micro::cols; ++j) row[j] = out.finish(block[j], row[j], piece.batch, top + i, left + j);
+        for (int j = 0; j < Micro::cols; ++j) row[j] = out.finish(block[j], row[j], work.batch, top + i, left + j);
       } else {
-        for (Index j = 0; j < cols; ++j) out.write(piece, top + i, left + j, block[j]);
+        for (Index j = 0; j < cols; ++j) out.write(work, top + i, left + j, block[j]);
       }
     }
   }
 
-  Job job;
+  Params params;
   model::GemmTile tile;
   Index block_cols;
 };
 
-template <CpuSpace Exec, class Job>
-void gemm_on_host(const Call& call, const Exec& exec, const Job& job, const char* remark) {
-  using Kernel = HostGemm<Exec, Job>;
+template <CpuSpace Exec, class Params>
+void gemm_on_host(const Call& call, const Exec& exec, const Params& params, const char* remark) {
+  using Kernel = HostGemm<Exec, Params>;
   const model::Device device = Traits<Exec>::device(exec);
-  model::GemmProblem problem = job.problem();
-  problem.word_bytes = sizeof(typename Job::Total);
+  model::GemmProblem problem = params.problem();
+  problem.word_bytes = sizeof(typename Params::Total);
   const model::HostGemmPlan plan = model::plan_host_gemm(device, problem, Kernel::Micro::rows, Kernel::Micro::cols);
-  // Each block of k is summed from zero, so a part's running sum has only 32 terms.
-  const Index parts = std::max(plan.parts, parts_for_accuracy(job, Index{32} * plan.tile.depth));
-  in_pieces(exec, job, plan.tile, parts, [&](const Job& cut) {
+  // Each block of k is summed from zero, so a split's running sum has only 32 terms.
+  const Index splits = std::max(plan.parts, splits_for_accuracy(params, Index{32} * plan.tile.depth));
+  with_split_k(exec, params, plan.tile, splits, [&](const Params& cut) {
     const Kernel kernel{cut, plan.tile, plan.block_cols};
     run_gemm(call, exec, {"cobble::gemm::host", "host space", remark}, plan.tile,
-             {.teams = cut.pieces.count(), .scratch = kernel.scratch()}, kernel);
+             {.teams = cut.scheduler.count(), .scratch = kernel.scratch()}, kernel);
   });
 }
 

@@ -15,13 +15,13 @@ template <class Exec, View A, View B, View C, class Total>
 void scaled_product(const Call& call, const Exec& exec, const A& a, const B& b, const C& c, Scale<Total> scale,
                     Precision precision) {
   check_product_type<A, C>();
-  auto job = checked_product<Exec, Total>(call.name, a, b, c, PlusTimes{}, scale);
+  auto params = checked_product<Exec, Total>(call.name, a, b, c, PlusTimes{}, scale);
   // As in BLAS, then neither the operands nor alpha can bring a NaN.
-  if (scale.alpha == Total{} || job.k() == 0) {
-    job.a.first.extent[1] = job.b.first.extent[0] = 0;
-    job.out.finish.alpha = Total{};
+  if (scale.alpha == Total{} || params.k() == 0) {
+    params.a.first.extent[1] = params.b.first.extent[0] = 0;
+    params.out.finish.alpha = Total{};
   }
-  multiply(call, exec, job, precision);
+  multiply(call, exec, params, precision);
 }
 
 template <class Factor, class Total>

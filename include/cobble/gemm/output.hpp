@@ -3,18 +3,18 @@
 #include <cobble/backend/wide.hpp>
 #include <cobble/gemm/finish.hpp>
 #include <cobble/gemm/matrices.hpp>
-#include <cobble/gemm/pieces.hpp>
+#include <cobble/gemm/work_tiles.hpp>
 
 namespace cobble::detail {
 
-/// Where sums of type Total go: through `finish` to C or, when k is cut in parts, as they are to `partial`.
+/// Where sums of type Total go: through `finish` to C or, when k is cut in splits, as they are to `partial`.
 template <class SumType, class C, class Finish> struct GemmOutput {
   using Total = SumType;
   using Element = C;
   static constexpr bool has_epilogue = requires(const Finish& last) { last.function; };
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Matrix<Total> partial_sums(Index batch, Index part) const {
-    return {partial + (batch * parts + part) * c.first.size(), {c.rows(), c.cols()}, {c.cols(), 1}};
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Matrix<Total> partial_sums(Index batch, Index split) const {
+    return {partial + (batch * splits + split) * c.first.size(), {c.rows(), c.cols()}, {c.cols(), 1}};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void write_whole(Index batch, Index i, Index j, const Total& sum) const {
@@ -23,28 +23,28 @@ template <class SumType, class C, class Finish> struct GemmOutput {
   }
 
   /// `i` and `j` must lie inside C.
-  KOKKOS_FORCEINLINE_FUNCTION void write(const GemmPiece& piece, Index i, Index j, const Total& sum) const {
-    if (parts > 1) {
-      partial_sums(piece.batch, piece.part)(i, j) = sum;
+  KOKKOS_FORCEINLINE_FUNCTION void write(const WorkTile& work, Index i, Index j, const Total& sum) const {
+    if (splits > 1) {
+      partial_sums(work.batch, work.split)(i, j) = sum;
     } else {
-      write_whole(piece.batch, i, j, sum);
+      write_whole(work.batch, i, j, sum);
     }
   }
 
   /// Writes a tile of sums in scratch, whose rows are `row_step` apart in C, dropping what lies outside C. Each of
   /// `Threads` threads calls it with its `rank`. The tile's rows must start packs of 16 bytes.
   template <int Threads, class Tile>
-  KOKKOS_FORCEINLINE_FUNCTION void write_tile(const GemmPiece& piece, const Tile& tile, Index top, Index left,
+  KOKKOS_FORCEINLINE_FUNCTION void write_tile(const WorkTile& work, const Tile& tile, Index top, Index left,
                                               int row_step, int rank) const {
-    const Block block{piece.batch, top, left, row_step, rank};
-    if (parts > 1) return write_block<Threads>(partial_sums(piece.batch, piece.part), Keep{}, tile, block);
-    write_block<Threads>(c[piece.batch], finish, tile, block);
+    const Block block{work.batch, top, left, row_step, rank};
+    if (splits > 1) return write_block<Threads>(partial_sums(work.batch, work.split), Keep{}, tile, block);
+    write_block<Threads>(c[work.batch], finish, tile, block);
   }
 
   Matrices<C> c;
   Finish finish;
   Total* partial = nullptr;
-  Index parts = 1;
+  Index splits = 1;
 
 private:
   struct Block {

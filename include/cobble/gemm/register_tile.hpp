@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cobble/gemm/job.hpp>
+#include <cobble/gemm/params.hpp>
 #include <cobble/team/tile.hpp>
 
 namespace cobble::detail {
@@ -57,9 +57,9 @@ public:
 
   /// All threads call it, once none reads the scratch under `outgoing`. The loop stays rolled, so that a kernel
   /// holds the code that finishes sums only once.
-  template <class Team, class Job>
-  KOKKOS_FORCEINLINE_FUNCTION void write(const Team& team, const Outgoing& outgoing, const Job& job,
-                                         const GemmPiece& piece) const {
+  template <class Team, class Params>
+  KOKKOS_FORCEINLINE_FUNCTION void write(const Team& team, const Outgoing& outgoing, const Params& params,
+                                         const WorkTile& work) const {
     COBBLE_KEEP_ROLLED
     for (int turn = 0; turn < Rows; ++turn) {
       COBBLE_UNROLL
@@ -67,12 +67,12 @@ public:
         if (i != turn) continue;
         COBBLE_UNROLL
         for (int j = 0; j < Cols / Width; ++j)
-          store_pack(copy_of<Job::ordinary>(sums_[i][j]), &outgoing(row_ / Width, col_ + j * Width * threads_across));
+          store_pack(copy_of<Params::ordinary>(sums_[i][j]),
+                     &outgoing(row_ / Width, col_ + j * Width * threads_across));
       }
       team.barrier();
-      job.out.template write_tile<threads_down * threads_across>(
-          piece, outgoing, piece.top + turn / Width * Width * threads_down + turn % Width, piece.left, Width,
-          team.rank());
+      params.out.template write_tile<threads_down * threads_across>(
+          work, outgoing, work.top + turn / Width * Width * threads_down + turn % Width, work.left, Width, team.rank());
       team.barrier();
     }
   }

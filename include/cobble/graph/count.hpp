@@ -29,7 +29,7 @@ Count count_matches(const Mining& call, const Exec& exec, const Graph<Space>& wh
 
 template <class Exec, class Space>
 std::vector<Count> count_all_cliques(const Mining& call, const Exec& exec, const Graph<Space>& whole) {
-  const auto& graph = ranked(exec, reachable_parts<Exec>(whole));
+  const auto& graph = degree_ordered(exec, reachable_parts<Exec>(whole));
   std::vector<Count> counts;
   for (const Tally& tally : count_by_pivots(call, exec, graph, 2, graph.most_higher + 2))
     counts.push_back(tally.count(call.name));

@@ -22,7 +22,7 @@ struct FirstMatchSink {
   static constexpr bool pauses = false;
 
   template <class Team> KOKKOS_FUNCTION Next take(const Team& team, const Leaf& leaf, Tally& tally) const {
-    if (leaf.admitted(team) < leaf.job.tail) return Next::leaf;
+    if (leaf.admitted(team) < leaf.params.tail) return Next::leaf;
     tally += Tally{1};
     return Next::root;
   }
@@ -81,7 +81,7 @@ public:
       const Mining part = call.part(done++, std::ssize(candidates));
       if (!has_only_frequent_parts(shape)) continue;
       const Pattern pattern = shape.pattern();
-      if (const Index support = support_of(part, Demands(pattern, false)); support >= min_support_) {
+      if (const Index support = support_of(part, PatternConstraints(pattern, false)); support >= min_support_) {
         frequent.insert(shape);
         found.push_back({pattern, support});
       }
@@ -129,16 +129,16 @@ private:
   }
 
   /// Exact if it is enough.
-  [[nodiscard]] Index support_of(const Mining& call, const Demands& demands) const {
-    const Group group = automorphisms(demands);
+  [[nodiscard]] Index support_of(const Mining& call, const PatternConstraints& constraints) const {
+    const Group group = automorphisms(constraints);
     Index support = graph_.neighbours.vertices();
     VertexSet measured = 0;
-    for (int root = 0; root < demands.size && support >= min_support_; ++root) {
+    for (int root = 0; root < constraints.size && support >= min_support_; ++root) {
       if (has(measured, root)) continue;
       measured |= orbit(group, root);
-      const Mining part = call.part(root, demands.size);
+      const Mining part = call.part(root, constraints.size);
       const Search<Exec, FirstMatchSink> search(part, exec_, graph_,
-                                                Planner(demands, graph_.statistics, Goal::count).from_root(root));
+                                                Planner(constraints, graph_.statistics, Goal::count).from_root(root));
       support = smaller(support, static_cast<Index>(search.run_all({}).low()));
     }
     return support;

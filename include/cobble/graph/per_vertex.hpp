@@ -12,14 +12,14 @@ struct PerVertexSink {
 
   template <class Team> KOKKOS_FUNCTION Next take(const Team& team, const Leaf& leaf, Tally& /*tally*/) const {
     const int admitted = leaf.admitted(team);
-    if (admitted < leaf.job.tail) return Next::leaf;
-    const Tally all = binomial(admitted, leaf.job.tail);
-    for (int level = team.lane(); level < leaf.job.loops(); level += Team::lanes)
-      tallies[leaf.job.original[leaf.matched[leaf.job.levels[level].vertex]]].add_atomically(all);
-    const Tally with_one = binomial(admitted - 1, leaf.job.tail - 1);
+    if (admitted < leaf.params.tail) return Next::leaf;
+    const Tally all = binomial(admitted, leaf.params.tail);
+    for (int level = team.lane(); level < leaf.params.loops(); level += Team::lanes)
+      tallies[leaf.params.original[leaf.matched[leaf.params.levels[level].vertex]]].add_atomically(all);
+    const Tally with_one = binomial(admitted - 1, leaf.params.tail - 1);
     for (int i = team.lane(); i < leaf.candidates.size; i += Team::lanes)
       if (const Vertex last = leaf.candidates.data[i]; leaf.admits(last))
-        tallies[leaf.job.original[last]].add_atomically(with_one);
+        tallies[leaf.params.original[last]].add_atomically(with_one);
     team.lane_barrier();
     return Next::leaf;
   }

@@ -22,8 +22,9 @@ inline Plan plan(const Pattern& pattern, const Statistics& graph = {}, const Mat
     fail("graph::plan", "a plan can show up to ", longest, " vertices, not ", pattern.size());
   const Program program = program_for(pattern, options.induced, graph, Goal::count);
   const Estimate estimate = CostModel(graph).estimate(program);
-  const std::string symmetry_count =
-      pattern.is_clique() ? join(pattern.size(), '!') : join(automorphisms(Demands(pattern, options.induced)).size());
+  const std::string symmetry_count = pattern.is_clique()
+                                         ? join(pattern.size(), '!')
+                                         : join(automorphisms(PatternConstraints(pattern, options.induced)).size());
   Plan made{{},
             estimate.cost,
             join("pattern: ", pattern, options.induced ? ", induced" : "", "\nautomorphisms: ", symmetry_count,

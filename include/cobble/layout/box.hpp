@@ -3,7 +3,7 @@
 // A box is a tile of any rank. Where extents are tiny it takes in several axes, so that it is still read
 // and written in long runs.
 
-#include <cobble/layout/job.hpp>
+#include <cobble/layout/params.hpp>
 
 #include <algorithm>
 #include <array>
@@ -124,7 +124,7 @@ public:
     for (const int i : plan.box_order()) {
       const Axis& axis = plan.axes().axis[i];
       if (i >= plan.axes().rank || plan.side(i) == axis.extent) continue;
-      cut_[cuts_] = {Divider(ceil_div(axis.extent, plan.side(i))), plan.side(i), axis.extent - plan.side(i),
+      cut_[cuts_] = {FastDivmod(ceil_div(axis.extent, plan.side(i))), plan.side(i), axis.extent - plan.side(i),
                      axis.stride};
       size_ *= cut_[cuts_++].boxes.divisor();
     }
@@ -145,7 +145,7 @@ public:
 
 private:
   struct Cut {
-    Divider boxes;
+    FastDivmod boxes;
     Index side;
     Index last_start;
     Offsets stride;
@@ -157,11 +157,11 @@ private:
 };
 
 template <class From, class To>
-Choice box_choice(const CopyJob<From, To>& job, const BoxPlan& plan, const char* kernel, const char* reason) {
-  Choice choice = job.choice(kernel, reason, 0);
-  for (int i = 0; i < job.axes.rank; ++i) choice.tile[i] = plan.side(i);
+Choice box_choice(const CopyParams<From, To>& params, const BoxPlan& plan, const char* kernel, const char* reason) {
+  Choice choice = params.choice(kernel, reason, 0);
+  for (int i = 0; i < params.axes.rank; ++i) choice.tile[i] = plan.side(i);
   choice.traffic_bytes *=
-      static_cast<double>(BoxOrigins(plan).size() * plan.volume()) / static_cast<double>(job.axes.size());
+      static_cast<double>(BoxOrigins(plan).size() * plan.volume()) / static_cast<double>(params.axes.size());
   return choice;
 }
 

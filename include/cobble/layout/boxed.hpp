@@ -114,24 +114,24 @@ template <class Exec, class From, class To> struct BoxedCopy {
   Index* ticket;
 };
 
-template <class Exec, class From, class To> BoxPlan plan_boxes(const CopyJob<From, To>& job) {
-  return {job.axes, bytes_of<From>, bytes_of<To>, BoxedCopy<Exec, From, To>::capacity};
+template <class Exec, class From, class To> BoxPlan plan_boxes(const CopyParams<From, To>& params) {
+  return {params.axes, bytes_of<From>, bytes_of<To>, BoxedCopy<Exec, From, To>::capacity};
 }
 
 /// The plan must be compact.
 template <class Exec, class From, class To>
-void copy_in_boxes(const Call& call, const Exec& exec, const CopyJob<From, To>& job, const BoxPlan& plan,
+void copy_in_boxes(const Call& call, const Exec& exec, const CopyParams<From, To>& params, const BoxPlan& plan,
                    const char* reason) {
   using Kernel = BoxedCopy<Exec, From, To>;
   const Workspace<std::byte, Exec> workspace(exec, 0);
-  const Kernel kernel{job.from,
-                      job.to,
+  const Kernel kernel{params.from,
+                      params.to,
                       static_cast<int>(plan.volume()),
                       plan.reads(),
                       Walk(plan.writes_from_numbers()),
                       BoxOrigins(plan),
                       workspace.template zeroed<Index>()};
-  run(call, exec, box_choice(job, plan, "cobble::copy::boxed", reason),
+  run(call, exec, box_choice(params, plan, "cobble::copy::boxed", reason),
       {.teams = smaller(kernel.origins.size(), resident_teams<Kernel>(exec, Kernel::scratch)),
        .scratch = Kernel::scratch},
       kernel);

@@ -13,36 +13,36 @@
 
 namespace cobble::detail {
 
-/// False if the back end has no kernel that suits the job.
+/// False if the back end has no kernel that suits the views.
 template <ExecutionSpace Exec, class From, class To>
-bool transpose_tuned(const Call& /*call*/, const Exec& /*exec*/, const CopyJob<From, To>& /*job*/) {
+bool transpose_tuned(const Call& /*call*/, const Exec& /*exec*/, const CopyParams<From, To>& /*params*/) {
   return false;
 }
 
-template <class From, class To> bool keeps_order(const CopyJob<From, To>& job) {
-  return std::is_sorted(job.axes.axis, job.axes.axis + job.axes.rank,
+template <class From, class To> bool keeps_order(const CopyParams<From, To>& params) {
+  return std::is_sorted(params.axes.axis, params.axes.axis + params.axes.rank,
                         [](const Axis& a, const Axis& b) { return a.stride.x < b.stride.x; });
 }
 
 template <class Exec, class From, class To>
-void copy_with_teams(const Call& call, const Exec& exec, const CopyJob<From, To>& job) {
+void copy_with_teams(const Call& call, const Exec& exec, const CopyParams<From, To>& params) {
   using Wide = WideCopy<Exec, From, To>;
   constexpr int side = square_tile_side<To>;
-  const bool transposes = job.read_axis() != 0;
-  if (transposes && call.path != Path::portable && transpose_tuned(call, exec, job)) return;
-  if (transposes && fills_tiles(job, side, side) && writes_whole_sectors(job))
-    return transpose_portably(call, exec, job);
-  if (Wide::takes(job) && keeps_order(job))
-    return copy_directly<Wide>(call, exec, job, "the axes keep their order, and rows are aligned");
+  const bool transposes = params.read_axis() != 0;
+  if (transposes && call.path != Path::portable && transpose_tuned(call, exec, params)) return;
+  if (transposes && fills_tiles(params, side, side) && writes_whole_sectors(params))
+    return transpose_portably(call, exec, params);
+  if (Wide::takes(params) && keeps_order(params))
+    return copy_directly<Wide>(call, exec, params, "the axes keep their order, and rows are aligned");
 
   using Narrow = DirectCopy<Exec, From, To, 1>;
-  if (job.axes.size() <= BoxedCopy<Exec, From, To>::capacity)
-    return copy_directly<Narrow>(call, exec, job, "the views are too small to gain from tiles");
+  if (params.axes.size() <= BoxedCopy<Exec, From, To>::capacity)
+    return copy_directly<Narrow>(call, exec, params, "the views are too small to gain from tiles");
   if (BoxedCopy<Exec, From, To>::scratch > 48 << 10)
-    return copy_directly<Narrow>(call, exec, job, "each element fills sectors of its own");
-  const BoxPlan plan = plan_boxes<Exec>(job);
-  if (!plan.is_compact()) return copy_directly<Narrow>(call, exec, job, "a tile would span over 2^31 elements");
-  copy_in_boxes(call, exec, job, plan,
+    return copy_directly<Narrow>(call, exec, params, "each element fills sectors of its own");
+  const BoxPlan plan = plan_boxes<Exec>(params);
+  if (!plan.is_compact()) return copy_directly<Narrow>(call, exec, params, "a tile would span over 2^31 elements");
+  copy_in_boxes(call, exec, params, plan,
                 transposes ? "the fastest axes differ, and square tiles would not be full and aligned"
                            : "the fastest axes agree, but rows are reordered or not aligned");
 }
@@ -53,11 +53,11 @@ void copy_elements(const Call& call, const Exec& exec, const Strided<const From,
                    const Strided<To, Rank>& to) {
   static_assert(ConvertsTo<From, To>, "cobble: the input's elements cannot be converted to the output's");
   if (to.size() == 0) return call.publish_no_kernel("the views are empty");
-  const CopyJob<From, To> job{from.data, to.data, simplified(paired_axes(from, to), &Offsets::y)};
+  const CopyParams<From, To> params{from.data, to.data, simplified(paired_axes(from, to), &Offsets::y)};
   if constexpr (CpuSpace<Exec>) {
-    if (call.path != Path::portable) return copy_on_host(call, exec, job);
+    if (call.path != Path::portable) return copy_on_host(call, exec, params);
   }
-  copy_with_teams(call, exec, job);
+  copy_with_teams(call, exec, params);
 }
 
 } // namespace cobble::detail

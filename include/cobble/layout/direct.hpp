@@ -3,7 +3,7 @@
 // The copy that needs no scratch, for views whose fastest axes agree.
 
 #include <cobble/backend/wide.hpp>
-#include <cobble/layout/job.hpp>
+#include <cobble/layout/params.hpp>
 
 namespace cobble::detail {
 
@@ -16,15 +16,15 @@ public:
   static constexpr int teams_per_unit = Width > 1 ? 8 : 0;
   static constexpr Index tile = Index{threads} * batch * Width;
 
-  static bool takes(const CopyJob<From, To>& job) {
-    const Axis& row = job.axes.axis[0];
-    return row.stride == Offsets{1, 1} && starts_pack<Width>(job.from) && starts_pack<Width>(job.to) &&
-           job.axes.steps_by(Width, &Offsets::x, 1) && job.axes.steps_by(Width, &Offsets::y, 1);
+  static bool takes(const CopyParams<From, To>& params) {
+    const Axis& row = params.axes.axis[0];
+    return row.stride == Offsets{1, 1} && starts_pack<Width>(params.from) && starts_pack<Width>(params.to) &&
+           params.axes.steps_by(Width, &Offsets::x, 1) && params.axes.steps_by(Width, &Offsets::y, 1);
   }
 
-  explicit DirectCopy(const CopyJob<From, To>& job)
-      : from_(job.from), to_(job.to), row_(job.axes.axis[0]), packs_in_row_(ceil_div(row_.extent, Width)),
-        rows_(job.axes.without(0)) {}
+  explicit DirectCopy(const CopyParams<From, To>& params)
+      : from_(params.from), to_(params.to), row_(params.axes.axis[0]), packs_in_row_(ceil_div(row_.extent, Width)),
+        rows_(params.axes.without(0)) {}
 
   [[nodiscard]] Index teams() const { return ceil_div(packs_in_row_.divisor() * rows_.size(), Index{threads} * batch); }
 
@@ -73,7 +73,7 @@ private:
   const From* from_;
   To* to_;
   Axis row_;
-  Divider packs_in_row_;
+  FastDivmod packs_in_row_;
   Walk rows_;
 };
 
@@ -81,9 +81,9 @@ template <class Exec, class From, class To>
 using WideCopy = DirectCopy<Exec, From, To, smaller(pack_width<Exec, From>, pack_width<Exec, To>)>;
 
 template <class Kernel, class Exec, class From, class To>
-void copy_directly(const Call& call, const Exec& exec, const CopyJob<From, To>& job, const char* reason) {
-  const Kernel kernel(job);
-  run(call, exec, job.choice("cobble::copy::direct", reason, Kernel::tile), {.teams = kernel.teams()}, kernel);
+void copy_directly(const Call& call, const Exec& exec, const CopyParams<From, To>& params, const char* reason) {
+  const Kernel kernel(params);
+  run(call, exec, params.choice("cobble::copy::direct", reason, Kernel::tile), {.teams = kernel.teams()}, kernel);
 }
 
 } // namespace cobble::detail

@@ -20,8 +20,8 @@ public:
       Index faster = 1;
       for (int other = 0; other < Rank; ++other)
         if (std::pair(view.stride[other], -other) < std::pair(view.stride[axis], -axis)) faster *= view.extent[other];
-      step_[axis] = Divider(faster);
-      extent_[axis] = Divider(view.extent[axis]);
+      step_[axis] = FastDivmod(faster);
+      extent_[axis] = FastDivmod(view.extent[axis]);
       if (faster == 1 && view.extent[axis] > 1) fastest_ = axis;
     }
   }
@@ -34,8 +34,8 @@ public:
   [[nodiscard]] Index extent(int axis) const { return extent_[axis].divisor(); }
 
 private:
-  Divider step_[larger(Rank, 1)];
-  Divider extent_[larger(Rank, 1)];
+  FastDivmod step_[larger(Rank, 1)];
+  FastDivmod extent_[larger(Rank, 1)];
   int fastest_ = 0;
 };
 

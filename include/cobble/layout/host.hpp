@@ -52,21 +52,23 @@ template <class Exec, class From, class To> struct HostBoxes {
 };
 
 template <CpuSpace Exec, class From, class To>
-void copy_on_host(const Call& call, const Exec& exec, const CopyJob<From, To>& job) {
+void copy_on_host(const Call& call, const Exec& exec, const CopyParams<From, To>& params) {
   constexpr Index worth_a_thread = 1 << 14;
   constexpr Index worth_a_loop = 16;
-  const Index teams = std::min<Index>(ceil_div(job.axes.size(), worth_a_thread), exec.concurrency());
+  const Index teams = std::min<Index>(ceil_div(params.axes.size(), worth_a_thread), exec.concurrency());
   using Boxes = HostBoxes<Exec, From, To>;
-  if (job.axes.size() > 4 * Boxes::capacity &&
-      std::min(job.axes.axis[0].extent, job.axes.axis[job.read_axis()].extent) < worth_a_loop) {
-    const BoxPlan plan(job.axes, bytes_of<From>, bytes_of<To>, Boxes::capacity);
-    return run(call, exec, box_choice(job, plan, "cobble::copy::host", "host space, and a fastest axis is short"),
+  if (params.axes.size() > 4 * Boxes::capacity &&
+      std::min(params.axes.axis[0].extent, params.axes.axis[params.read_axis()].extent) < worth_a_loop) {
+    const BoxPlan plan(params.axes, bytes_of<From>, bytes_of<To>, Boxes::capacity);
+    return run(call, exec, box_choice(params, plan, "cobble::copy::host", "host space, and a fastest axis is short"),
                {.teams = teams, .scratch = scratch_bytes<Offsets>(Boxes::capacity)},
-               Boxes{job.from, job.to, Walk(plan.writes()), BoxOrigins(plan)});
+               Boxes{params.from, params.to, Walk(plan.writes()), BoxOrigins(plan)});
   }
-  if (job.read_axis() != 0) return transpose_on_host(call, exec, job);
-  run(call, exec, job.choice("cobble::copy::host", "host space, and the fastest axes agree", job.axes.axis[0].extent),
-      {.teams = teams}, HostRowCopy<Exec, From, To>{job.from, job.to, job.axes.axis[0], Walk(job.axes.without(0))});
+  if (params.read_axis() != 0) return transpose_on_host(call, exec, params);
+  run(call, exec,
+      params.choice("cobble::copy::host", "host space, and the fastest axes agree", params.axes.axis[0].extent),
+      {.teams = teams},
+      HostRowCopy<Exec, From, To>{params.from, params.to, params.axes.axis[0], Walk(params.axes.without(0))});
 }
 
 } // namespace cobble::detail

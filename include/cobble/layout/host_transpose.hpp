@@ -4,7 +4,7 @@
 // runs.
 
 #include <cobble/backend/host/moves.hpp>
-#include <cobble/layout/job.hpp>
+#include <cobble/layout/params.hpp>
 #include <cobble/model/tuning/streaming.hpp>
 
 #include <algorithm>
@@ -31,10 +31,10 @@ template <class Exec, class From, class To> class HostTranspose {
 
 public:
   /// The block's pitch is an odd number of lines, since rows a power of two apart would evict each other.
-  HostTranspose(const CopyJob<From, To>& job, Index rows, Index cols, bool streams)
-      : matrices_(job, rows, cols), rows_(rows), cols_(cols), pitch_((ceil_div(rows, line) | 1) * line),
-        down_(ceil_div(job.axes.axis[0].extent, rows)), across_(ceil_div(job.axes.axis[job.read_axis()].extent, cols)),
-        streams_(streams) {}
+  HostTranspose(const CopyParams<From, To>& params, Index rows, Index cols, bool streams)
+      : matrices_(params, rows, cols), rows_(rows), cols_(cols), pitch_((ceil_div(rows, line) | 1) * line),
+        down_(ceil_div(params.axes.axis[0].extent, rows)),
+        across_(ceil_div(params.axes.axis[params.read_axis()].extent, cols)), streams_(streams) {}
 
   [[nodiscard]] Launch shape() const {
     return {.teams = matrices_.tiles(), .scratch = scratch_bytes<To>(cols_ * pitch_) + scratch_bytes<To>(band * cols_)};
@@ -102,22 +102,22 @@ private:
 };
 
 template <CpuSpace Exec, class From, class To>
-void transpose_on_host(const Call& call, const Exec& exec, const CopyJob<From, To>& job) {
+void transpose_on_host(const Call& call, const Exec& exec, const CopyParams<From, To>& params) {
   const model::Device device = Traits<Exec>::device(exec);
-  const Index share = std::max<Index>(job.axes.size() / device.units, 1 << 14) * bytes_of<To>;
+  const Index share = std::max<Index>(params.axes.size() / device.units, 1 << 14) * bytes_of<To>;
   const Index side = transpose_tile_side(bytes_of<To>, std::min(device.scratch_per_team / 4, share), 512);
-  const Axis& down = job.axes.axis[0];
-  const Index cols = std::min(side, job.axes.axis[job.read_axis()].extent);
+  const Axis& down = params.axes.axis[0];
+  const Index cols = std::min(side, params.axes.axis[params.read_axis()].extent);
   const Index rows = std::min(side * side / cols, down.extent);
   // The last cache may be that of a whole socket, of which a few cores reach only their part.
   const Index cache = std::min(device.last_cache, device.units * (Index{16} << 20));
   const bool streams = can_stream && std::is_trivially_copyable_v<To> && down.stride.y == 1 &&
-                       rows * bytes_of<To> >= 8 * cache_line_bytes && job.bound_bytes() > static_cast<double>(cache);
-  const HostTranspose<Exec, From, To> kernel(job, rows, cols, streams);
+                       rows * bytes_of<To> >= 8 * cache_line_bytes && params.bound_bytes() > static_cast<double>(cache);
+  const HostTranspose<Exec, From, To> kernel(params, rows, cols, streams);
   const char* const reason =
       streams ? "host space, and the fastest axes differ; stores skip the cache, which cannot hold the views"
               : "host space, and the fastest axes differ";
-  run(call, exec, job.choice("cobble::transpose::host", reason, rows, cols), kernel.shape(), kernel);
+  run(call, exec, params.choice("cobble::transpose::host", reason, rows, cols), kernel.shape(), kernel);
 }
 
 } // namespace cobble::detail

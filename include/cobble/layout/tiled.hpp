@@ -2,7 +2,7 @@
 
 // The portable transposition: read a tile along one axis, and write it along the other.
 
-#include <cobble/layout/job.hpp>
+#include <cobble/layout/params.hpp>
 #include <cobble/model/tuning/streaming.hpp>
 #include <cobble/team/transfer.hpp>
 
@@ -16,19 +16,20 @@ template <class T> inline constexpr int square_tile_side = transpose_tile_side(b
 /// A store that covers part of a sector costs a GPU's last cache a fill from memory.
 inline constexpr int sector_bytes = 32;
 
-template <class From, class To> bool writes_whole_sectors(const CopyJob<From, To>& job) {
+template <class From, class To> bool writes_whole_sectors(const CopyParams<From, To>& params) {
   constexpr int sector = sector_bytes / std::gcd(sector_bytes, static_cast<int>(sizeof(To)));
-  return reinterpret_cast<std::uintptr_t>(job.to) % sector_bytes == 0 && job.axes.steps_by(sector, &Offsets::y, 1);
+  return reinterpret_cast<std::uintptr_t>(params.to) % sector_bytes == 0 &&
+         params.axes.steps_by(sector, &Offsets::y, 1);
 }
 
 /// Whether tiles would be nearly full.
 template <class From, class To>
-bool fills_tiles(const CopyJob<From, To>& job, Index rows, Index cols, Index extra_rows = 0) {
+bool fills_tiles(const CopyParams<From, To>& params, Index rows, Index cols, Index extra_rows = 0) {
   const auto fullness = [](Index extent, Index covered) {
     return static_cast<double>(extent) / static_cast<double>(covered);
   };
-  const Index down = job.axes.axis[0].extent;
-  const Index across = job.axes.axis[job.read_axis()].extent;
+  const Index down = params.axes.axis[0].extent;
+  const Index across = params.axes.axis[params.read_axis()].extent;
   return fullness(down, round_up(down + extra_rows, rows)) * fullness(across, round_up(across, cols)) > 0.8;
 }
 
@@ -50,10 +51,10 @@ template <class Exec, class From, class To> struct TiledTranspose {
 };
 
 template <class Exec, class From, class To>
-void transpose_portably(const Call& call, const Exec& exec, const CopyJob<From, To>& job) {
+void transpose_portably(const Call& call, const Exec& exec, const CopyParams<From, To>& params) {
   using Kernel = TiledTranspose<Exec, From, To>;
-  const Kernel kernel{{job, Kernel::side, Kernel::side}};
-  run(call, exec, job.choice("cobble::transpose::portable", call.why_portable(), Kernel::side, Kernel::side),
+  const Kernel kernel{{params, Kernel::side, Kernel::side}};
+  run(call, exec, params.choice("cobble::transpose::portable", call.why_portable(), Kernel::side, Kernel::side),
       {.teams = kernel.matrices.tiles(), .scratch = Kernel::Block::bytes}, kernel);
 }
 

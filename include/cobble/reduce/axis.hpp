@@ -22,13 +22,13 @@ void reduce_axis(const Exec& exec, const X& x, int axis, const Op& op, const Out
   check_extents(call.name, out, rest, x);
   check_output<Exec>(call.name, out, x);
   if (rest.size() == 0) return call.publish_no_kernel("the output is empty");
-  reduce_axis_job(
+  reduce_axis_by(
       call, exec,
-      AxisJob<Element<X>, Value, Op, Element<Out>>{input.data,
-                                                   {input.extent[axis], {input.stride[axis], 0}},
-                                                   simplified(paired_axes(rest, as_output(out)), &Offsets::x),
-                                                   op,
-                                                   out.data()});
+      AxisParams<Element<X>, Value, Op, Element<Out>>{input.data,
+                                                      {input.extent[axis], {input.stride[axis], 0}},
+                                                      simplified(paired_axes(rest, as_output(out)), &Offsets::x),
+                                                      op,
+                                                      out.data()});
 }
 
 } // namespace cobble

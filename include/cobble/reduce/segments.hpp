@@ -48,29 +48,29 @@ void check_offsets(const Call& call, const Exec& exec, const X& x, const O& view
 }
 
 template <template <class, class> class Pieces, class Exec, class T, class Value, class Op, class Offset, class Out>
-void reduce_segments(const Call& call, const Exec& exec, SegmentJob<T, Value, Op, Offset, Out> job, Index steps_in_tile,
-                     const char* name, const char* reason) {
-  using Job = decltype(job);
-  const Index segments = job.bounds.segments();
-  const Index tiles = ceil_div(job.bounds.elements + segments, steps_in_tile);
+void reduce_segments(const Call& call, const Exec& exec, SegmentParams<T, Value, Op, Offset, Out> params,
+                     Index steps_in_tile, const char* name, const char* reason) {
+  using Params = decltype(params);
+  const Index segments = params.bounds.segments();
+  const Index tiles = ceil_div(params.bounds.elements + segments, steps_in_tile);
   const Workspace<Cut, Exec> cuts(exec, tiles + 2); // The last holds the flag.
   const Workspace<Value, Exec> pieces(exec, 2 * tiles);
-  job.tiles = tiles;
-  job.steps_in_tile = steps_in_tile;
-  job.cuts = cuts.data();
-  job.heads = pieces.data();
-  job.tails = pieces.data() + tiles;
-  job.disordered = reinterpret_cast<int*>(cuts.data() + tiles + 1);
+  params.tiles = tiles;
+  params.steps_in_tile = steps_in_tile;
+  params.cuts = cuts.data();
+  params.heads = pieces.data();
+  params.tails = pieces.data() + tiles;
+  params.disordered = reinterpret_cast<int*>(cuts.data() + tiles + 1);
 
   using Find = FindCuts<Exec, Offset>;
   launch(exec, "cobble::segmented_reduce::cuts", {.teams = ceil_div(tiles + 1, Find::threads)},
-         Find{job.bounds, tiles, steps_in_tile, cuts.data(), job.disordered});
-  const double bound = bytes_in<T>(job.bounds.elements) + bytes_in<Offset>(segments + 1) + bytes_in<Out>(segments);
+         Find{params.bounds, tiles, steps_in_tile, cuts.data(), params.disordered});
+  const double bound = bytes_in<T>(params.bounds.elements) + bytes_in<Offset>(segments + 1) + bytes_in<Out>(segments);
   run(call, exec, {name, reason, {steps_in_tile}, bound + 3 * bytes_in<Cut>(tiles) + 4 * bytes_in<Value>(tiles), bound},
-      {.teams = tiles, .scratch = Pieces<Exec, Job>::scratch}, Pieces<Exec, Job>{job});
-  using Join = JoinPieces<Exec, Job>;
+      {.teams = tiles, .scratch = Pieces<Exec, Params>::scratch}, Pieces<Exec, Params>{params});
+  using Join = JoinPieces<Exec, Params>;
   launch(exec, "cobble::segmented_reduce::join", {.teams = ceil_div(tiles, Join::threads), .scratch = Join::scratch},
-         Join{job});
+         Join{params});
 }
 
 } // namespace detail
@@ -84,7 +84,8 @@ void segmented_reduce(const Exec& exec, const X& x, const OffsetView& offsets, c
   static_assert(rank_of<X> == 1 && rank_of<OffsetView> == 1 && rank_of<Out> == 1,
                 "cobble::segmented_reduce: the input, offsets and output must have rank 1");
   static_assert(Integer<Element<OffsetView>>, "cobble::segmented_reduce: the offsets must be integers");
-  using Job = SegmentJob<Element<X>, CheckedValue<Op, Element<X>, Element<Out>>, Op, Element<OffsetView>, Element<Out>>;
+  using Params =
+      SegmentParams<Element<X>, CheckedValue<Op, Element<X>, Element<Out>>, Op, Element<OffsetView>, Element<Out>>;
   const Call call("segmented_reduce", options);
   check_input<Exec>(call.name, x);
   check_input<Exec>(call.name, offsets);
@@ -94,13 +95,13 @@ void segmented_reduce(const Exec& exec, const X& x, const OffsetView& offsets, c
   if (options.check && offsets.size() > 0) check_offsets(call, exec, x, offsets);
   if (out.size() == 0) return call.publish_no_kernel("there are no segments");
 
-  const Job job{as_input(x), {as_input(offsets), as_input(x).size()}, op, as_output(out)};
+  const Params params{as_input(x), {as_input(offsets), as_input(x).size()}, op, as_output(out)};
   if constexpr (CpuSpace<Exec>) {
-    const Index share = larger<Index>(ceil_div(job.x.size() + job.out.size(), exec.concurrency()), 1 << 14);
+    const Index share = larger<Index>(ceil_div(params.x.size() + params.out.size(), exec.concurrency()), 1 << 14);
     if (call.path != Path::portable)
-      return reduce_segments<HostPieces>(call, exec, job, share, "cobble::segmented_reduce::host", "host space");
+      return reduce_segments<HostPieces>(call, exec, params, share, "cobble::segmented_reduce::host", "host space");
   }
-  reduce_segments<ReducePieces>(call, exec, job, ReducePieces<Exec, Job>::Stage::capacity,
+  reduce_segments<ReducePieces>(call, exec, params, ReducePieces<Exec, Params>::Stage::capacity,
                                 "cobble::segmented_reduce::portable", call.why_portable());
 }
 

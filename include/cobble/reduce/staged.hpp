@@ -2,7 +2,7 @@
 
 // A stretch of elements in scratch, read by wide loads, whose short ranges single threads can reduce.
 
-#include <cobble/reduce/folder.hpp>
+#include <cobble/reduce/thread_reducer.hpp>
 #include <cobble/team/reduce.hpp>
 
 namespace cobble::detail {

@@ -66,7 +66,7 @@ private:
   Source source_;
   Axis row_;
   Walk rows_;
-  Divider sharers_;
+  FastDivmod sharers_;
 };
 
 /// Each host thread takes one stretch of the view and hands it over in runs, to `add(source, run)`.
@@ -99,7 +99,7 @@ private:
 };
 
 /// A reduction's input, and what to do once its traversal is chosen: `start(traversal, name, reason)`.
-template <class Source, class Start> struct TraversalJob {
+template <class Source, class Start> struct TraversalParams {
   Source source;
   Axes axes;
   KernelNames names;
@@ -107,13 +107,13 @@ template <class Source, class Start> struct TraversalJob {
 };
 
 template <class Exec, class Source, class Start>
-void traverse_portably(const Call& call, const Exec& /*exec*/, const TraversalJob<Source, Start>& job) {
+void traverse_portably(const Call& call, const Exec& /*exec*/, const TraversalParams<Source, Start>& params) {
   using Contiguous = ContiguousTraversal<Exec, Source, PlainLoads>;
-  if (Contiguous::takes(job.source, job.axes)) {
-    job.start(Contiguous{job.source, job.axes.size()}, job.names.portable, call.why_portable());
+  if (Contiguous::takes(params.source, params.axes)) {
+    params.start(Contiguous{params.source, params.axes.size()}, params.names.portable, call.why_portable());
   } else {
-    job.start(StridedTraversal<Exec, Source>(job.source, job.axes), job.names.strided,
-              "the elements are not one stretch that wide loads can read");
+    params.start(StridedTraversal<Exec, Source>(params.source, params.axes), params.names.strided,
+                 "the elements are not one stretch that wide loads can read");
   }
 }
 

@@ -11,23 +11,23 @@
 namespace cobble::detail {
 
 template <CpuSpace Exec, class Source, class Start>
-void traverse_tuned(const Call& /*call*/, const Exec& /*exec*/, const TraversalJob<Source, Start>& job) {
-  job.start(HostTraversal<Exec, Source>(job.source, job.axes), job.names.host, "host space");
+void traverse_tuned(const Call& /*call*/, const Exec& /*exec*/, const TraversalParams<Source, Start>& params) {
+  params.start(HostTraversal<Exec, Source>(params.source, params.axes), params.names.host, "host space");
 }
 
 template <GpuSpace Exec, class Source, class Start>
-void traverse_tuned(const Call& call, const Exec& exec, const TraversalJob<Source, Start>& job) {
-  traverse_portably(call, exec, job);
+void traverse_tuned(const Call& call, const Exec& exec, const TraversalParams<Source, Start>& params) {
+  traverse_portably(call, exec, params);
 }
 
 template <class Exec, class Source, class Start>
 void traverse(const Call& call, const Exec& exec, const Source& source, const Axes& axes, const KernelNames& names,
               Start start) {
-  const TraversalJob<Source, Start> job{source, simplified(axes, &Offsets::x), names, start};
+  const TraversalParams<Source, Start> params{source, simplified(axes, &Offsets::x), names, start};
   if (call.path == Path::portable) {
-    traverse_portably(call, exec, job);
+    traverse_portably(call, exec, params);
   } else {
-    traverse_tuned(call, exec, job);
+    traverse_tuned(call, exec, params);
   }
 }
 

@@ -2,7 +2,7 @@
 
 // The reduction of a whole view, in one launch.
 
-#include <cobble/reduce/folder.hpp>
+#include <cobble/reduce/thread_reducer.hpp>
 #include <cobble/reduce/traverse.hpp>
 #include <cobble/team/reduce.hpp>
 #include <cobble/view/checks.hpp>
@@ -31,7 +31,7 @@ template <class Exec, class Traversal, class Recipe, class Out> struct ReduceWho
   static constexpr Index scratch = larger(team_reduce_bytes<Value>, last_team_bytes);
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
-    Folder<Value, decltype(recipe.op), decltype(recipe.map)> mine(recipe.op, recipe.map);
+    ThreadReducer<Value, decltype(recipe.op), decltype(recipe.map)> mine(recipe.op, recipe.map);
     traversal(team, mine);
     Value total = team_reduce(team, mine.total(), recipe.op);
     if (team.count() > 1) {

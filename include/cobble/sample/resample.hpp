@@ -45,8 +45,8 @@ template <class Exec, class Sampler, int ImageRank, class Out, int Rank, class M
   Field<Out> out;
   Map map;
   AxisOrder order;
-  Divider across;
-  Divider down;
+  FastDivmod across;
+  FastDivmod down;
 };
 
 } // namespace detail
@@ -74,7 +74,7 @@ void resample(const Exec& exec, const Texture<Exec, T, Rank>& texture, const Out
        0,
        bytes_in<Element<Out>>(to.size())},
       {.teams = across * down * to.extent[0]},
-      Kernel{texture.sampler(), to, map, order, Divider(across), Divider(down)});
+      Kernel{texture.sampler(), to, map, order, FastDivmod(across), FastDivmod(down)});
 }
 
 } // namespace cobble

@@ -70,7 +70,7 @@ template <class In, class T, class Out> struct Filtering {
     std::optional<Workspace<T, Exec>> memory;
     Weights<T> weights = staged_weights<typename W::memory_space>(exec, order(as_input(filter)), memory);
     if (flipped) weights.flip();
-    run_filter(call, exec, filter_job(in, out, axes, fill, weights));
+    run_filter(call, exec, filter_params(in, out, axes, fill, weights));
   }
 
   template <class Exec, View... Factors> void apply(const Exec& exec, const Separable<Factors...>& filter) const {

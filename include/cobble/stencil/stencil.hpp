@@ -50,19 +50,19 @@ void check_stencil(const char* call, const In& in, const Out& out, const BasicSt
 template <int Radius, bool Reversed, class Exec, class T, int Rank, class F>
 void stencil_in_order(const Call& call, const Exec& exec, const Strided<const T, Rank>& in, const Strided<T, Rank>& out,
                       const F& f, const BasicStencilOptions<Fill<T>>& options) {
-  using Job = StencilJob<T, Rank, Radius, Reversed, F>;
-  const AxisOrder order{{Job::axis_of(0), Job::axis_of(1), Job::axis_of(2)}};
-  Job job{order(in), order(out), {}, 0, {}, options.fill.cell().value_or(T{}), f};
+  using Params = StencilParams<T, Rank, Radius, Reversed, F>;
+  const AxisOrder order{{Params::axis_of(0), Params::axis_of(1), Params::axis_of(2)}};
+  Params params{order(in), order(out), {}, 0, {}, options.fill.cell().value_or(T{}), f};
   for (int i = 0; i < 3; ++i) {
     if (order.axis[i] < 0) continue;
     const Sides sides = options.boundary[order.axis[i]];
-    job.axes[i] = StencilAxis<Radius>(job.in.extent[i], sides);
-    job.dropped[i] = lost_cells(sides.low, job.in.extent[i], Radius, options.steps);
+    params.axes[i] = StencilAxis<Radius>(params.in.extent[i], sides);
+    params.dropped[i] = lost_cells(sides.low, params.in.extent[i], Radius, options.steps);
   }
-  if (options.steps > 0 && std::ranges::all_of(job.axes, &StencilAxis<Radius>::has_free_cells))
-    return run_stencil(call, exec, job, options.steps);
-  for (int i = 0; i < 3; ++i) job.in = slab(job.in, i, job.dropped[i], job.out.extent[i]);
-  copy_slab(exec, job.in, job.out);
+  if (options.steps > 0 && std::ranges::all_of(params.axes, &StencilAxis<Radius>::has_free_cells))
+    return run_stencil(call, exec, params, options.steps);
+  for (int i = 0; i < 3; ++i) params.in = slab(params.in, i, params.dropped[i], params.out.extent[i]);
+  copy_slab(exec, params.in, params.out);
   call.publish_no_kernel(options.steps > 0 ? "the fixed border covers the output"
                                            : "no steps, so the input was copied");
 }

@@ -6,5 +6,5 @@
 
 #ifdef KOKKOS_ENABLE_CUDA
 #include <cobble/stencil/cuda/copies.hpp>
-#include <cobble/stencil/cuda/deep_sheets.hpp>
+#include <cobble/stencil/cuda/deep_streaming.hpp>
 #endif

@@ -31,24 +31,24 @@ public:
   using execution_space = Exec;
   static constexpr int lanes = Lanes;
 
-  KOKKOS_FUNCTION Team(const Thread& thread, const detail::Seat& seat) : thread_(thread), seat_(seat) {}
+  KOKKOS_FUNCTION Team(const Thread& thread, const detail::TeamContext& context) : thread_(thread), context_(context) {}
 
   /// Wraps the member of a Kokkos::TeamPolicy kernel, taking `bytes` of its level-0 scratch. Every thread and
   /// vector lane of the Kokkos team is a thread here, and they must fill whole lane groups.
   KOKKOS_FUNCTION explicit Team(const typename Thread::Member& member, Index bytes = 0)
-      : thread_(member), seat_{member.league_rank(), member.league_size(), nullptr, bytes} {
+      : thread_(member), context_{member.league_rank(), member.league_size(), nullptr, bytes} {
     if (Lanes > 1 && (size() % Lanes != 0 || thread_.hardware_lanes() != Lanes))
       detail::abort_kernel("cobble::Team: the Kokkos team does not fill whole lane groups; use Team<Exec, 1>");
     if (bytes == 0) return;
-    seat_.scratch = static_cast<std::byte*>(
+    context_.scratch = static_cast<std::byte*>(
         member.team_scratch(0).get_shmem_aligned(static_cast<std::size_t>(bytes), detail::scratch_alignment));
-    if (seat_.scratch == nullptr)
+    if (context_.scratch == nullptr)
       detail::abort_kernel("cobble::Team: the policy needs cobble::member_scratch(bytes) of level-0 scratch");
   }
 
   /// Which team this is, of how many.
-  [[nodiscard]] KOKKOS_FUNCTION Index index() const { return seat_.index; }
-  [[nodiscard]] KOKKOS_FUNCTION Index count() const { return seat_.count; }
+  [[nodiscard]] KOKKOS_FUNCTION Index index() const { return context_.index; }
+  [[nodiscard]] KOKKOS_FUNCTION Index count() const { return context_.count; }
 
   /// Which thread of the team this is, of how many.
   [[nodiscard]] KOKKOS_FUNCTION int rank() const { return thread_.rank(); }
@@ -89,9 +89,9 @@ public:
   /// Takes the next `scratch_bytes<T>(count)` of scratch, uninitialised. All threads make the same calls in
   /// the same order. A copy of the Team takes its own way from here, so what the copy takes is temporary.
   template <class T> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T* scratch(Index count) const {
-    std::byte* start = seat_.scratch + taken_;
+    std::byte* start = context_.scratch + taken_;
     taken_ += scratch_bytes<T>(count);
-    if (taken_ > seat_.scratch_bytes)
+    if (taken_ > context_.scratch_bytes)
       detail::abort_kernel("cobble::Team: the kernel takes more scratch than its launch asked for");
     if constexpr (alignof(T) > detail::scratch_alignment)
       start += -reinterpret_cast<std::uintptr_t>(start) % alignof(T);
@@ -119,7 +119,7 @@ private:
   }
 
   Thread thread_;
-  detail::Seat seat_;
+  detail::TeamContext context_;
   mutable Index taken_ = 0;
 };
 

@@ -10,16 +10,16 @@ namespace cobble::detail {
 
 /// Division of a value from 0 by one that the host knows. GPUs have no divide instruction, so the value is
 /// multiplied by a rounded-up reciprocal of 64 bits, which is exact for every Index.
-class Divider {
+class FastDivmod {
 public:
   struct Result {
     Index quotient;
     Index remainder;
   };
 
-  Divider() = default;
+  FastDivmod() = default;
 
-  explicit Divider(Index divisor)
+  explicit FastDivmod(Index divisor)
       : divisor_(divisor > 0 ? divisor : 1), reciprocal_(0),
         shift_(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(divisor_ - 1)))) {
     // The long division of 2^(63 + shift) - 1 by the divisor.
@@ -54,7 +54,7 @@ public:
 
   explicit Walk(const Axes& axes) : last_(axes.rank > 0 ? axes.rank - 1 : 0), size_(axes.size()) {
     for (int i = 0; i < axes.rank; ++i) {
-      extent_[i] = Divider(axes.axis[i].extent);
+      extent_[i] = FastDivmod(axes.axis[i].extent);
       stride_[i] = axes.axis[i].stride;
     }
   }
@@ -75,7 +75,7 @@ public:
 private:
   int last_ = 0;
   Index size_ = 1;
-  Divider extent_[max_rank];
+  FastDivmod extent_[max_rank];
   Offsets stride_[max_rank];
 };
 

@@ -43,7 +43,7 @@ __device__ __forceinline__ void enter_cuda_team(const Kernel& kernel, const Grid
   static_assert(TakesTeam<Kernel, Team>::value);
   if constexpr (StartsEarly<Kernel>) await_last_kernel();
   kernel(Team(CudaThread(static_cast<int>(threadIdx.x), threads),
-              Seat{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch}));
+              TeamContext{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch}));
 }
 
 // __grid_constant__ lets a kernel index its own arrays in the constant bank, with no copy for each thread.

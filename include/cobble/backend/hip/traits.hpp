@@ -35,7 +35,7 @@ __global__ __launch_bounds__(most_hip_threads<Kernel>) void hip_teams(const Kern
   static_assert(TakesTeam<Kernel, Team>::value);
   const int threads = fixed_threads<Kernel> > 0 ? fixed_threads<Kernel> : grid.threads;
   first_argument<Kernel>()(Team(HipThread(static_cast<int>(threadIdx.x), threads),
-                                Seat{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch}));
+                                TeamContext{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch}));
 }
 
 /// At the top clock, which is given in kHz; 0 for an architecture whose rates are not known here.

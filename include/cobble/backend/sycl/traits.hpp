@@ -107,10 +107,10 @@ struct SyclRuntime {
         const sycl::local_accessor<Line> scratch(
             static_cast<std::size_t>(std::max<Index>(ceil_div(grid.scratch, scratch_alignment), 1)), handler);
         handler.parallel_for(range, [=](sycl::nd_item<2> item) [[sycl::reqd_sub_group_size(COBBLE_SYCL_LANES)]] {
-          const Seat seat{grid.first + static_cast<Index>(item.get_group(1)), grid.total,
-                          reinterpret_cast<std::byte*>(&scratch[0]), grid.scratch};
+          const TeamContext context{grid.first + static_cast<Index>(item.get_group(1)), grid.total,
+                                    reinterpret_cast<std::byte*>(&scratch[0]), grid.scratch};
           argument.kernel()(
-              Team(SyclThread(item, fixed_threads<Kernel> > 0 ? fixed_threads<Kernel> : grid.threads), seat));
+              Team(SyclThread(item, fixed_threads<Kernel> > 0 ? fixed_threads<Kernel> : grid.threads), context));
         });
       });
       keep_order(exec.sycl_queue());

@@ -15,24 +15,25 @@
 namespace cobble::detail {
 
 /// The CUDA kernels count along k in bytes, and along the other axes in elements, with 32 bits.
-template <class Job> bool fits_cuda_kernels(const Job& job) {
-  return job.k() > 0 && job.k() >> 27 == 0 && std::max({job.m(), job.n(), job.batches}) >> 30 == 0;
+template <class Params> bool fits_cuda_kernels(const Params& params) {
+  return params.k() > 0 && params.k() >> 27 == 0 && std::max({params.m(), params.n(), params.batches}) >> 30 == 0;
 }
 
-template <class Format, class Job>
-void gemm_on_tensor_cores(const Call& call, const Kokkos::Cuda& exec, const Job& job, std::string reason) {
-  constexpr bool doubles = std::same_as<typename Job::Factor, double>;
+template <class Format, class Params>
+void gemm_on_tensor_cores(const Call& call, const Kokkos::Cuda& exec, const Params& params, std::string reason) {
+  constexpr bool doubles = std::same_as<typename Params::Factor, double>;
   const auto needs_packing = [](const auto& operand) {
     return Format::converts || !(doubles ? has_dense_lines(operand) : has_wide_lines(operand));
   };
-  const bool pack_a = needs_packing(job.a);
-  const bool pack_b = needs_packing(flipped(job.b));
+  const bool pack_a = needs_packing(params.a);
+  const bool pack_b = needs_packing(flipped(params.b));
   if (call.wants_report() && (pack_a || pack_b))
     reason += pack_a && pack_b ? "; both operands packed" : "; one operand packed";
-  with_packed<Format>(exec, job, pack_a, pack_b, [&](const Job& packed) {
+  with_packed<Format>(exec, params, pack_a, pack_b, [&](const Params& packed) {
 #ifdef COBBLE_ENABLE_HOPPER
     if constexpr (!doubles) {
-      if (compiled_architecture<Job>(exec).has_wgmma) return gemm_by_wgmma<Format>(call, exec, packed, reason.c_str());
+      if (compiled_architecture<Params>(exec).has_wgmma)
+        return gemm_by_wgmma<Format>(call, exec, packed, reason.c_str());
     }
 #endif
     const bool could_be_faster = !doubles && exec.cuda_device_prop().major == 9;
@@ -41,38 +42,38 @@ void gemm_on_tensor_cores(const Call& call, const Kokkos::Cuda& exec, const Job&
   });
 }
 
-template <class Job>
-void gemm_in_precision(const Call& call, const Kokkos::Cuda& exec, const Job& job, Precision precision) {
+template <class Params>
+void gemm_in_precision(const Call& call, const Kokkos::Cuda& exec, const Params& params, Precision precision) {
   // Below this a float product's own error is the smaller, and splitting the operands costs more than it saves.
   constexpr Index least_split_depth = 512;
-  if (precision == Precision::full) return gemm_of_floats(call, exec, job, "");
-  if (compiled_architecture<Job>(exec).version < 80)
-    return gemm_of_floats(call, exec, job, "; full precision, as tf32 needs sm_80");
-  if (precision == Precision::tf32) return gemm_on_tensor_cores<Tf32Format>(call, exec, job, "tf32");
-  if (job.k() < least_split_depth)
-    return gemm_of_floats(call, exec, job, "; full precision, as k is too short to split");
-  gemm_on_tensor_cores<SplitFormat>(call, exec, job, "split floats");
+  if (precision == Precision::full) return gemm_of_floats(call, exec, params, "");
+  if (compiled_architecture<Params>(exec).version < 80)
+    return gemm_of_floats(call, exec, params, "; full precision, as tf32 needs sm_80");
+  if (precision == Precision::tf32) return gemm_on_tensor_cores<Tf32Format>(call, exec, params, "tf32");
+  if (params.k() < least_split_depth)
+    return gemm_of_floats(call, exec, params, "; full precision, as k is too short to split");
+  gemm_on_tensor_cores<SplitFormat>(call, exec, params, "split floats");
 }
 
-template <class Job>
-  requires Job::ordinary && (std::floating_point<typename Job::Factor> || HalfPrecision<typename Job::Factor>)
-const char* gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Job& job, Precision precision) {
-  using T = typename Job::Factor;
-  if (!fits_cuda_kernels(job)) return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30";
-  if (!std::same_as<T, float> && compiled_architecture<Job>(exec).version < 80) return "the CUDA kernel needs sm_80";
-  if (suits_direct_kernel(job)) {
+template <class Params>
+  requires Params::ordinary && (std::floating_point<typename Params::Factor> || HalfPrecision<typename Params::Factor>)
+const char* gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& params, Precision precision) {
+  using T = typename Params::Factor;
+  if (!fits_cuda_kernels(params)) return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30";
+  if (!std::same_as<T, float> && compiled_architecture<Params>(exec).version < 80) return "the CUDA kernel needs sm_80";
+  if (suits_direct_kernel(params)) {
     if constexpr (std::same_as<T, double>) {
-      if (!job.out.c.interleaved()) {
-        gemm_of_small_doubles(call, exec, job, remark_on_full(precision));
+      if (!params.out.c.interleaved()) {
+        gemm_of_small_doubles(call, exec, params, remark_on_full(precision));
         return nullptr;
       }
     }
     return "a batch of tiny matrices";
   }
   if constexpr (std::same_as<T, float>) {
-    gemm_in_precision(call, exec, job, precision);
+    gemm_in_precision(call, exec, params, precision);
   } else {
-    gemm_on_tensor_cores<PlainFormat<T>>(call, exec, job, std::same_as<T, double> ? "double" : "16-bit factors");
+    gemm_on_tensor_cores<PlainFormat<T>>(call, exec, params, std::same_as<T, double> ? "double" : "16-bit factors");
   }
   return nullptr;
 }

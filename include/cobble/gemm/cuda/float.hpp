@@ -2,11 +2,11 @@
 
 // The CUDA kernel for floats in full precision, which the tensor cores do not have.
 
+#include <cobble/gemm/cuda/mainloop.hpp>
 #include <cobble/gemm/cuda/operands.hpp>
-#include <cobble/gemm/cuda/ring.hpp>
 #include <cobble/gemm/cuda/slices.hpp>
-#include <cobble/gemm/parts.hpp>
 #include <cobble/gemm/register_tile.hpp>
+#include <cobble/gemm/split_k.hpp>
 
 namespace cobble::detail {
 
@@ -18,7 +18,7 @@ template <bool AnyWide> struct CudaFloatTiles {
                                               {32, 32, 16, 4, 4, 3, 12, 50}};
 };
 
-template <class Job, class Table, std::size_t Entry, bool WideA, bool WideB> struct CudaFloatGemm {
+template <class Params, class Table, std::size_t Entry, bool WideA, bool WideB> struct CudaFloatGemm {
   static constexpr model::GemmTile shape = Table::tiles[Entry];
   static constexpr int depth = shape.depth;
   static constexpr int stages = shape.stages;
@@ -39,43 +39,43 @@ template <class Job, class Table, std::size_t Entry, bool WideA, bool WideB> str
   __device__ static TileB tile_of_b(std::byte* stage) { return TileB(reinterpret_cast<float*>(stage + TileA::bytes)); }
 
   __device__ void operator()(const Team<Kokkos::Cuda>& team) const {
-    const GemmPiece piece = job.pieces(team.index());
-    std::byte* const ring = team.scratch<std::byte>(scratch);
-    SlicesOfA a(job.columns_of_a(piece), piece.top, team.rank());
-    SlicesOfB b(job.rows_of_b(piece), piece.left, team.rank());
+    const WorkTile work = params.scheduler(team.index());
+    std::byte* const pipeline = team.scratch<std::byte>(scratch);
+    SlicesOfA a(params.columns_of_a(work), work.top, team.rank());
+    SlicesOfB b(params.rows_of_b(work), work.left, team.rank());
     Sums sums(team.rank(), 0);
-    int uncopied = static_cast<int>(piece.depth);
+    int uncopied = static_cast<int>(work.depth);
     for_each_step<stages, depth, stage_bytes>(
-        team, ring, (uncopied + depth - 1) / depth,
+        team, pipeline, (uncopied + depth - 1) / depth,
         [&](std::byte* stage, int k) {
           copy_share<SlicesOfA::parts, depth>(k, [&](int part) { a.copy(part, tile_of_a(stage), uncopied); });
           copy_share<SlicesOfB::parts, depth>(k, [&](int part) { b.copy(part, tile_of_b(stage), uncopied); });
         },
         [&] { uncopied -= depth; },
         [&](std::byte* stage, int k) { return sums.read(tile_of_a(stage), tile_of_b(stage), k); },
-        [&](const typename Sums::Factors& factors, int /*k*/) { sums.add(job.ring, factors); });
-    sums.write(team, typename Sums::Outgoing(reinterpret_cast<float*>(ring)), job, piece);
+        [&](const typename Sums::Factors& factors, int /*k*/) { sums.add(params.ring, factors); });
+    sums.write(team, typename Sums::Outgoing(reinterpret_cast<float*>(pipeline)), params, work);
   }
 
-  Job job;
+  Params params;
 };
 
-template <class Table, bool WideA, bool WideB, class Job>
-void run_float_tiles(const Call& call, const Kokkos::Cuda& exec, const Job& job, const char* remark) {
+template <class Table, bool WideA, bool WideB, class Params>
+void run_float_tiles(const Call& call, const Kokkos::Cuda& exec, const Params& params, const char* remark) {
   constexpr const char* reasons[] = {"float; the layouts allow no wide copies", "float; wide copies of one operand",
                                      "float; wide copies of both operands"};
-  with_plan<Table>(exec, job, [&]<std::size_t Entry>(const Job& cut) {
-    using Kernel = CudaFloatGemm<Job, Table, Entry, WideA, WideB>;
+  with_plan<Table>(exec, params, [&]<std::size_t Entry>(const Params& cut) {
+    using Kernel = CudaFloatGemm<Params, Table, Entry, WideA, WideB>;
     run_gemm(call, exec, {"cobble::gemm::cuda", reasons[int{WideA} + int{WideB}], remark}, Kernel::shape,
-             {.teams = cut.pieces.count(), .scratch = Kernel::scratch}, Kernel{cut});
+             {.teams = cut.scheduler.count(), .scratch = Kernel::scratch}, Kernel{cut});
   });
 }
 
-template <class Job>
-void gemm_of_floats(const Call& call, const Kokkos::Cuda& exec, const Job& job, const char* remark) {
-  with_flags(has_wide_rows(flipped(job.a)), has_wide_rows(job.b), [&]<bool WideA, bool WideB>() {
+template <class Params>
+void gemm_of_floats(const Call& call, const Kokkos::Cuda& exec, const Params& params, const char* remark) {
+  with_flags(has_wide_rows(flipped(params.a)), has_wide_rows(params.b), [&]<bool WideA, bool WideB>() {
     using Table = CudaFloatTiles<(WideA || WideB)>;
-    run_float_tiles<Table, WideA, WideB>(call, exec, job, remark);
+    run_float_tiles<Table, WideA, WideB>(call, exec, params, remark);
   });
 }
 

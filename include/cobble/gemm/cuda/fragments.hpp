@@ -12,8 +12,8 @@ template <class Total> using OutgoingFragments = Tile<Total, 16, 32, 8>;
 /// a kernel holds the code that finishes sums only once.
 template <int Rows, int Cols, class Total, class Output>
 __device__ __forceinline__ void write_fragments(const Team<Kokkos::Cuda>& team, const Total (&sums)[Rows * Cols / 32],
-                                                std::byte* scratch, const Output& out, const GemmPiece& piece,
-                                                Index top, Index left) {
+                                                std::byte* scratch, const Output& out, const WorkTile& work, Index top,
+                                                Index left) {
   using Outgoing = OutgoingFragments<Total>;
   constexpr int across = Cols / Outgoing::cols;
   constexpr int turns = Rows / Outgoing::rows * across;
@@ -30,7 +30,7 @@ __device__ __forceinline__ void write_fragments(const Team<Kokkos::Cuda>& team, 
                    &outgoing(team.lane() / 4 + pair % 2 * 8, pair / 2 * 8 + team.lane() % 4 * 2));
     }
     team.lane_barrier();
-    out.template write_tile<32>(piece, outgoing, top + turn / across * Outgoing::rows,
+    out.template write_tile<32>(work, outgoing, top + turn / across * Outgoing::rows,
                                 left + turn % across * Outgoing::cols, 1, team.lane());
     team.lane_barrier();
   }

@@ -3,7 +3,7 @@
 // One operand's slices for the mma.sync kernel: how they lie in shared memory, get there, and are read.
 
 #include <cobble/gemm/cuda/formats.hpp>
-#include <cobble/gemm/cuda/ring.hpp>
+#include <cobble/gemm/cuda/mainloop.hpp>
 #include <cobble/view/strided.hpp>
 
 namespace cobble::detail {

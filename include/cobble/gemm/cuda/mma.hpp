@@ -1,12 +1,12 @@
 #pragma once
 
-// The tensor-core kernel for sm_80 and later: cp.async fills a ring of slices, and each warp multiplies its own
+// The tensor-core kernel for sm_80 and later: cp.async fills a pipeline of slices, and each warp multiplies its own
 // block of the tile by mma.sync.
 
 #include <cobble/gemm/cuda/fragments.hpp>
 #include <cobble/gemm/cuda/lines.hpp>
 #include <cobble/gemm/cuda/operands.hpp>
-#include <cobble/gemm/parts.hpp>
+#include <cobble/gemm/split_k.hpp>
 
 namespace cobble::detail {
 
@@ -27,9 +27,9 @@ template <> struct MmaTiles<PlainFormat<double>> {
       {128, 128, 16, 8, 8, 4, 1, 122}, {64, 64, 16, 4, 8, 4, 3, 112}, {32, 32, 16, 2, 8, 3, 8, 70}};
 };
 
-template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA, bool AcrossB> struct MmaGemm {
-  using T = typename Job::Factor;
-  using Total = typename Job::Total;
+template <class Format, class Params, class Table, std::size_t Entry, bool AcrossA, bool AcrossB> struct MmaGemm {
+  using T = typename Params::Factor;
+  using Total = typename Params::Total;
   static constexpr model::GemmTile shape = Table::tiles[Entry];
   static constexpr int depth = shape.depth;
   static constexpr int stages = shape.stages;
@@ -70,12 +70,12 @@ template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA,
   }
 
   __device__ void operator()(const Team<Kokkos::Cuda>& team) const {
-    const GemmPiece piece = job.pieces(team.index());
-    std::byte* const ring = team.scratch<std::byte>(scratch);
+    const WorkTile work = params.scheduler(team.index());
+    std::byte* const pipeline = team.scratch<std::byte>(scratch);
     const int top = team.group() / warps_across * warp_rows;
     const int left = team.group() % warps_across * warp_cols;
-    CopierOfA a(job.columns_of_a(piece), piece.top, team.rank());
-    CopierOfB b(job.rows_of_b(piece), piece.left, team.rank());
+    CopierOfA a(params.columns_of_a(work), work.top, team.rank());
+    CopierOfB b(params.rows_of_b(work), work.left, team.rank());
     const ReaderOfA from_a(top, team.lane());
     const ReaderOfB from_b(left, team.lane());
     Total sums[thread_sums] = {};
@@ -108,39 +108,41 @@ template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA,
         }
       }
     };
-    for_each_step<stages, line_steps, stage_bytes>(team, ring, (static_cast<int>(piece.depth) + depth - 1) / depth,
+    for_each_step<stages, line_steps, stage_bytes>(team, pipeline, (static_cast<int>(work.depth) + depth - 1) / depth,
                                                    copy, advance, read, add);
-    write_fragments<warp_rows, warp_cols>(team, sums, ring + team.group() * OutgoingFragments<Total>::bytes, job.out,
-                                          piece, piece.top + top, piece.left + left);
+    write_fragments<warp_rows, warp_cols>(team, sums, pipeline + team.group() * OutgoingFragments<Total>::bytes,
+                                          params.out, work, work.top + top, work.left + left);
   }
 
-  Job job;
+  Params params;
   bool wide;
 };
 
 /// Calls `start.operator()<AcrossA, AcrossB>()` for the way that the operands' lines run. Converted ones run along k.
-template <class Format, class Job, class Start> void with_line_directions(const Job& job, Start start) {
+template <class Format, class Params, class Start> void with_line_directions(const Params& params, Start start) {
   if constexpr (Format::converts) {
     start.template operator()<false, false>();
   } else {
-    with_flags(!runs_along_rows(job.a), !runs_along_rows(flipped(job.b)), start);
+    with_flags(!runs_along_rows(params.a), !runs_along_rows(flipped(params.b)), start);
   }
 }
 
-template <class Format, class Table, bool AcrossA, bool AcrossB, class Job>
-void run_mma_tiles(const Call& call, const Kokkos::Cuda& exec, const Job& job, const char* reason, const char* remark) {
-  const bool wide = has_wide_lines(job.a) && has_wide_lines(flipped(job.b));
-  with_plan<Table>(exec, job, [&]<std::size_t Entry>(const Job& cut) {
-    using Kernel = MmaGemm<Format, Job, Table, Entry, AcrossA, AcrossB>;
+template <class Format, class Table, bool AcrossA, bool AcrossB, class Params>
+void run_mma_tiles(const Call& call, const Kokkos::Cuda& exec, const Params& params, const char* reason,
+                   const char* remark) {
+  const bool wide = has_wide_lines(params.a) && has_wide_lines(flipped(params.b));
+  with_plan<Table>(exec, params, [&]<std::size_t Entry>(const Params& cut) {
+    using Kernel = MmaGemm<Format, Params, Table, Entry, AcrossA, AcrossB>;
     run_gemm(call, exec, {"cobble::gemm::mma", reason, remark}, Kernel::shape,
-             {.teams = cut.pieces.count(), .scratch = Kernel::scratch}, Kernel{cut, wide});
+             {.teams = cut.scheduler.count(), .scratch = Kernel::scratch}, Kernel{cut, wide});
   });
 }
 
-template <class Format, class Job>
-void gemm_by_mma(const Call& call, const Kokkos::Cuda& exec, const Job& job, const char* reason, const char* remark) {
-  with_line_directions<Format>(job, [&]<bool AcrossA, bool AcrossB>() {
-    run_mma_tiles<Format, MmaTiles<Format>, AcrossA, AcrossB>(call, exec, job, reason, remark);
+template <class Format, class Params>
+void gemm_by_mma(const Call& call, const Kokkos::Cuda& exec, const Params& params, const char* reason,
+                 const char* remark) {
+  with_line_directions<Format>(params, [&]<bool AcrossA, bool AcrossB>() {
+    run_mma_tiles<Format, MmaTiles<Format>, AcrossA, AcrossB>(call, exec, params, reason, remark);
   });
 }
 

@@ -4,7 +4,7 @@
 // where narrow loads would slow every use of every element.
 
 #include <cobble/gemm/cuda/formats.hpp>
-#include <cobble/gemm/job.hpp>
+#include <cobble/gemm/params.hpp>
 #include <cobble/team/transfer.hpp>
 
 #include <optional>
@@ -22,8 +22,8 @@ template <class Format, class T> struct PackLines {
   struct Operand {
     Matrices<const T> from;
     Matrices<T> to;
-    Divider across;
-    Divider down;
+    FastDivmod across;
+    FastDivmod down;
     Index teams = 0;
   };
 
@@ -53,34 +53,37 @@ template <class Format, class T> struct PackLines {
   Operand operands[2];
 };
 
-/// Calls `multiply(job)` with A, B or both replaced by lines of the format that run along k.
-template <class Format, class Job, class Multiply>
-void with_packed(const Kokkos::Cuda& exec, Job job, bool pack_a, bool pack_b, Multiply multiply) {
-  using T = typename Job::Factor;
+/// Calls `multiply(params)` with A, B or both replaced by lines of the format that run along k.
+template <class Format, class Params, class Multiply>
+void with_packed(const Kokkos::Cuda& exec, Params params, bool pack_a, bool pack_b, Multiply multiply) {
+  using T = typename Params::Factor;
   using Kernel = PackLines<Format, T>;
-  if (!pack_a && !pack_b) return multiply(job);
+  if (!pack_a && !pack_b) return multiply(params);
 
-  const Index pitch = ceil_div(job.k(), Format::depth) * Kernel::line_words;
-  const Index depth = Format::converts ? pitch : job.k();
-  job.given_k = job.k();
+  const Index pitch = ceil_div(params.k(), Format::depth) * Kernel::line_words;
+  const Index depth = Format::converts ? pitch : params.k();
+  params.given_k = params.k();
   Kernel kernel;
   std::optional<Workspace<T, Kokkos::Cuda>> memory[2];
   const auto packed = [&](int which, const Matrices<const T>& from) -> Matrices<const T> {
-    const Index count = from.step == 0 ? 1 : job.batches;
+    const Index count = from.step == 0 ? 1 : params.batches;
     const Index step = from.step == 0 ? 0 : from.rows() * pitch;
     T* const data = memory[which].emplace(exec, count * from.rows() * pitch).data();
-    job.packing_bytes += bytes_of<T> * count * from.rows() * (from.cols() + pitch);
+    params.packing_bytes += bytes_of<T> * count * from.rows() * (from.cols() + pitch);
     const Index across = ceil_div(from.cols(), Kernel::side);
     const Index down = ceil_div(from.rows(), Kernel::side);
-    kernel.operands[which] = {
-        from, {{data, {from.rows(), depth}, {pitch, 1}}, step}, Divider(across), Divider(down), across * down * count};
+    kernel.operands[which] = {from,
+                              {{data, {from.rows(), depth}, {pitch, 1}}, step},
+                              FastDivmod(across),
+                              FastDivmod(down),
+                              across * down * count};
     return {{data, {from.rows(), depth}, {pitch, 1}}, step};
   };
-  if (pack_b) job.b = flipped(packed(1, flipped(job.b)));
-  if (pack_a) job.a = packed(0, job.a);
+  if (pack_b) params.b = flipped(packed(1, flipped(params.b)));
+  if (pack_a) params.a = packed(0, params.a);
   launch(exec, "cobble::gemm::pack",
          {.teams = kernel.operands[0].teams + kernel.operands[1].teams, .scratch = Kernel::Block::bytes}, kernel);
-  multiply(job);
+  multiply(params);
 }
 
 } // namespace cobble::detail

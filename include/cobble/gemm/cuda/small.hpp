@@ -4,12 +4,12 @@
 // between warps, so each warp loads the fragments of its own straight to registers.
 
 #include <cobble/backend/cuda/mma.hpp>
-#include <cobble/gemm/job.hpp>
+#include <cobble/gemm/params.hpp>
 
 namespace cobble::detail {
 
 /// C is at most Side x Side.
-template <class Job, int Side> struct SmallDoubleGemm {
+template <class Params, int Side> struct SmallDoubleGemm {
   static constexpr int threads = 128;
   static constexpr int warps = threads / 32;
   static constexpr int blocks = Side / 8;
@@ -17,21 +17,21 @@ template <class Job, int Side> struct SmallDoubleGemm {
 
   __device__ void operator()(const Team<Kokkos::Cuda>& team) const {
     const Index batch = team.index() * warps + team.group();
-    if (batch >= job.batches) return;
-    const auto m = static_cast<int>(job.m());
-    const auto n = static_cast<int>(job.n());
+    if (batch >= params.batches) return;
+    const auto m = static_cast<int>(params.m());
+    const auto n = static_cast<int>(params.n());
     const int row = team.lane() / 4;
     const int place = team.lane() % 4;
     // B's columns are dealt so that a lane's two sums are 4 apart, and each store of a row fills a sector.
     const int col = row / 2 + row % 2 * 4;
 
-    const Matrix<const double> a = flipped(job.a[batch]);
-    const Matrix<const double> b = job.b[batch];
+    const Matrix<const double> a = flipped(params.a[batch]);
+    const Matrix<const double> b = params.b[batch];
     const double* from_a = &a(place, row);
     const double* from_b = &b(place, col);
     double sums[blocks][blocks][2] = {};
     COBBLE_KEEP_ROLLED
-    for (auto left = static_cast<int>(job.k()); left > 0; left -= 4 * steps) {
+    for (auto left = static_cast<int>(params.k()); left > 0; left -= 4 * steps) {
       double of_a[steps][blocks];
       double of_b[steps][blocks];
       COBBLE_UNROLL
@@ -55,22 +55,22 @@ template <class Job, int Side> struct SmallDoubleGemm {
       COBBLE_UNROLL
       for (int j = 0; j < 2 * blocks; ++j)
         if (8 * i + row < m && 4 * j + place < n)
-          job.out.write_whole(batch, 8 * i + row, 4 * j + place, sums[i][j / 2][j % 2]);
+          params.out.write_whole(batch, 8 * i + row, 4 * j + place, sums[i][j / 2][j % 2]);
     }
   }
 
-  Job job;
+  Params params;
 };
 
 /// C must be at most 16 x 16.
-template <int Side = 8, class Job>
-void gemm_of_small_doubles(const Call& call, const Kokkos::Cuda& exec, const Job& job, const char* remark) {
+template <int Side = 8, class Params>
+void gemm_of_small_doubles(const Call& call, const Kokkos::Cuda& exec, const Params& params, const char* remark) {
   if constexpr (Side < 16) {
-    if (std::max(job.m(), job.n()) > Side) return gemm_of_small_doubles<16>(call, exec, job, remark);
+    if (std::max(params.m(), params.n()) > Side) return gemm_of_small_doubles<16>(call, exec, params, remark);
   }
-  using Kernel = SmallDoubleGemm<Job, Side>;
+  using Kernel = SmallDoubleGemm<Params, Side>;
   run_gemm(call, exec, {"cobble::gemm::small", "a batch of tiny matrices of doubles", remark}, {Side, Side, Side},
-           {.teams = ceil_div(job.batches, Kernel::warps)}, Kernel{job});
+           {.teams = ceil_div(params.batches, Kernel::warps)}, Kernel{params});
 }
 
 } // namespace cobble::detail

@@ -1,10 +1,10 @@
 #pragma once
 
-// The tensor-core kernel for sm_90a. Teams stay resident and take pieces in turn. In each, one thread keeps the
-// copy engine filling a ring of slices, also while the last piece is written, and each other warpgroup multiplies 64
-// rows. The teams of a cluster have the same columns, so each copies its share of B to all.
+// A persistent, warp-specialised GEMM for sm_90a. In each team one thread keeps a TMA pipeline full, also while the
+// last work tile is written, and each other warpgroup multiplies 64 rows. The teams of a cluster have the same columns,
+// so each copies its share of B to all.
 
-#include <cobble/backend/cuda/tensor_copy.hpp>
+#include <cobble/backend/cuda/tma.hpp>
 #include <cobble/backend/cuda/wgmma.hpp>
 #include <cobble/gemm/cuda/mma.hpp>
 
@@ -24,12 +24,12 @@ template <> struct WgmmaTiles<SplitFormat> {
   static constexpr model::GemmTile tiles[] = {{256, 128, 32, 2, 32, 6, 1, 700, 2}, {64, 64, 32, 2, 16, 6, 2, 320}};
 };
 
-/// The copy engine moves squares of this many lines of 128 bytes.
+/// TMA moves squares of this many lines of 128 bytes.
 inline constexpr int box_lines = 64;
 inline constexpr int box_bytes = box_lines * line_bytes;
 
-/// A place in a ring, and the parity of the lap.
-template <int Stages> struct RingCursor {
+/// A place in a pipeline, and the parity of the lap.
+template <int Stages> struct PipelineState {
   __device__ __forceinline__ void advance() {
     if (++stage < Stages) return;
     stage = 0;
@@ -40,8 +40,8 @@ template <int Stages> struct RingCursor {
   int lap = 0;
 };
 
-template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA, bool AcrossB> struct WgmmaGemm {
-  using C = typename decltype(Job::out)::Element;
+template <class Format, class Params, class Table, std::size_t Entry, bool AcrossA, bool AcrossB> struct WgmmaGemm {
+  using C = typename decltype(Params::out)::Element;
   static constexpr model::GemmTile shape = Table::tiles[Entry];
   static constexpr int cluster = shape.cluster;
   static constexpr int rows = shape.rows / cluster;
@@ -57,7 +57,7 @@ template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA,
 
   /// The swizzle takes its pattern from the address.
   struct alignas(8 * line_bytes) Shared {
-    std::byte ring[stages][stage_bytes];
+    std::byte pipeline[stages][stage_bytes];
     std::byte outgoing[summing_warps][2 * store_bytes];
     ScratchBarrier full[stages];
     ScratchBarrier empty[stages];
@@ -74,40 +74,40 @@ template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA,
     // By a shuffle, so that the compiler knows it to be the same in all lanes.
     const int warp = team.shuffle(team.group(), 0);
     if (warp < summing_warps) {
-      sum_pieces(team, shared, warp);
+      consume(team, shared, warp);
     } else if (team.lane() == 0) {
-      copy_pieces(team, shared);
+      produce(team, shared);
     }
     team.lane_barrier();
     cluster_barrier(); // No team's barriers may vanish while another can still arrive at them.
   }
 
   template <class Visit>
-  __device__ __forceinline__ void for_each_piece(const Team<Kokkos::Cuda>& team, Visit visit) const {
-    for (Index number = team.index() / cluster; number < job.pieces.count(); number += team.count() / cluster) {
-      GemmPiece piece = job.pieces(number);
-      piece.top += team.index() % cluster * rows;
-      visit(piece);
+  __device__ __forceinline__ void for_each_work_tile(const Team<Kokkos::Cuda>& team, Visit visit) const {
+    for (Index number = team.index() / cluster; number < params.scheduler.count(); number += team.count() / cluster) {
+      WorkTile work = params.scheduler(number);
+      work.top += team.index() % cluster * rows;
+      visit(work);
     }
   }
 
-  __device__ __forceinline__ void copy_pieces(const Team<Kokkos::Cuda>& team, Shared& shared) const {
-    RingCursor<stages> at;
-    for_each_piece(team, [&](const GemmPiece& piece) {
-      const int batch_of_a = job.a.step == 0 ? 0 : static_cast<int>(piece.batch);
-      const int batch_of_b = job.b.step == 0 ? 0 : static_cast<int>(piece.batch);
-      for (auto k = static_cast<int>(piece.first_k); k < piece.first_k + piece.depth; k += depth, at.advance()) {
-        std::byte* const stage = shared.ring[at.stage];
+  __device__ __forceinline__ void produce(const Team<Kokkos::Cuda>& team, Shared& shared) const {
+    PipelineState<stages> at;
+    for_each_work_tile(team, [&](const WorkTile& work) {
+      const int batch_of_a = params.a.step == 0 ? 0 : static_cast<int>(work.batch);
+      const int batch_of_b = params.b.step == 0 ? 0 : static_cast<int>(work.batch);
+      for (auto k = static_cast<int>(work.first_k); k < work.first_k + work.depth; k += depth, at.advance()) {
+        std::byte* const stage = shared.pipeline[at.stage];
         ScratchBarrier& landed = shared.full[at.stage];
         shared.empty[at.stage].wait(at.lap ^ 1);
         landed.arrive_expecting(stage_bytes);
         COBBLE_UNROLL
         for (int box = 0; box < rows / box_lines; ++box) {
-          const int i = static_cast<int>(piece.top) + box * box_lines;
+          const int i = static_cast<int>(work.top) + box * box_lines;
           a.load<1>(batch_of_a, AcrossA ? k : i, AcrossA ? i : k, stage + box * box_bytes, landed);
         }
         for (int box = static_cast<int>(team.index() % cluster); box < cols / box_lines; box += cluster) {
-          const int j = static_cast<int>(piece.left) + box * box_lines;
+          const int j = static_cast<int>(work.left) + box * box_lines;
           b.load<cluster>(batch_of_b, AcrossB ? k : j, AcrossB ? j : k, stage + rows * line_bytes + box * box_bytes,
                           landed);
         }
@@ -129,14 +129,14 @@ template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA,
     commit_wgmmas();
   }
 
-  __device__ __forceinline__ void sum_pieces(const Team<Kokkos::Cuda>& team, Shared& shared, int warp) const {
+  __device__ __forceinline__ void consume(const Team<Kokkos::Cuda>& team, Shared& shared, int warp) const {
     const auto release = [&](int stage) {
       if (team.lane() < cluster) shared.empty[stage].arrive_in(team.lane());
     };
-    RingCursor<stages> at;
+    PipelineState<stages> at;
     int stores = 0;
-    for_each_piece(team, [&](const GemmPiece& piece) {
-      const int slices = (static_cast<int>(piece.depth) + depth - 1) / depth;
+    for_each_work_tile(team, [&](const WorkTile& work) {
+      const int slices = (static_cast<int>(work.depth) + depth - 1) / depth;
       float sums[cols / 2] = {};
       [[maybe_unused]] float of_line[cols / 2] = {};
       int last_stage = 0;
@@ -144,13 +144,13 @@ template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA,
       for (int slice = 0; slice < slices; ++slice, at.advance()) {
         shared.full[at.stage].wait(at.lap);
         if constexpr (Format::adds_outside) {
-          multiply(shared.ring[at.stage], warp, of_line, false);
+          multiply(shared.pipeline[at.stage], warp, of_line, false);
           wait_for_wgmmas<0>(of_line);
           release(at.stage);
           COBBLE_UNROLL
           for (int i = 0; i < cols / 2; ++i) sums[i] += of_line[i];
         } else {
-          multiply(shared.ring[at.stage], warp, sums, true);
+          multiply(shared.pipeline[at.stage], warp, sums, true);
           wait_for_wgmmas<1>(sums);
           if (slice > 0) release(last_stage);
           last_stage = at.stage;
@@ -160,28 +160,27 @@ template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA,
         wait_for_wgmmas<0>(sums);
         release(last_stage);
       }
-      const Index top = piece.top + 16 * warp;
+      const Index top = work.top + 16 * warp;
       if constexpr (sizeof(C) == 2) {
-        if (stores_boxes) return store_boxes(team, sums, shared.outgoing[warp], stores, piece, top);
+        if (stores_boxes) return store_boxes(team, sums, shared.outgoing[warp], stores, work, top);
       }
-      write_fragments<16, cols>(team, sums, shared.outgoing[warp], job.out, piece, top, piece.left);
+      write_fragments<16, cols>(team, sums, shared.outgoing[warp], params.out, work, top, work.left);
     });
     wait_for_stores<0>();
   }
 
-  /// Finishes a warp's sums in registers and leaves them to the copy engine, 64 columns at a time through two
-  /// buffers, so that the warp can go on to its next piece.
+  /// Finishes a warp's sums in registers and leaves them to TMA, 64 columns at a time through two
+  /// buffers, so that the warp can go on to its next work tile.
   __device__ __forceinline__ void store_boxes(const Team<Kokkos::Cuda>& team, const float (&sums)[cols / 2],
-                                              std::byte* buffers, int& stores, const GemmPiece& piece,
-                                              Index top) const {
+                                              std::byte* buffers, int& stores, const WorkTile& work, Index top) const {
     using Box = SwizzledSlice<C, 16, false>;
     const auto finished = [&](int number) {
       [[maybe_unused]] const Index i = top + team.lane() / 4 + number / 2 % 2 * 8;
-      [[maybe_unused]] const Index j = piece.left + team.lane() % 4 * 2 + number / 4 * 8 + number % 2;
-      if constexpr (std::same_as<decltype(job.out.finish), Scale<float>>) {
-        return C(job.out.finish.alpha * sums[number]);
+      [[maybe_unused]] const Index j = work.left + team.lane() % 4 * 2 + number / 4 * 8 + number % 2;
+      if constexpr (std::same_as<decltype(params.out.finish), Scale<float>>) {
+        return C(params.out.finish.alpha * sums[number]);
       } else {
-        return i < job.m() && j < job.n() ? job.out.finish(sums[number], C{}, piece.batch, i, j) : C{};
+        return i < params.m() && j < params.n() ? params.out.finish(sums[number], C{}, work.batch, i, j) : C{};
       }
     };
     const int start = Box::offset(team.lane() % 16, team.lane() / 16 * 8);
@@ -197,18 +196,18 @@ template <class Format, class Job, class Table, std::size_t Entry, bool AcrossA,
         for (int i = 0; i < 8; ++i) values[i] = finished(32 * box + 8 * square + i);
         store_blocks(with_bits_of<Pack<std::uint32_t, 4>>(values), buffer + Box::moved(start, 0, 16 * square));
       }
-      publish_to_copy_engine();
+      fence_async_proxy();
       team.lane_barrier();
       if (team.lane() == 0)
-        c.store(buffer, static_cast<int>(piece.batch), static_cast<int>(top),
-                static_cast<int>(piece.left) + box * Box::depth);
+        c.store(buffer, static_cast<int>(work.batch), static_cast<int>(top),
+                static_cast<int>(work.left) + box * Box::depth);
     }
   }
 
   TensorMap a;
   TensorMap b;
   TensorMap c;
-  Job job;
+  Params params;
   bool stores_boxes;
 };
 
@@ -218,31 +217,31 @@ template <class T> TensorMap mapped(const Matrices<T>& matrices, Index batches, 
 }
 
 /// The operands must have wide lines, and all extents must be below 2^30.
-template <class Format, class Table, bool AcrossA, bool AcrossB, class Job>
-void run_wgmma_tiles(const Call& call, const Kokkos::Cuda& exec, const Job& job, const char* reason) {
+template <class Format, class Table, bool AcrossA, bool AcrossB, class Params>
+void run_wgmma_tiles(const Call& call, const Kokkos::Cuda& exec, const Params& params, const char* reason) {
   // The driver needs a current context, which a new host thread lacks.
   CudaRuntime::check(call.name, cudaSetDevice(exec.cuda_device()));
-  const TensorMap a = mapped(job.a, job.batches, box_lines);
-  const TensorMap b = mapped(flipped(job.b), job.batches, box_lines);
-  with_plan<Table>(exec, job, [&]<std::size_t Entry>(const Job& cut) {
+  const TensorMap a = mapped(params.a, params.batches, box_lines);
+  const TensorMap b = mapped(flipped(params.b), params.batches, box_lines);
+  with_plan<Table>(exec, params, [&]<std::size_t Entry>(const Params& cut) {
     TensorMap c;
     bool stores_boxes = false;
-    if constexpr (sizeof(typename decltype(Job::out)::Element) == 2) {
-      stores_boxes = cut.pieces.parts() == 1 && !job.out.finish.reads_c() && has_wide_rows(job.out.c);
-      if (stores_boxes) c = mapped(job.out.c, job.batches, 16);
+    if constexpr (sizeof(typename decltype(Params::out)::Element) == 2) {
+      stores_boxes = cut.scheduler.splits() == 1 && !params.out.finish.reads_c() && has_wide_rows(params.out.c);
+      if (stores_boxes) c = mapped(params.out.c, params.batches, 16);
     }
-    using Kernel = WgmmaGemm<Format, Job, Table, Entry, AcrossA, AcrossB>;
+    using Kernel = WgmmaGemm<Format, Params, Table, Entry, AcrossA, AcrossB>;
     const Index clusters = Traits<Kokkos::Cuda>::device(exec).units * Kernel::teams_per_unit / Kernel::cluster;
     run_gemm(call, exec, {"cobble::gemm::wgmma", reason}, Kernel::shape,
-             {.teams = std::min(clusters, cut.pieces.count()) * Kernel::cluster, .scratch = Kernel::scratch},
+             {.teams = std::min(clusters, cut.scheduler.count()) * Kernel::cluster, .scratch = Kernel::scratch},
              Kernel{a, b, c, cut, stores_boxes});
   });
 }
 
-template <class Format, class Job>
-void gemm_by_wgmma(const Call& call, const Kokkos::Cuda& exec, const Job& job, const char* reason) {
-  with_line_directions<Format>(job, [&]<bool AcrossA, bool AcrossB>() {
-    run_wgmma_tiles<Format, WgmmaTiles<Format>, AcrossA, AcrossB>(call, exec, job, reason);
+template <class Format, class Params>
+void gemm_by_wgmma(const Call& call, const Kokkos::Cuda& exec, const Params& params, const char* reason) {
+  with_line_directions<Format>(params, [&]<bool AcrossA, bool AcrossB>() {
+    run_wgmma_tiles<Format, WgmmaTiles<Format>, AcrossA, AcrossB>(call, exec, params, reason);
   });
 }
 

@@ -90,8 +90,8 @@ struct TriangleFinisher {
 
 template <GpuSpace Exec, class Space>
   requires std::same_as<Exec, Kokkos::Cuda>
-std::optional<Tally> count_small_cliques_tuned(const Mining& call, const Exec& exec, const Ranked<Space>& graph,
-                                               int size) {
+std::optional<Tally> count_small_cliques_tuned(const Mining& call, const Exec& exec,
+                                               const DegreeOrderedGraph<Space>& graph, int size) {
   // Blackwell's tensor cores take no bits, also in code that was compiled for an older GPU.
   if (compiled_architecture<TriangleFinisher>(exec).version < 80 || exec.cuda_device_prop().major >= 10)
     return std::nullopt;

@@ -16,7 +16,7 @@ template <class Exec, class Space> class ShapeCounter {
 
 public:
   ShapeCounter(const Exec& exec, const GraphParts<Space>& graph)
-      : exec_(exec), graph_(graph), ranked_(ranked(exec, graph)) {}
+      : exec_(exec), graph_(graph), ordered_(degree_ordered(exec, graph)) {}
 
   /// The subgraphs of a canonical shape, not induced.
   Count count(const Mining& call, const Shape& shape) { // NOLINT(misc-no-recursion): each level has fewer vertices.
@@ -43,10 +43,10 @@ public:
 private:
   Count directly(const Mining& call, const Shape& shape, Kind kind) {
     if (kind == Kind::clique) return count_cliques_of(call, exec_, graph_, shape.size).count(call.name);
-    if (kind == Kind::squares) return count_cycles<Cycles::squares>(call, exec_, ranked_).count(call.name);
+    if (kind == Kind::squares) return count_cycles<Cycles::squares>(call, exec_, ordered_).count(call.name);
     if (kind == Kind::search) return count_by_search(call, exec_, graph_, shape.pattern(), false);
-    const Count tails = count_triangles<Triangles::high_tails>(call.part(0, 2), exec_, ranked_).count(call.name);
-    return count_cycles<Cycles::pentagon_walks>(call.part(1, 2), exec_, ranked_).count(call.name) - tails;
+    const Count tails = count_triangles<Triangles::high_tails>(call.part(0, 2), exec_, ordered_).count(call.name);
+    return count_cycles<Cycles::pentagon_walks>(call.part(1, 2), exec_, ordered_).count(call.name) - tails;
   }
 
   Tally by_folds(const Mining& call, const Folding& folding) {
@@ -56,31 +56,31 @@ private:
     EdgeWeights weights;
     if (needs(&Fold::triangles))
       weights.triangles = on_edges(call, triangles_, "triangle", [&](std::uint64_t* shares) {
-        return count_triangles<Triangles::on_edges>(call.part(0, 2), exec_, ranked_, shares);
+        return count_triangles<Triangles::on_edges>(call.part(0, 2), exec_, ordered_, shares);
       });
     if (needs(&Fold::squares))
       weights.squares = on_edges(call, squares_, "4-cycle", [&](std::uint64_t* shares) {
-        return count_cycles<Cycles::squares_on_edges>(call.part(1, 2), exec_, ranked_, shares);
+        return count_cycles<Cycles::squares_on_edges>(call.part(1, 2), exec_, ordered_, shares);
       });
-    return evaluate(call, exec_, ranked_.rows(), folding, weights);
+    return evaluate(call, exec_, ordered_.rows(), folding, weights);
   }
 
   /// `find(shares)` also returns the piece's own count.
   template <class Find>
   const std::uint64_t* on_edges(const Mining& call, OnEntries& kept, const char* piece, Find find) {
     if (kept) return kept->data();
-    const Index entries = ranked_.neighbours.entries();
+    const Index entries = ordered_.neighbours.entries();
     std::uint64_t* const shares = kept.emplace(exec_, entries + 1).data();
     Traits<Exec>::Runtime::zero(exec_, shares, static_cast<std::size_t>(entries + 1) * sizeof(std::uint64_t));
     counts_[canonical(shape_of(Pattern::parse(piece)))] = find(shares).count(call.name);
     add_up(call, exec_, shares, entries);
-    join_shares(exec_, ranked_.rows(), shares);
+    join_shares(exec_, ordered_.rows(), shares);
     return shares;
   }
 
   const Exec& exec_;
   const GraphParts<Space>& graph_;
-  const Ranked<Space>& ranked_;
+  const DegreeOrderedGraph<Space>& ordered_;
   OnEntries triangles_;
   OnEntries squares_;
   std::map<Shape, Count> counts_;

@@ -33,7 +33,7 @@ struct FoldStretch {
     }
   }
 
-  RankedRows rows;
+  DegreeOrderedRows rows;
   Fold fold;
   EdgeWeights weights;
   const Tally* leaves; ///< Null if each has weight 1.
@@ -56,8 +56,8 @@ template <class Exec> struct AddWeights {
 };
 
 template <class Exec>
-COBBLE_HOLDS_LAMBDA Tally evaluate(const Call& call, const Exec& exec, const RankedRows& rows, const Folding& folding,
-                                   EdgeWeights edges) {
+COBBLE_HOLDS_LAMBDA Tally evaluate(const Call& call, const Exec& exec, const DegreeOrderedRows& rows,
+                                   const Folding& folding, EdgeWeights edges) {
   const Index vertices = rows.vertices;
   const auto folds = static_cast<Index>(folding.folds.size());
   const Workspace<Tally, Exec> memory(exec, folds * vertices + 1);
@@ -82,7 +82,7 @@ COBBLE_HOLDS_LAMBDA Tally evaluate(const Call& call, const Exec& exec, const Ran
 
 /// Gives both entries of each edge the sum of their shares.
 template <class Exec>
-COBBLE_HOLDS_LAMBDA void join_shares(const Exec& exec, const RankedRows& rows, std::uint64_t* shares) {
+COBBLE_HOLDS_LAMBDA void join_shares(const Exec& exec, const DegreeOrderedRows& rows, std::uint64_t* shares) {
   for_each_item(
       exec, "cobble::graph::join_shares", rows.entries, KOKKOS_LAMBDA(Index entry) {
         if (const Index mirror = rows.mirror(entry); entry < mirror)

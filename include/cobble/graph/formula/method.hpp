@@ -18,7 +18,9 @@ struct Method {
   std::map<Shape, std::uint64_t> merged = {}; ///< The smaller shapes, and in how many ways each arises.
 };
 
-inline std::uint64_t symmetries(const Shape& shape) { return automorphisms(Demands(shape.pattern(), false)).size(); }
+inline std::uint64_t symmetries(const Shape& shape) {
+  return automorphisms(PatternConstraints(shape.pattern(), false)).size();
+}
 
 /// Tries each way to put the vertices from `next` on in classes that hold no pair that must stay apart.
 // NOLINTNEXTLINE(misc-no-recursion): at most eight deep.

@@ -58,7 +58,7 @@ KOKKOS_FORCEINLINE_FUNCTION int make_set(const Team& team, Bits* out, int words,
 /// Fills the matrix: with each edge in the row of its lower end, or if Symmetric in both. All threads call it. It
 /// synchronises. Without an index each pair is looked up, which suits a root with few neighbours.
 template <bool Symmetric, bool InScratch, class Exec>
-KOKKOS_FORCEINLINE_FUNCTION void fill_bit_graph(const Team<Exec>& team, const RankedRows& rows, Set members,
+KOKKOS_FORCEINLINE_FUNCTION void fill_bit_graph(const Team<Exec>& team, const DegreeOrderedRows& rows, Set members,
                                                 RowIndex<Exec>& index, bool has_index, const BitGraph& local) {
   const auto set_bit = [&](int row, int column) {
     Bits* const word = local.bits + Index{row} * local.pitch + column / 32;

@@ -22,13 +22,13 @@ inline bool is_for_pivots(int size, const Statistics& graph) {
 /// Nothing if the back end has no kernel of its own.
 template <ExecutionSpace Exec, class Space>
 std::optional<Tally> count_small_cliques_tuned(const Mining& /*call*/, const Exec& /*exec*/,
-                                               const Ranked<Space>& /*graph*/, int /*size*/) {
+                                               const DegreeOrderedGraph<Space>& /*graph*/, int /*size*/) {
   return std::nullopt;
 }
 
 template <class Exec, class Space>
 Tally count_cliques_of(const Mining& call, const Exec& exec, const GraphParts<Space>& parts, int size) {
-  const Ranked<Space>& graph = ranked(exec, parts);
+  const DegreeOrderedGraph<Space>& graph = degree_ordered(exec, parts);
   if (size <= 2 || size > graph.most_higher + 1) {
     call.publish_no_kernel("the graph's size and degrees give the answer");
     return {static_cast<std::uint64_t>(size > 2    ? 0

@@ -91,8 +91,8 @@ struct Pivots {
 
 /// The numbers of cliques of `smallest` to `largest` vertices, from 2, indexed by size.
 template <class Exec, class Space>
-std::vector<Tally> count_by_pivots(const Mining& call, const Exec& exec, const Ranked<Space>& graph, int smallest,
-                                   int largest) {
+std::vector<Tally> count_by_pivots(const Mining& call, const Exec& exec, const DegreeOrderedGraph<Space>& graph,
+                                   int smallest, int largest) {
   const int side = graph.most_higher + 2;
   const auto on_device = new_array<std::uint64_t>(exec, Index{smaller(largest + 1, side)} * side);
   Traits<Exec>::Runtime::zero(exec, on_device.data(), on_device.size() * sizeof(std::uint64_t));

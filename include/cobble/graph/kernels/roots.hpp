@@ -25,7 +25,7 @@ struct Jobs {
 
 /// The roots of one launch.
 struct RootList {
-  RankedRows rows;
+  DegreeOrderedRows rows;
   const Vertex* roots;
   Index count;
   int parts;
@@ -122,7 +122,7 @@ template <class Exec, class Space, class Miner> struct RootMining {
   }
 
   const Exec& exec;
-  const Ranked<Space>& graph;
+  const DegreeOrderedGraph<Space>& graph;
   Miner miner;
   bool deep; ///< Each large root is worth several teams, though each of them builds its matrix.
   const char* name;
@@ -130,8 +130,8 @@ template <class Exec, class Space, class Miner> struct RootMining {
 };
 
 template <class Exec, class Space, class Miner>
-Tally mine_roots(const Mining& call, const Exec& exec, const Ranked<Space>& graph, const Miner& miner, bool deep,
-                 const char* name, const char* reason) {
+Tally mine_roots(const Mining& call, const Exec& exec, const DegreeOrderedGraph<Space>& graph, const Miner& miner,
+                 bool deep, const char* name, const char* reason) {
   return RootMining<Exec, Space, Miner>{exec, graph, miner, deep, name, reason}.run_all(call);
 }
 

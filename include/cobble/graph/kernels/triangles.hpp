@@ -105,7 +105,7 @@ template <class Exec, Triangles What> struct CloseWedges {
     Kokkos::atomic_add(on_entries + (column - rows.columns), std::uint64_t{1});
   }
 
-  RankedRows rows;
+  DegreeOrderedRows rows;
   Tasks tasks;
   Index stretch;
   int index_words;
@@ -114,10 +114,10 @@ template <class Exec, Triangles What> struct CloseWedges {
 };
 
 template <Triangles What, class Exec, class Space>
-Tally count_triangles(const Mining& call, const Exec& exec, const Ranked<Space>& graph,
+Tally count_triangles(const Mining& call, const Exec& exec, const DegreeOrderedGraph<Space>& graph,
                       std::uint64_t* on_entries = nullptr) {
   using Kernel = CloseWedges<Exec, What>;
-  const RankedRows rows = graph.rows();
+  const DegreeOrderedRows rows = graph.rows();
   const Index stretch = clamped<Index>(rows.entries >> 14, 256, 2048);
   const int words = RowIndex<Exec>::words_for(exec, rows.vertices);
   const int counted = Kernel::on_edges ? smaller(graph.most_higher, 2048) : 0;

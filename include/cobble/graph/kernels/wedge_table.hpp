@@ -12,7 +12,8 @@ public:
   static Index bytes(int words) { return scratch_bytes<unsigned>(words + 1); }
 
   /// `memory` has two zeros for each vertex. All threads construct it, and must then synchronise.
-  KOKKOS_FORCEINLINE_FUNCTION WedgeTable(const Team<Exec>& team, int words, unsigned* memory, const RankedRows& rows)
+  KOKKOS_FORCEINLINE_FUNCTION WedgeTable(const Team<Exec>& team, int words, unsigned* memory,
+                                         const DegreeOrderedRows& rows)
       : team_(team), near_(team.template scratch<unsigned>(words + 1)), far_(memory),
         reached_(reinterpret_cast<Vertex*>(memory + rows.vertices)), words_(words),
         first_large_(Packs ? rows.with_degree_below(byte_values) : 0) {

@@ -85,7 +85,7 @@ template <class Exec, Cycles What, bool Wide> struct Wedges {
     table.clear();
   }
 
-  RankedRows rows;
+  DegreeOrderedRows rows;
   Tasks tasks;
   int window;
   unsigned* memory;
@@ -93,7 +93,7 @@ template <class Exec, Cycles What, bool Wide> struct Wedges {
 };
 
 template <class Kernel, class Exec>
-Tally run_wedges(const Mining& call, const Exec& exec, const RankedRows& rows, std::uint64_t* on_entries) {
+Tally run_wedges(const Mining& call, const Exec& exec, const DegreeOrderedRows& rows, std::uint64_t* on_entries) {
   const Index fits = smaller<Index>(Traits<Exec>::device(exec).scratch_per_team, Kernel::most_scratch) / 4 - 64;
   const auto window = static_cast<int>(GpuSpace<Exec> ? smaller<Index>(rows.vertices, fits) : rows.vertices);
   const Index scratch = Kernel::Table::bytes(window) + Tasks::team_bytes;
@@ -109,7 +109,7 @@ Tally run_wedges(const Mining& call, const Exec& exec, const RankedRows& rows, s
 }
 
 template <Cycles What, class Exec, class Space>
-Tally count_cycles(const Mining& call, const Exec& exec, const Ranked<Space>& graph,
+Tally count_cycles(const Mining& call, const Exec& exec, const DegreeOrderedGraph<Space>& graph,
                    std::uint64_t* on_entries = nullptr) {
   if constexpr (GpuSpace<Exec> && What != Cycles::pentagon_walks) {
     // In a graph with no dense core, roots have few wedges, and it matters more to have several under way.

@@ -16,15 +16,15 @@ struct Order {
 
 class Compiler {
 public:
-  Compiler(const Demands& demands, const Order& order) : demands_(demands), order_(order) {
+  Compiler(const PatternConstraints& constraints, const Order& order) : constraints_(constraints), order_(order) {
     std::fill_n(set_of_.of, most_levels, no_set);
-    program_.root_label = demands.label[order.vertex[0]];
-    for (int level = 0; level < demands.size; ++level) add_level(level);
+    program_.root_label = constraints.label[order.vertex[0]];
+    for (int level = 0; level < constraints.size; ++level) add_level(level);
   }
 
   /// Where only the number of matches is wanted, interchangeable last vertices are counted by a binomial.
   [[nodiscard]] Program program(bool counts) && {
-    while (counts && program_.tail + 1 < demands_.size && joins_tail(demands_.size - program_.tail - 1))
+    while (counts && program_.tail + 1 < constraints_.size && joins_tail(constraints_.size - program_.tail - 1))
       ++program_.tail;
     return std::move(program_);
   }
@@ -33,12 +33,12 @@ private:
   void add_level(int level) {
     const int vertex = order_.vertex[level];
     const int first_step = static_cast<int>(program_.steps.size());
-    const VertexSet differs = matched_ & ~demands_.neighbours(vertex) & ~order_.below[vertex];
+    const VertexSet differs = matched_ & ~constraints_.neighbours(vertex) & ~order_.below[vertex];
     matched_ |= 1U << vertex;
-    for (int later = level + 1; later < demands_.size; ++later) {
+    for (int later = level + 1; later < constraints_.size; ++later) {
       const int user = order_.vertex[later];
       const bool starts = set_of_[user] == no_set;
-      if (starts && !demands_.adjacent(vertex, user)) continue;
+      if (starts && !constraints_.adjacent(vertex, user)) continue;
       narrow(user, vertex);
       for (int earlier = 0; starts && earlier < level; ++earlier) narrow(user, order_.vertex[earlier]);
     }
@@ -48,8 +48,8 @@ private:
 
   void narrow(int user, int vertex) {
     const int source = set_of_[user];
-    const Links links = demands_.links[vertex][user];
-    const Label label = source == no_set ? demands_.label[user] : any_label;
+    const Links links = constraints_.links[vertex][user];
+    const Label label = source == no_set ? constraints_.label[user] : any_label;
     if (links == any_link) return;
     std::vector<Step>& steps = program_.steps;
     auto step = std::find_if(steps.begin(), steps.end(), [&](const Step& other) {
@@ -70,7 +70,7 @@ private:
                        [&](const Level& other) { return other.set == first.set && has(other.below, first.vertex); });
   }
 
-  const Demands& demands_;
+  const PatternConstraints& constraints_;
   const Order& order_;
   Program program_;
   PerVertex<int> set_of_;

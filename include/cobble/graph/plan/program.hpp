@@ -2,7 +2,7 @@
 
 // What the search kernel runs: a level for each vertex of the pattern, and the set operations between them.
 
-#include <cobble/graph/plan/demands.hpp>
+#include <cobble/graph/plan/constraints.hpp>
 
 #include <vector>
 
@@ -38,8 +38,8 @@ struct Program {
 
   std::vector<Level> levels;
   std::vector<Step> steps;
-  std::vector<Demands> contenders; ///< Empty, or the pattern's own demands and then its rivals'.
-  int tail = 1;                    ///< The last levels, which choose alike from one set and need no loops.
+  std::vector<PatternConstraints> contenders; ///< Empty, or the pattern's own constraints and then its rivals'.
+  int tail = 1;                               ///< The last levels, which choose alike from one set and need no loops.
   int slots = 0;
   Label root_label = any_label;
   bool stops_at_first = false; ///< Each root is left at its first match.

@@ -2,7 +2,7 @@
 
 // Small undirected graphs with labels, and one numbering for all that are isomorphic.
 
-#include <cobble/graph/plan/demands.hpp>
+#include <cobble/graph/plan/constraints.hpp>
 
 #include <algorithm>
 #include <bit>

@@ -8,7 +8,7 @@ struct CountSink {
   static constexpr bool pauses = false;
 
   template <class Team> KOKKOS_FORCEINLINE_FUNCTION Next take(const Team& team, const Leaf& leaf, Tally& tally) const {
-    tally += binomial(leaf.admitted(team), leaf.job.tail);
+    tally += binomial(leaf.admitted(team), leaf.params.tail);
     return Next::leaf;
   }
 };

@@ -2,8 +2,8 @@
 
 // Where a search's loops end: all vertices but the tail are matched, and the tail has its candidates.
 
-#include <cobble/graph/search/job.hpp>
 #include <cobble/graph/search/match.hpp>
+#include <cobble/graph/search/params.hpp>
 
 namespace cobble::graph::detail {
 
@@ -14,10 +14,10 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_taken(Vertex vertex, const Vertex* matched, 
   return false;
 }
 
-/// Whether the rival fits the same subgraph and ranks before the pattern's own demands. They are compared where
+/// Whether the rival fits the same subgraph and ranks before the pattern's own constraints. They are compared where
 /// they first differ in the order of the graph's vertices, which is the same from whichever match one looks.
-KOKKOS_INLINE_FUNCTION bool loses_to(const SearchJob& job, const Match& match, const Demands& own,
-                                     const Demands& rival) {
+KOKKOS_INLINE_FUNCTION bool loses_to(const SearchParams& params, const Match& match, const PatternConstraints& own,
+                                     const PatternConstraints& rival) {
   Index first_difference = Limits<Index>::top;
   bool ranks_before = false;
   for (int a = 0; a < own.size; ++a) {
@@ -28,7 +28,7 @@ KOKKOS_INLINE_FUNCTION bool loses_to(const SearchJob& job, const Match& match, c
       const Vertex to = rank_of_match(match, b);
       if (demand == own_demand || from > to) continue;
       const bool holds =
-          a == b ? job.has_label(from, demand) : has(rival.links[a][b], job.link(job.graph.entry(from, to)));
+          a == b ? params.has_label(from, demand) : has(rival.links[a][b], params.link(params.graph.entry(from, to)));
       if (!holds) return false;
       if (const Index place = Index{from} << 32 | to; place < first_difference) {
         first_difference = place;
@@ -41,21 +41,21 @@ KOKKOS_INLINE_FUNCTION bool loses_to(const SearchJob& job, const Match& match, c
 
 struct Leaf {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Match match(Vertex last) const {
-    return {job.original, matched, job.size, level.vertex, last};
+    return {params.original, matched, params.size, level.vertex, last};
   }
 
   /// Whether a candidate completes a match. Any lane may call it.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool admits(Vertex last) const {
     if (is_taken(last, matched, level.differs)) return false;
-    for (int i = 1; i < job.contender_count; ++i)
-      if (loses_to(job, match(last), job.contenders[0], job.contenders[i])) return false;
+    for (int i = 1; i < params.contender_count; ++i)
+      if (loses_to(params, match(last), params.contenders[0], params.contenders[i])) return false;
     return true;
   }
 
   /// How many candidates it admits. All lanes of a group call it.
   template <class Team> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int admitted(const Team& team) const {
     int refused = 0;
-    if (job.contender_count > 0) {
+    if (params.contender_count > 0) {
       for (int i = team.lane(); i < candidates.size; i += Team::lanes) refused += admits(candidates.data[i]) ? 0 : 1;
       return candidates.size - lane_reduce(team, refused, Sum{});
     }
@@ -67,7 +67,7 @@ struct Leaf {
     return candidates.size - refused;
   }
 
-  const SearchJob& job;
+  const SearchParams& params;
   const Level& level;
   const Vertex* matched;
   SortedSet<Vertex> candidates;

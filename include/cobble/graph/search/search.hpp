@@ -25,17 +25,18 @@ template <class Exec, class Sink> struct SearchKernel {
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     const Index group = team.index() * groups + team.group();
-    const Index frame_bytes = Frame::bytes(job);
+    const Index frame_bytes = Frame::bytes(params);
     std::byte* const frame = frames != nullptr
                                  ? frames + group * frame_bytes
                                  : team.template scratch<std::byte>(groups * frame_bytes) + team.group() * frame_bytes;
-    Walker walker(team, job, spill, Frame(frame, job), {slots[0] + group * slots_in_group * slots.pitch, slots.pitch});
+    Walker walker(team, params, donation, Frame(frame, params),
+                  {slots[0] + group * slots_in_group * slots.pitch, slots.pitch});
     if (!Sink::pauses) walker.start_afresh();
     Tally tally;
     walker.walk(tasks, [&](Leaf& leaf) { return sink.take(team, leaf, tally); }, [&] { return is_full(team); });
     if (team.lane() != 0) return;
     tasks.board->tally.add_atomically(tally);
-    if (spill.made != nullptr) Kokkos::atomic_add(&spill.counters->idle_groups, 1);
+    if (donation.made != nullptr) Kokkos::atomic_add(&donation.counters->idle_groups, 1);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_full([[maybe_unused]] const Team<Exec>& team) const {
@@ -46,9 +47,9 @@ template <class Exec, class Sink> struct SearchKernel {
     }
   }
 
-  SearchJob job;
+  SearchParams params;
   Tasks tasks;
-  Spill spill;
+  WorkDonation donation;
   std::byte* frames; ///< Null if they are in scratch.
   Slots slots;
   int slots_in_group;
@@ -74,9 +75,10 @@ public:
   template <class Space>
   Search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const Program& program)
       : call_(call), exec_(exec), levels_(exec, program.levels), steps_(exec, program.steps),
-        contenders_(exec, program.contenders), job_(job_for(ranked(exec, graph), graph.labels.data(), program)),
-        pitch_(round_up(program.oriented ? ranked(exec, graph).most_higher : graph.neighbours.longest, 32)),
-        slots_in_group_(program.slots), team_frames_(Kernel::groups * Frame::bytes(job_)),
+        contenders_(exec, program.contenders),
+        params_(params_for(degree_ordered(exec, graph), graph.labels.data(), program)),
+        pitch_(round_up(program.oriented ? degree_ordered(exec, graph).most_higher : graph.neighbours.longest, 32)),
+        slots_in_group_(program.slots), team_frames_(Kernel::groups * Frame::bytes(params_)),
         scratch_(Sink::pauses || team_frames_ > most_scratch ? 0 : team_frames_), teams_(useful_teams()),
         slots_(exec, teams_ * Kernel::groups * slots_in_group_ * pitch_),
         frames_(exec, scratch_ > 0 ? 0 : teams_ * team_frames_) {
@@ -85,7 +87,7 @@ public:
     if (tasks() == 0) call.publish_no_kernel("the graph has nothing to search");
   }
 
-  [[nodiscard]] Index tasks() const { return ceil_div(job_.items(), job_.stretch); }
+  [[nodiscard]] Index tasks() const { return ceil_div(params_.items(), params_.stretch); }
 
   void launch(const Tasks& tasks, const Sink& sink) const { launch(call_, tasks, {}, sink); }
 
@@ -97,69 +99,69 @@ public:
 private:
   static constexpr Index most_scratch = 16 << 10;
 
-  void launch(const Call& call, const Tasks& tasks, const Spill& spill, const Sink& sink) const {
-    run(call, exec_, mining_choice("cobble::graph::search::portable", call_.why_search, job_.graph, pitch_),
+  void launch(const Call& call, const Tasks& tasks, const WorkDonation& donation, const Sink& sink) const {
+    run(call, exec_, mining_choice("cobble::graph::search::portable", call_.why_search, params_.graph, pitch_),
         {.teams = teams_, .scratch = scratch_},
-        Kernel{job_,
+        Kernel{params_,
                tasks,
-               spill,
+               donation,
                scratch_ > 0 ? nullptr : frames_.data(),
                {slots_.data(), pitch_},
                slots_in_group_,
                sink});
   }
 
-  /// Launches the tasks, and then the pieces that each launch spills.
+  /// Launches the tasks, and then the pieces that each launch donates.
   void launch_evenly(const Tasks& tasks, const Sink& sink) const {
     const auto groups = static_cast<int>(teams_ * Kernel::groups);
-    if (groups == 1 || !job_.has_edge_tasks() || job_.size > most_levels) return launch(tasks, sink);
-    const Index room = Index{groups} * Spill::cuts_in_launch * Spill::pieces_in_cut;
+    if (groups == 1 || !params_.has_edge_tasks() || params_.size > most_levels) return launch(tasks, sink);
+    const Index room = Index{groups} * WorkDonation::cuts_in_launch * WorkDonation::pieces_in_cut;
     const Workspace<Piece, Exec> pieces(exec_, 2 * room);
-    const Workspace<Spill::Counters, Exec> counters(exec_, 1);
-    Spill spill{nullptr, pieces.data(), counters.data(), groups};
+    const Workspace<WorkDonation::Counters, Exec> counters(exec_, 1);
+    WorkDonation donation{nullptr, pieces.data(), counters.data(), groups};
     Tasks next = tasks;
     for (Index round = 1; next.size() > 0; ++round) {
-      Traits<Exec>::Runtime::zero(exec_, counters.data(), sizeof(Spill::Counters));
+      Traits<Exec>::Runtime::zero(exec_, counters.data(), sizeof(WorkDonation::Counters));
       Traits<Exec>::Runtime::zero(exec_, &tasks.board->tasks_taken, sizeof(Index));
-      launch(round == 1 ? static_cast<const Call&>(call_) : call_.unreported(), next, spill, sink);
+      launch(round == 1 ? static_cast<const Call&>(call_) : call_.unreported(), next, donation, sink);
       next = {0, value_at(exec_, counters.data()).pieces, 0, 1, tasks.board};
-      spill.given = std::exchange(spill.made, pieces.data() + round % 2 * room);
+      donation.given = std::exchange(donation.made, pieces.data() + round % 2 * room);
     }
   }
 
   template <class Space>
-  SearchJob job_for(const Ranked<Space>& graph, const Label* labels, const Program& program) const {
-    SearchJob job{.graph = graph.rows(),
-                  .original = graph.original.data(),
-                  .links = graph.links.size() > 0 && !program.oriented ? graph.links.data() : nullptr,
-                  .labels = labels,
-                  .levels = levels_.data(),
-                  .steps = steps_.data(),
-                  .contenders = contenders_.data(),
-                  .size = program.size(),
-                  .step_count = static_cast<int>(program.steps.size()),
-                  .contender_count = static_cast<int>(program.contenders.size()),
-                  .tail = program.tail,
-                  .root_label = program.root_label,
-                  .stops_at_first = program.stops_at_first,
-                  .oriented = program.oriented};
+  SearchParams params_for(const DegreeOrderedGraph<Space>& graph, const Label* labels, const Program& program) const {
+    SearchParams params{.graph = graph.rows(),
+                        .original = graph.original.data(),
+                        .links = graph.links.size() > 0 && !program.oriented ? graph.links.data() : nullptr,
+                        .labels = labels,
+                        .levels = levels_.data(),
+                        .steps = steps_.data(),
+                        .contenders = contenders_.data(),
+                        .size = program.size(),
+                        .step_count = static_cast<int>(program.steps.size()),
+                        .contender_count = static_cast<int>(program.contenders.size()),
+                        .tail = program.tail,
+                        .root_label = program.root_label,
+                        .stops_at_first = program.stops_at_first,
+                        .oriented = program.oriented};
     // Enough at once to make taking a task rare, and few enough to end level.
-    job.stretch = clamped<Index>(job.items() >> (GpuSpace<Exec> ? 20 : 13), 1, 32);
-    return job;
+    params.stretch = clamped<Index>(params.items() >> (GpuSpace<Exec> ? 20 : 13), 1, 32);
+    return params;
   }
 
   /// A hub makes every slot long, so then fewer groups search.
   [[nodiscard]] Index useful_teams() const {
     const Index bytes = team_frames_ + Kernel::groups * slots_in_group_ * pitch_ * bytes_of<Vertex>;
-    return clamped<Index>(tasks(), 1, teams_for<Kernel>(exec_, scratch_, bytes, job_.graph.entries));
+    return clamped<Index>(tasks(), 1, teams_for<Kernel>(exec_, scratch_, bytes, params_.graph.entries));
   }
 
   const Mining& call_;
   const Exec& exec_;
   Uploaded<Level, Exec> levels_;
   Uploaded<Step, Exec> steps_;
-  Uploaded<Demands, Exec> contenders_;
-  SearchJob job_;
+  Uploaded<PatternConstraints, Exec> contenders_;
+  SearchParams params_;
   Index pitch_;
   int slots_in_group_;
   Index team_frames_;
@@ -183,7 +185,7 @@ void with_search(const Mining& call, const Exec& exec, const GraphParts<Space>& 
   check_pattern(call.name, graph, pattern);
   if (pattern.size() > graph.neighbours.vertices())
     return call.publish_no_kernel("the pattern is larger than the graph");
-  if (pattern.is_clique() && pattern.size() > ranked(exec, graph).most_higher + 1)
+  if (pattern.is_clique() && pattern.size() > degree_ordered(exec, graph).most_higher + 1)
     return call.publish_no_kernel("no vertex has enough neighbours of higher degree");
   use(Search<Exec, Sink>(call, exec, graph, program_for(pattern, induced, graph.statistics, goal)));
 }

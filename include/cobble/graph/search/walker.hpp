@@ -3,8 +3,8 @@
 // The depth-first search of one lane group. Its lanes follow the same path and share each set operation.
 
 #include <cobble/graph/kernels/tasks.hpp>
+#include <cobble/graph/search/donation.hpp>
 #include <cobble/graph/search/leaf.hpp>
-#include <cobble/graph/search/spill.hpp>
 
 namespace cobble::graph::detail {
 
@@ -18,13 +18,14 @@ struct Frame {
     int level;
   };
 
-  KOKKOS_FUNCTION static Index bytes(const SearchJob& job) {
-    return scratch_bytes<Head>(1) + scratch_bytes<Set>(job.size + job.step_count) + scratch_bytes<Vertex>(job.size);
+  KOKKOS_FUNCTION static Index bytes(const SearchParams& params) {
+    return scratch_bytes<Head>(1) + scratch_bytes<Set>(params.size + params.step_count) +
+           scratch_bytes<Vertex>(params.size);
   }
 
-  KOKKOS_FUNCTION Frame(std::byte* memory, const SearchJob& job)
+  KOKKOS_FUNCTION Frame(std::byte* memory, const SearchParams& params)
       : head(reinterpret_cast<Head*>(memory)), untried(reinterpret_cast<Set*>(memory + scratch_bytes<Head>(1))),
-        sets(untried + job.size), matched(reinterpret_cast<Vertex*>(sets + job.step_count)) {}
+        sets(untried + params.size), matched(reinterpret_cast<Vertex*>(sets + params.step_count)) {}
 
   Head* head;
   Set* untried;    ///< For each level.
@@ -42,8 +43,9 @@ struct Slots {
 
 template <class Team> class Walker {
 public:
-  KOKKOS_FUNCTION Walker(const Team& team, const SearchJob& job, const Spill& spill, const Frame& frame, Slots slots)
-      : team_(team), job_(job), spill_(spill), frame_(frame), slots_(slots) {}
+  KOKKOS_FUNCTION Walker(const Team& team, const SearchParams& params, const WorkDonation& donation, const Frame& frame,
+                         Slots slots)
+      : team_(team), params_(params), donation_(donation), frame_(frame), slots_(slots) {}
 
   KOKKOS_FUNCTION void start_afresh() const {
     keep(*frame_.head, {});
@@ -60,8 +62,8 @@ public:
       if (untried.size == 0) {
         untried = level > 0 ? frame_.untried[--level] : next_root(tasks);
         if (untried.size < 0) return start_afresh();
-      } else if (level == job_.loops()) {
-        Leaf leaf{job_, job_.levels[level], frame_.matched, untried};
+      } else if (level == params_.loops()) {
+        Leaf leaf{params_, params_.levels[level], frame_.matched, untried};
         const Next next = take(leaf);
         if (next == Next::launch) return pause(level, leaf.candidates);
         level = next == Next::root ? 0 : level;
@@ -70,8 +72,8 @@ public:
         const Vertex vertex = untried.data[0];
         untried = untried.without_first(1);
         const bool looks_round = ++steps_ % steps_between_looks == 0;
-        if (looks_round && spill_.made != nullptr) share_work(level, untried);
-        if (place(job_.levels[level], vertex)) {
+        if (looks_round && donation_.made != nullptr) share_work(level, untried);
+        if (place(params_.levels[level], vertex)) {
           keep(frame_.untried[level], untried);
           untried = candidates(++level);
         }
@@ -97,9 +99,9 @@ private:
 
   /// The next task's root as a set, which is empty if it has the wrong label. Its size is -1 after the last task.
   KOKKOS_FUNCTION Set next_root(const Tasks& tasks) {
-    if (spill_.given != nullptr) {
+    if (donation_.given != nullptr) {
       const Index task = tasks.take(team_);
-      piece_ = task < 0 ? nullptr : spill_.given + task;
+      piece_ = task < 0 ? nullptr : donation_.given + task;
       return task < 0 ? Set{nullptr, -1} : Set{&piece_->path[0], 1};
     }
     Index first = frame_.head->first;
@@ -107,29 +109,29 @@ private:
     if (first == last) {
       const Index task = tasks.take(team_);
       if (task < 0) return {nullptr, -1};
-      last = job_.items() - task * job_.stretch;
-      first = larger<Index>(last - job_.stretch, 0);
+      last = params_.items() - task * params_.stretch;
+      first = larger<Index>(last - params_.stretch, 0);
     }
     auto root = static_cast<Vertex>(first);
     Index end = first + 1;
-    if (job_.has_edge_tasks()) {
-      root = job_.graph.row(first);
-      end = smaller(last, job_.graph.offsets[root + 1]);
-      first_second_ = job_.graph.columns[first];
-      end_second_ = job_.graph.columns[end - 1] + 1;
+    if (params_.has_edge_tasks()) {
+      root = params_.graph.row(first);
+      end = smaller(last, params_.graph.offsets[root + 1]);
+      first_second_ = params_.graph.columns[first];
+      end_second_ = params_.graph.columns[end - 1] + 1;
     }
     keep(*frame_.head, {end, last, root, 0});
-    return {&frame_.head->root, job_.has_label(root, job_.root_label) ? 1 : 0};
+    return {&frame_.head->root, params_.has_label(root, params_.root_label) ? 1 : 0};
   }
 
   /// Gives away the outermost loop that has work left, if others are idle.
   KOKKOS_FUNCTION void share_work(int level, Set& untried) {
-    if (cuts_ == Spill::cuts_in_launch || !spill_.is_wanted(team_)) return;
+    if (cuts_ == WorkDonation::cuts_in_launch || !donation_.is_wanted(team_)) return;
     int outermost = 0;
     while (outermost < level && frame_.untried[outermost].size == 0) ++outermost;
     const Set left = outermost < level ? frame_.untried[outermost] : untried;
     if (left.size == 0) return;
-    spill_.cut(team_, job_, frame_.matched, outermost, left);
+    donation_.cut(team_, params_, frame_.matched, outermost, left);
     ++cuts_;
     keep(frame_.untried[outermost], {});
     if (outermost == level) untried = {};
@@ -140,7 +142,7 @@ private:
     if (is_taken(vertex, frame_.matched, level.differs)) return false;
     keep(frame_.matched[level.vertex], vertex);
     for (int number = level.first_step; number < level.end_step; ++number) {
-      const Step step = job_.steps[number];
+      const Step step = params_.steps[number];
       const Set made = run(step);
       if (made.size < step.users) return false;
       keep(frame_.sets[number], made);
@@ -149,16 +151,16 @@ private:
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set run(const Step& step) const {
-    const Set row = clipped(job_.neighbours(frame_.matched[step.vertex]), step.below);
+    const Set row = clipped(params_.neighbours(frame_.matched[step.vertex]), step.below);
     if (step.slot < 0) return row;
     const Set source = step.source == no_set ? row : clipped(frame_.sets[step.source], step.below);
     if (source.size < step.users) return {};
-    const Index first_entry = row.data - job_.graph.columns;
+    const Index first_entry = row.data - params_.graph.columns;
     const auto is_linked = [&](int position) {
-      return has(step.links, job_.link(position < 0 ? -1 : first_entry + position));
+      return has(step.links, params_.link(position < 0 ? -1 : first_entry + position));
     };
     if (step.source == no_set) {
-      const auto fits = [&](Vertex v, int position) { return is_linked(position) && job_.has_label(v, step.label); };
+      const auto fits = [&](Vertex v, int position) { return is_linked(position) && params_.has_label(v, step.label); };
       return filter(team_, row, fits, slots_[step.slot]);
     }
     // The shorter set is read and the longer searched, unless members that are not in the row may stay.
@@ -173,9 +175,9 @@ private:
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set candidates(int level) const {
     if (piece_ != nullptr && level < piece_->level) return {&piece_->path[level], 1};
-    const Set all = clipped(frame_.sets[job_.levels[level].set], job_.levels[level].below);
+    const Set all = clipped(frame_.sets[params_.levels[level].set], params_.levels[level].below);
     if (piece_ != nullptr) return level == piece_->level ? within(all, piece_->first, piece_->end) : all;
-    return level == 1 && job_.has_edge_tasks() ? within(all, first_second_, end_second_) : all;
+    return level == 1 && params_.has_edge_tasks() ? within(all, first_second_, end_second_) : all;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Set within(Set set, Vertex first, Vertex end) const {
@@ -191,8 +193,8 @@ private:
   }
 
   const Team& team_;
-  const SearchJob& job_;
-  const Spill& spill_;
+  const SearchParams& params_;
+  const WorkDonation& donation_;
   Frame frame_;
   Slots slots_;
   Vertex first_second_ = 0; ///< The range that an edge task leaves to the second vertex.

@@ -9,7 +9,7 @@ namespace cobble::graph::detail {
 
 using Set = SortedSet<Vertex>;
 
-struct RankedRows : Adjacency {
+struct DegreeOrderedRows : Adjacency {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set higher(Vertex v) const { return between(splits[v], offsets[v + 1]); }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set between(Index first, Index end) const {
@@ -45,8 +45,8 @@ struct RankedRows : Adjacency {
   const int* places = nullptr;   ///< For each entry, where its row is among the neighbours of its column.
 };
 
-template <class Space> struct Ranked {
-  [[nodiscard]] RankedRows rows() const { return {neighbours.adjacency(), splits.data(), places.data()}; }
+template <class Space> struct DegreeOrderedGraph {
+  [[nodiscard]] DegreeOrderedRows rows() const { return {neighbours.adjacency(), splits.data(), places.data()}; }
 
   /// How many vertices have at least so many higher neighbours.
   [[nodiscard]] Index with_higher(Index least) const {
@@ -128,12 +128,13 @@ COBBLE_HOLDS_LAMBDA Rows<typename Exec::memory_space> renumbered_rows(const Exec
 }
 
 /// An edge's two places are found from its higher end, by a search among the few higher neighbours of the other.
-template <class Exec, class Space> COBBLE_HOLDS_LAMBDA void add_places(const Exec& exec, Ranked<Space>& ranked) {
-  ranked.splits = new_array<Index>(exec, ranked.neighbours.vertices());
-  ranked.places = new_array<int>(exec, ranked.neighbours.entries());
-  const RankedRows rows = ranked.rows();
-  Index* const splits = ranked.splits.data();
-  int* const places = ranked.places.data();
+template <class Exec, class Space>
+COBBLE_HOLDS_LAMBDA void add_places(const Exec& exec, DegreeOrderedGraph<Space>& ordered) {
+  ordered.splits = new_array<Index>(exec, ordered.neighbours.vertices());
+  ordered.places = new_array<int>(exec, ordered.neighbours.entries());
+  const DegreeOrderedRows rows = ordered.rows();
+  Index* const splits = ordered.splits.data();
+  int* const places = ordered.places.data();
   for_each_item(
       exec, "cobble::graph::split_rows", rows.vertices, KOKKOS_LAMBDA(Index v) {
         splits[v] = rows.offsets[v] + rows[static_cast<Vertex>(v)].count_below(static_cast<Vertex>(v));
@@ -148,17 +149,18 @@ template <class Exec, class Space> COBBLE_HOLDS_LAMBDA void add_places(const Exe
       });
 }
 
-template <class Exec, class Space> COBBLE_HOLDS_LAMBDA void order_by_higher(const Exec& exec, Ranked<Space>& ranked) {
-  const RankedRows rows = ranked.rows();
+template <class Exec, class Space>
+COBBLE_HOLDS_LAMBDA void order_by_higher(const Exec& exec, DegreeOrderedGraph<Space>& ordered) {
+  const DegreeOrderedRows rows = ordered.rows();
   const auto most =
       static_cast<int>(larger<Index>(0, fold_items<Max>(
                                             exec, "cobble::graph::most_higher", rows.vertices, KOKKOS_LAMBDA(Index v) {
                                               return rows.higher(static_cast<Vertex>(v)).size;
                                             })));
-  ranked.most_higher = most;
-  ranked.by_higher =
+  ordered.most_higher = most;
+  ordered.by_higher =
       sorted_vertices(exec, rows.vertices, most, KOKKOS_LAMBDA(Vertex v) { return most - rows.higher(v).size; });
-  const Vertex* const order = ranked.by_higher.data();
+  const Vertex* const order = ordered.by_higher.data();
   const auto counts = new_array<Index>(exec, most + 1);
   Index* const at_least = counts.data();
   for_each_item(
@@ -166,39 +168,40 @@ template <class Exec, class Space> COBBLE_HOLDS_LAMBDA void order_by_higher(cons
         const int next = i + 1 < rows.vertices ? rows.higher(order[i + 1]).size : -1;
         for (int size = rows.higher(order[i]).size; size > next; --size) at_least[size] = i + 1;
       });
-  ranked.at_least = rows.vertices > 0 ? downloaded(exec, counts) : std::vector<Index>{0};
+  ordered.at_least = rows.vertices > 0 ? downloaded(exec, counts) : std::vector<Index>{0};
 }
 
 template <class Exec, class Space>
-COBBLE_HOLDS_LAMBDA Ranked<Space> rank_by_degree(const Exec& exec, const GraphParts<Space>& parts) {
+COBBLE_HOLDS_LAMBDA DegreeOrderedGraph<Space> rank_by_degree(const Exec& exec, const GraphParts<Space>& parts) {
   const Adjacency graph = parts.neighbours.adjacency();
-  Ranked<Space> ranked;
-  ranked.original = sorted_vertices(
+  DegreeOrderedGraph<Space> ordered;
+  ordered.original = sorted_vertices(
       exec, graph.vertices, parts.neighbours.longest, KOKKOS_LAMBDA(Vertex v) { return graph.degree(v); });
-  const Vertex* const original = ranked.original.data();
-  ranked.neighbours = renumbered_rows(exec, graph, original);
-  ranked.neighbours.longest = parts.neighbours.longest;
+  const Vertex* const original = ordered.original.data();
+  ordered.neighbours = renumbered_rows(exec, graph, original);
+  ordered.neighbours.longest = parts.neighbours.longest;
   if (parts.directed) {
-    ranked.links = new_array<Link>(exec, graph.entries);
-    const Adjacency rows = ranked.neighbours.adjacency();
+    ordered.links = new_array<Link>(exec, graph.entries);
+    const Adjacency rows = ordered.neighbours.adjacency();
     const Link* const from = parts.links.data();
-    Link* const to = ranked.links.data();
+    Link* const to = ordered.links.data();
     for_each_entry(
         exec, "cobble::graph::rank_links", rows, KOKKOS_LAMBDA(Index entry, Vertex row) {
           to[entry] = from[graph.entry(original[row], original[rows.columns[entry]])];
         });
   }
-  add_places(exec, ranked);
-  order_by_higher(exec, ranked);
-  return ranked;
+  add_places(exec, ordered);
+  order_by_higher(exec, ordered);
+  return ordered;
 }
 
 /// The first call that mines a graph ranks it, and the graph keeps the result.
-template <class Exec, class Space> const Ranked<Space>& ranked(const Exec& exec, const GraphParts<Space>& parts) {
+template <class Exec, class Space>
+const DegreeOrderedGraph<Space>& degree_ordered(const Exec& exec, const GraphParts<Space>& parts) {
   const std::scoped_lock lock(parts.prepared->mutex);
-  if (!parts.prepared->ranked)
-    parts.prepared->ranked = std::make_shared<const Ranked<Space>>(rank_by_degree(exec, parts));
-  return *parts.prepared->ranked;
+  if (!parts.prepared->degree_ordered)
+    parts.prepared->degree_ordered = std::make_shared<const DegreeOrderedGraph<Space>>(rank_by_degree(exec, parts));
+  return *parts.prepared->degree_ordered;
 }
 
 } // namespace cobble::graph::detail

@@ -55,12 +55,12 @@ template <class Space> struct Rows {
   int longest = 0;
 };
 
-template <class Space> struct Ranked;
+template <class Space> struct DegreeOrderedGraph;
 
 /// What mining makes from a graph's rows when it first needs it.
 template <class Space> struct Prepared {
   std::mutex mutex;
-  std::shared_ptr<const Ranked<Space>> ranked;
+  std::shared_ptr<const DegreeOrderedGraph<Space>> degree_ordered;
 };
 
 /// All that a Graph is made of. Arcs either way make neighbours, so one set of rows serves every pattern.

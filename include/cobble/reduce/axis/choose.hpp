@@ -16,68 +16,68 @@ inline Index parts_for(Index threads_in_part, Index steps, Index resident_thread
   return larger<Index>(larger(to_fill, to_even_out), 1);
 }
 
-template <class Job> Choice axis_choice(const Job& job, const char* kernel, const char* reason, Index parts) {
-  const Index outputs = job.kept.size();
+template <class Params> Choice axis_choice(const Params& params, const char* kernel, const char* reason, Index parts) {
+  const Index outputs = params.kept.size();
   const double bound =
-      bytes_in<typename Job::Element>(outputs * job.along.extent) + bytes_in<typename Job::Output>(outputs);
-  const double partials = parts > 1 ? 2 * bytes_in<typename Job::Value>(outputs * parts) : 0;
-  return {kernel, reason, {ceil_div(job.along.extent, parts)}, bound + partials, bound};
+      bytes_in<typename Params::Element>(outputs * params.along.extent) + bytes_in<typename Params::Output>(outputs);
+  const double partials = parts > 1 ? 2 * bytes_in<typename Params::Value>(outputs * parts) : 0;
+  return {kernel, reason, {ceil_div(params.along.extent, parts)}, bound + partials, bound};
 }
 
-template <class Exec, class Job> void reduce_parts(const Call& call, const Exec& exec, const Job& job);
+template <class Exec, class Params> void reduce_parts(const Call& call, const Exec& exec, const Params& params);
 
-template <class Kernel, class Exec, class Job> // NOLINTNEXTLINE(misc-no-recursion)
-void reduce_in_parts(const Call& call, const Exec& exec, const Job& job, const char* name, const char* reason) {
-  Kernel kernel(job);
+template <class Kernel, class Exec, class Params> // NOLINTNEXTLINE(misc-no-recursion)
+void reduce_in_parts(const Call& call, const Exec& exec, const Params& params, const char* name, const char* reason) {
+  Kernel kernel(params);
   const Index resident = resident_teams<Kernel>(exec, Kernel::scratch) * Kernel::threads;
   const Index parts = resident == 1 ? 1 : parts_for(kernel.threads_in_part(), kernel.steps(), resident);
-  const Index outputs = job.kept.size();
-  const Workspace<typename Job::Value, Exec> partials(exec, parts > 1 ? outputs * parts : 0);
+  const Index outputs = params.kept.size();
+  const Workspace<typename Params::Value, Exec> partials(exec, parts > 1 ? outputs * parts : 0);
   const bool as_rows = parts > outputs;
-  const ResultsOf<Job> results{job.out, parts, partials.data(), as_rows ? parts : 1, as_rows ? 1 : outputs};
+  const ResultsOf<Params> results{params.out, parts, partials.data(), as_rows ? parts : 1, as_rows ? 1 : outputs};
   kernel.write_to(results);
-  run(call, exec, axis_choice(job, name, reason, parts),
+  run(call, exec, axis_choice(params, name, reason, parts),
       {.teams = ceil_div(kernel.threads_in_part() * parts, Kernel::threads), .scratch = Kernel::scratch}, kernel);
-  if (parts > 1) reduce_parts(call.unreported(), exec, results.remainder_of(job));
+  if (parts > 1) reduce_parts(call.unreported(), exec, results.remainder_of(params));
 }
 
-template <class Exec, class Job> // NOLINTNEXTLINE(misc-no-recursion)
-void reduce_parts(const Call& call, const Exec& exec, const Job& job) {
+template <class Exec, class Params> // NOLINTNEXTLINE(misc-no-recursion)
+void reduce_parts(const Call& call, const Exec& exec, const Params& params) {
   constexpr const char* name = "cobble::reduce_axis::parts";
-  if (job.is_by_rows()) return reduce_in_parts<ReduceRows<Exec, Job, PlainLoads>>(call, exec, job, name, "");
-  reduce_in_parts<ReduceColumns<Exec, Job, 1>>(call, exec, job, name, "");
+  if (params.is_by_rows()) return reduce_in_parts<ReduceRows<Exec, Params, PlainLoads>>(call, exec, params, name, "");
+  reduce_in_parts<ReduceColumns<Exec, Params, 1>>(call, exec, params, name, "");
 }
 
-template <class Loads, class Exec, class Job>
-void reduce_axis_with(const Call& call, const Exec& exec, const Job& job, const char* rows_kernel) {
-  using Short = ReduceShortRows<Exec, Job>;
-  using Wide = ReduceColumns<Exec, Job, smaller(pack_width<Exec, typename Job::Element>, 4)>;
-  if (Short::takes(job)) {
+template <class Loads, class Exec, class Params>
+void reduce_axis_with(const Call& call, const Exec& exec, const Params& params, const char* rows_kernel) {
+  using Short = ReduceShortRows<Exec, Params>;
+  using Wide = ReduceColumns<Exec, Params, smaller(pack_width<Exec, typename Params::Element>, 4)>;
+  if (Short::takes(params)) {
     // Rows in eights, where there are many, keep the stores aligned.
-    int rows = Short::Stage::capacity / static_cast<int>(job.along.extent);
+    int rows = Short::Stage::capacity / static_cast<int>(params.along.extent);
     if (rows >= 64) rows -= rows % 8;
-    run(call, exec, axis_choice(job, "cobble::reduce_axis::staged", "the rows are short and have no gaps", 1),
-        {.teams = ceil_div(job.kept.size(), rows), .scratch = Short::Stage::bytes(Short::Stage::capacity)},
-        Short{job, rows});
-  } else if (job.is_by_rows()) {
-    reduce_in_parts<ReduceRows<Exec, Job, Loads>>(call, exec, job, rows_kernel, "the axis is the fastest");
-  } else if (Wide::takes(job)) {
-    reduce_in_parts<Wide>(call, exec, job, "cobble::reduce_axis::columns",
+    run(call, exec, axis_choice(params, "cobble::reduce_axis::staged", "the rows are short and have no gaps", 1),
+        {.teams = ceil_div(params.kept.size(), rows), .scratch = Short::Stage::bytes(Short::Stage::capacity)},
+        Short{params, rows});
+  } else if (params.is_by_rows()) {
+    reduce_in_parts<ReduceRows<Exec, Params, Loads>>(call, exec, params, rows_kernel, "the axis is the fastest");
+  } else if (Wide::takes(params)) {
+    reduce_in_parts<Wide>(call, exec, params, "cobble::reduce_axis::columns",
                           "another axis is the fastest, and is aligned");
   } else {
-    reduce_in_parts<ReduceColumns<Exec, Job, 1>>(call, exec, job, "cobble::reduce_axis::strided",
-                                                 "another axis is the fastest, and wide loads do not fit");
+    reduce_in_parts<ReduceColumns<Exec, Params, 1>>(call, exec, params, "cobble::reduce_axis::strided",
+                                                    "another axis is the fastest, and wide loads do not fit");
   }
 }
 
-template <class Exec, class Job> void reduce_axis_job(const Call& call, const Exec& exec, const Job& job) {
+template <class Exec, class Params> void reduce_axis_by(const Call& call, const Exec& exec, const Params& params) {
   if (call.path != Path::portable) {
     if constexpr (CpuSpace<Exec>)
-      return reduce_in_parts<HostAxis<Exec, Job>>(call, exec, job, "cobble::reduce_axis::host", "host space");
+      return reduce_in_parts<HostAxis<Exec, Params>>(call, exec, params, "cobble::reduce_axis::host", "host space");
     if constexpr (!std::same_as<FastestLoads<Exec>, PlainLoads>)
-      return reduce_axis_with<FastestLoads<Exec>>(call, exec, job, "cobble::reduce_axis::rows::cuda");
+      return reduce_axis_with<FastestLoads<Exec>>(call, exec, params, "cobble::reduce_axis::rows::cuda");
   }
-  reduce_axis_with<PlainLoads>(call, exec, job, "cobble::reduce_axis::rows::portable");
+  reduce_axis_with<PlainLoads>(call, exec, params, "cobble::reduce_axis::rows::portable");
 }
 
 } // namespace cobble::detail

@@ -3,7 +3,7 @@
 // The team kernels of an axis reduction. Each says how many threads it gives to one part of all outputs, and
 // how many steps those would take if there were only one part.
 
-#include <cobble/reduce/axis/job.hpp>
+#include <cobble/reduce/axis/params.hpp>
 #include <cobble/reduce/staged.hpp>
 #include <cobble/reduce/visit.hpp>
 
@@ -12,8 +12,8 @@
 namespace cobble::detail {
 
 /// For rows: a run of lanes shares each, as many as leaves a lane one batch.
-template <class Exec, class Job, class Loads> class ReduceRows {
-  using T = typename Job::Element;
+template <class Exec, class Params, class Loads> class ReduceRows {
+  using T = typename Params::Element;
   using Source = Operands<Elements<T>>;
   static constexpr int width = Source::template width<Exec>;
 
@@ -21,9 +21,9 @@ public:
   static constexpr int threads = team_threads<Exec, 256>;
   static constexpr Index scratch = 0;
 
-  explicit ReduceRows(const Job& job)
-      : source_{{job.x}, {}}, along_(job.along), kept_(job.kept), op_(job.op),
-        wide_(along_.stride.x == 1 && reinterpret_cast<std::uintptr_t>(job.x) % sizeof(T) == 0),
+  explicit ReduceRows(const Params& params)
+      : source_{{params.x}, {}}, along_(params.along), kept_(params.kept), op_(params.op),
+        wide_(along_.stride.x == 1 && reinterpret_cast<std::uintptr_t>(params.x) % sizeof(T) == 0),
         batch_(wide_ ? width * Source::template batch<width> : Source::template batch<1>),
         lane_bits_(static_cast<int>(std::bit_width(
             static_cast<unsigned>(clamped<Index>(ceil_div(along_.extent, batch_), 1, Traits<Exec>::lanes) - 1)))) {}
@@ -31,9 +31,9 @@ public:
   [[nodiscard]] Index threads_in_part() const { return kept_.size() << lane_bits_; }
   [[nodiscard]] Index steps() const { return ceil_div(along_.extent, Index{batch_} << lane_bits_); }
 
-  void write_to(const ResultsOf<Job>& results) {
+  void write_to(const ResultsOf<Params>& results) {
     results_ = results;
-    parts_ = Divider(results.parts);
+    parts_ = FastDivmod(results.parts);
   }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
@@ -41,7 +41,7 @@ public:
     const auto [row, part] = parts_((team.index() * threads + team.rank()) >> lane_bits_);
     const Share share{team.rank() & (lanes - 1), lanes, part, parts_.divisor()};
     const Offsets at = kept_(row);
-    Folder<typename Job::Value, typename Job::Operator> mine(op_);
+    ThreadReducer<typename Params::Value, typename Params::Operator> mine(op_);
     if (row < kept_.size()) {
       if (wide_) {
         visit_contiguous<width, Loads>(source_, {.start = at, .count = along_.extent}, share, mine);
@@ -57,47 +57,47 @@ private:
   Source source_;
   Axis along_;
   Walk kept_;
-  typename Job::Operator op_;
+  typename Params::Operator op_;
   bool wide_;
   int batch_;
   int lane_bits_;
-  Divider parts_;
-  ResultsOf<Job> results_{};
+  FastDivmod parts_;
+  ResultsOf<Params> results_{};
 };
 
 /// For short rows that follow each other without gaps: a team stages many, and a thread reduces each.
-template <class Exec, class Job> struct ReduceShortRows {
-  using Stage = Staged<Exec, typename Job::Element, typename Job::Value, typename Job::Operator>;
+template <class Exec, class Params> struct ReduceShortRows {
+  using Stage = Staged<Exec, typename Params::Element, typename Params::Value, typename Params::Operator>;
   static constexpr int threads = Stage::threads;
 
-  static bool takes(const Job& job) {
-    return job.is_by_rows() && job.along.extent <= smaller(Stage::longest_for_a_thread, Stage::capacity) &&
-           job.kept.rank == 1 && job.kept.axis[0].stride.x == job.along.extent * job.along.stride.x;
+  static bool takes(const Params& params) {
+    return params.is_by_rows() && params.along.extent <= smaller(Stage::longest_for_a_thread, Stage::capacity) &&
+           params.kept.rank == 1 && params.kept.axis[0].stride.x == params.along.extent * params.along.stride.x;
   }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
-    const Axis& kept = job.kept.axis[0];
-    const auto length = static_cast<int>(job.along.extent);
+    const Axis& kept = params.kept.axis[0];
+    const auto length = static_cast<int>(params.along.extent);
     const Index first = team.index() * rows_in_team;
     const auto rows = static_cast<int>(smaller<Index>(rows_in_team, kept.extent - first));
-    const Stage stage(team, job.op, job.x + first * kept.stride.x, job.along.stride.x, rows * length);
+    const Stage stage(team, params.op, params.x + first * kept.stride.x, params.along.stride.x, rows * length);
     stage.finish_loading(team);
     Index at = (first + team.rank()) * kept.stride.y;
     COBBLE_KEEP_ROLLED
     for (int row = team.rank(); row < rows; row += threads, at += threads * kept.stride.y)
-      job.out[at] = convert<typename Job::Output>(stage.reduce(row * length, (row + 1) * length));
+      params.out[at] = convert<typename Params::Output>(stage.reduce(row * length, (row + 1) * length));
   }
 
-  Job job;
+  Params params;
   int rows_in_team;
 };
 
 /// For columns: a thread takes Width neighbouring outputs. The parts are interleaved, so that the threads
 /// read one stretch of memory together even when there are few columns.
-template <class Exec, class Job, int Width> class ReduceColumns {
-  using T = typename Job::Element;
-  using Value = typename Job::Value;
-  using Op = typename Job::Operator;
+template <class Exec, class Params, int Width> class ReduceColumns {
+  using T = typename Params::Element;
+  using Value = typename Params::Value;
+  using Op = typename Params::Operator;
   using Source = Operands<Elements<T>>;
   static constexpr int batch = Source::template batch<Width>;
 
@@ -118,19 +118,19 @@ public:
   static constexpr int threads = team_threads<Exec, 256>;
   static constexpr Index scratch = 0;
 
-  static bool takes(const Job& job) {
-    const Axis& fastest = job.kept.axis[0];
-    return fastest.stride.x == 1 && fastest.extent % Width == 0 && job.along.stride.x % Width == 0 &&
-           starts_pack<Width>(job.x) && job.kept.steps_by(Width, &Offsets::x, 1);
+  static bool takes(const Params& params) {
+    const Axis& fastest = params.kept.axis[0];
+    return fastest.stride.x == 1 && fastest.extent % Width == 0 && params.along.stride.x % Width == 0 &&
+           starts_pack<Width>(params.x) && params.kept.steps_by(Width, &Offsets::x, 1);
   }
 
-  explicit ReduceColumns(const Job& job)
-      : source_{{job.x}, {}}, along_(job.along), kept_(job.kept), next_output_(job.kept.axis[0].stride), op_(job.op),
-        packs_(kept_.size() / Width) {}
+  explicit ReduceColumns(const Params& params)
+      : source_{{params.x}, {}}, along_(params.along), kept_(params.kept), next_output_(params.kept.axis[0].stride),
+        op_(params.op), packs_(kept_.size() / Width) {}
 
   [[nodiscard]] Index threads_in_part() const { return packs_.divisor(); }
   [[nodiscard]] Index steps() const { return ceil_div(along_.extent, batch); }
-  void write_to(const ResultsOf<Job>& results) { results_ = results; }
+  void write_to(const ResultsOf<Params>& results) { results_ = results; }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     const auto [part, pack] = packs_(team.index() * threads + team.rank());
@@ -152,7 +152,7 @@ public:
   }
 
 private:
-  using Out = typename Job::Output;
+  using Out = typename Params::Output;
   static constexpr int out_width = smaller(Width, pack_width<Exec, Out>);
 
   /// With a short axis, the stores are much of the traffic.
@@ -166,8 +166,8 @@ private:
   Walk kept_;
   Offsets next_output_;
   Op op_;
-  Divider packs_;
-  ResultsOf<Job> results_{};
+  FastDivmod packs_;
+  ResultsOf<Params> results_{};
 };
 
 } // namespace cobble::detail

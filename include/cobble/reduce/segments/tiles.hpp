@@ -2,14 +2,14 @@
 
 // The kernels that reduce each piece of a tile.
 
-#include <cobble/reduce/segments/job.hpp>
+#include <cobble/reduce/segments/params.hpp>
 #include <cobble/reduce/staged.hpp>
 
 namespace cobble::detail {
 
 /// A thread takes each short piece from scratch, and its lane group any long one.
-template <class Exec, class Job> struct ReducePieces {
-  using Stage = Staged<Exec, typename Job::Element, typename Job::Value, typename Job::Operator>;
+template <class Exec, class Params> struct ReducePieces {
+  using Stage = Staged<Exec, typename Params::Element, typename Params::Value, typename Params::Operator>;
   using Position = std::uint16_t;
   static constexpr int threads = Stage::threads;
   static constexpr int lanes = Traits<Exec>::lanes;
@@ -19,12 +19,13 @@ template <class Exec, class Job> struct ReducePieces {
                                    4 * scratch_alignment;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
-    const Cut first = job.cuts[team.index()];
-    const Cut end = job.cuts[team.index() + 1];
-    if (!job.check_tile(first, end)) return;
+    const Cut first = params.cuts[team.index()];
+    const Cut end = params.cuts[team.index() + 1];
+    if (!params.check_tile(first, end)) return;
     const auto elements = static_cast<int>(end.element - first.element);
     const auto pieces = static_cast<int>(end.segment - first.segment) + 1;
-    const Stage stage(team, job.op, job.x.data + first.element * job.x.stride[0], job.x.stride[0], elements);
+    const Stage stage(team, params.op, params.x.data + first.element * params.x.stride[0], params.x.stride[0],
+                      elements);
     auto* const start = team.template scratch<Position>(pieces + 1);
     load_starts(team, first, pieces, elements, start);
     stage.finish_loading(team);
@@ -39,10 +40,10 @@ template <class Exec, class Job> struct ReducePieces {
       for (LaneMask waiting = team.ballot(is_long); waiting != 0; waiting &= waiting - 1) {
         const int owner = lowest_bit(waiting);
         const auto shared = lane_reduce(
-            team, stage.template reduce<lanes>(start[base + owner], start[base + owner + 1], team.lane()), job.op);
+            team, stage.template reduce<lanes>(start[base + owner], start[base + owner + 1], team.lane()), params.op);
         if (team.lane() == owner) total = shared;
       }
-      if (piece < pieces) job.put(team.index(), first, pieces, piece, total);
+      if (piece < pieces) params.put(team.index(), first, pieces, piece, total);
     }
   }
 
@@ -53,40 +54,41 @@ template <class Exec, class Job> struct ReducePieces {
       start[0] = 0;
       start[pieces] = static_cast<Position>(elements);
     }
-    const Index stride = job.bounds.offsets.stride[0];
+    const Index stride = params.bounds.offsets.stride[0];
     COBBLE_KEEP_ROLLED
     for (int piece = 1 + team.rank(); piece < pieces; piece += threads) {
-      const auto* const offset = &job.bounds.offsets[first.segment + piece];
+      const auto* const offset = &params.bounds.offsets[first.segment + piece];
       const Index position = convert<Index>(*offset);
-      if (*offset < *(offset - stride)) job.note_disorder();
+      if (*offset < *(offset - stride)) params.note_disorder();
       start[piece] = static_cast<Position>(clamped(position, first.element, first.element + elements) - first.element);
     }
   }
 
-  Job job;
+  Params params;
 };
 
 /// On the host a tile is a thread's whole share, and is read in place.
-template <class Exec, class Job> struct HostPieces {
+template <class Exec, class Params> struct HostPieces {
   static constexpr Index scratch = 0;
 
   void operator()(const Team<Exec>& team) const {
-    const Cut first = job.cuts[team.index()];
-    const Cut end = job.cuts[team.index() + 1];
-    if (!job.check_tile(first, end)) return;
+    const Cut first = params.cuts[team.index()];
+    const Cut end = params.cuts[team.index() + 1];
+    if (!params.check_tile(first, end)) return;
     const Index pieces = end.segment - first.segment + 1;
     for (Index piece = 0; piece < pieces; ++piece) {
-      const Index offset = job.bounds[first.segment + piece];
-      const Index next = piece + 1 < pieces ? job.bounds[first.segment + piece + 1] : larger(offset, end.element);
-      if (next < offset) return job.note_disorder();
+      const Index offset = params.bounds[first.segment + piece];
+      const Index next = piece + 1 < pieces ? params.bounds[first.segment + piece + 1] : larger(offset, end.element);
+      if (next < offset) return params.note_disorder();
       const Index from = clamped(offset, first.element, end.element);
       const Index count = clamped(next, from, end.element) - from;
-      job.put(team.index(), first, pieces, piece,
-              fold_run<typename Job::Value>(job.op, job.x.data + from * job.x.stride[0], job.x.stride[0], count));
+      params.put(team.index(), first, pieces, piece,
+                 fold_run<typename Params::Value>(params.op, params.x.data + from * params.x.stride[0],
+                                                  params.x.stride[0], count));
     }
   }
 
-  Job job;
+  Params params;
 };
 
 } // namespace cobble::detail

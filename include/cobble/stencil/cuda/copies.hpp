@@ -32,10 +32,10 @@ struct AsyncCopies {
 };
 
 template <class T, class Out>
-void filter_tuned(const Call& call, const Kokkos::Cuda& exec, const FilterJob<T, T, Out>& job) {
-  if (sizeof(T) == 4 && job.weights.field.size() <= 9)
-    return filter_by_tiles<PlainCopies>(call, exec, job, "for so few taps, plain loads are the faster");
-  filter_by_tiles<AsyncCopies>(call, exec, job, "the cells need no conversion, so they are copied asynchronously");
+void filter_tuned(const Call& call, const Kokkos::Cuda& exec, const FilterParams<T, T, Out>& params) {
+  if (sizeof(T) == 4 && params.weights.field.size() <= 9)
+    return filter_by_tiles<PlainCopies>(call, exec, params, "for so few taps, plain loads are the faster");
+  filter_by_tiles<AsyncCopies>(call, exec, params, "the cells need no conversion, so they are copied asynchronously");
 }
 
 } // namespace cobble::detail

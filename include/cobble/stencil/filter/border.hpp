@@ -25,8 +25,8 @@ template <class Exec, class In, class Out> struct CopySlab {
 
   Field<const In> from;
   Field<Out> to;
-  Divider across;
-  Divider down;
+  FastDivmod across;
+  FastDivmod down;
 };
 
 /// Copies a thin border, for which the layout family's kernels would cost more to compile than they save.
@@ -35,7 +35,7 @@ void copy_slab(const Exec& exec, const Field<const In>& from, const Field<Out>& 
   using Kernel = CopySlab<Exec, In, Out>;
   if (to.size() > 0)
     launch(exec, "cobble::filter::border", {.teams = ceil_div(to.size(), Kernel::threads)},
-           Kernel{from, to, Divider(to.extent[2]), Divider(to.extent[1])});
+           Kernel{from, to, FastDivmod(to.extent[2]), FastDivmod(to.extent[1])});
 }
 
 } // namespace cobble::detail

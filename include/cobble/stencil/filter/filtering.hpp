@@ -34,17 +34,17 @@ struct FilterAxis {
   Index shift = 0;   ///< The first cell of the input that the first filtered one reads.
 };
 
-template <class Exec, class Job> void filter_tuned(const Call& call, const Exec& exec, const Job& job) {
+template <class Exec, class Params> void filter_tuned(const Call& call, const Exec& exec, const Params& params) {
   if constexpr (CpuSpace<Exec>) {
-    filter_on_host(call, exec, job);
+    filter_on_host(call, exec, params);
   } else {
-    filter_by_tiles<PlainCopies>(call, exec, job, call.why_portable());
+    filter_by_tiles<PlainCopies>(call, exec, params, call.why_portable());
   }
 }
 
-template <class Exec, class Job> void run_filter(const Call& call, const Exec& exec, const Job& job) {
-  if (call.path == Path::portable) return filter_by_tiles<PlainCopies>(call, exec, job, call.why_portable());
-  filter_tuned(call, exec, job);
+template <class Exec, class Params> void run_filter(const Call& call, const Exec& exec, const Params& params) {
+  if (call.path == Path::portable) return filter_by_tiles<PlainCopies>(call, exec, params, call.why_portable());
+  filter_tuned(call, exec, params);
 }
 
 /// The part of the output that is filtered.
@@ -66,8 +66,8 @@ void copy_borders(const Exec& exec, Field<const In> in, Field<Out> out, const Fi
 }
 
 template <class In, class T, class Out>
-FilterJob<In, T, Out> filter_job(const Field<const In>& in, const Field<Out>& out, const FilterAxis (&axes)[3], T fill,
-                                 const Weights<T>& weights) {
+FilterParams<In, T, Out> filter_params(const Field<const In>& in, const Field<Out>& out, const FilterAxis (&axes)[3],
+                                       T fill, const Weights<T>& weights) {
   return {in,   out,    {axes[0].shift, axes[1].shift, axes[2].shift}, {axes[0].sides, axes[1].sides, axes[2].sides},
           fill, weights};
 }
@@ -82,7 +82,7 @@ void filter_each_axis(const Call& call, const Exec& exec, const Field<const In>&
   FilterAxis pass[3];
   pass[Axis] = axes[Axis];
   if constexpr (Axis == 2) {
-    run_filter(call, exec, filter_job(in, out, pass, fill, weights[Axis]));
+    run_filter(call, exec, filter_params(in, out, pass, fill, weights[Axis]));
   } else {
     Index extent[3] = {in.extent[0], in.extent[1], in.extent[2]};
     extent[Axis] = out.extent[Axis];
@@ -93,7 +93,7 @@ void filter_each_axis(const Call& call, const Exec& exec, const Field<const In>&
     }
     const Workspace<T, Exec> between(exec, extent[0] * extent[1] * extent[2]);
     const Field<T> middle = dense_field(between.data(), extent);
-    run_filter(call, exec, filter_job(in, middle, pass, fill, weights[Axis]));
+    run_filter(call, exec, filter_params(in, middle, pass, fill, weights[Axis]));
     filter_each_axis<Axis + 1>(call, exec, read_only(middle), out, axes, fill, weights);
   }
 }

@@ -9,9 +9,9 @@
 
 namespace cobble::detail {
 
-template <class Exec, class Job, class Copies> struct TiledFilter {
-  using T = typename Job::Total;
-  using Input = FilterTile<Exec, Job, Copies>;
+template <class Exec, class Params, class Copies> struct TiledFilter {
+  using T = typename Params::Total;
+  using Input = FilterTile<Exec, Params, Copies>;
   static constexpr int run = Input::rows;
   static constexpr int threads = Input::cols;
   static constexpr int teams_per_unit = 7;
@@ -21,7 +21,7 @@ template <class Exec, class Job, class Copies> struct TiledFilter {
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     T* const weights = team.template scratch<T>(block * block);
-    const Input input(team, job);
+    const Input input(team, params);
     const auto [rest, tile_col] = across(team.index());
     const auto [slice, tile_row] = down(rest);
     const Index z = slice; // Older compilers cannot capture a structured binding.
@@ -31,15 +31,15 @@ template <class Exec, class Job, class Copies> struct TiledFilter {
     Index plane = 0;
     Index y = 0;
     Index x = 0;
-    const auto height = [&] { return static_cast<int>(smaller<Index>(block, job.taps(1) - y)); };
-    const auto width = [&] { return static_cast<int>(smaller<Index>(block, job.taps(2) - x)); };
+    const auto height = [&] { return static_cast<int>(smaller<Index>(block, params.taps(1) - y)); };
+    const auto width = [&] { return static_cast<int>(smaller<Index>(block, params.taps(2) - x)); };
     const auto load_block = [&] {
-      input.load(team, job,
-                 {job.offset(0, z + job.shift[0] + plane), top + job.shift[1] + y, left + job.shift[2] + x,
+      input.load(team, params,
+                 {params.offset(0, z + params.shift[0] + plane), top + params.shift[1] + y, left + params.shift[2] + x,
                   run + height() - 1, threads + width() - 1, fold});
       COBBLE_KEEP_ROLLED
       for (int i = team.rank(); i < block * width(); i += threads)
-        if (i % block < height()) weights[i] = job.weights(plane, y + i % block, x + i / block);
+        if (i % block < height()) weights[i] = params.weights(plane, y + i % block, x + i / block);
       Copies::finish();
       team.barrier();
     };
@@ -60,12 +60,12 @@ template <class Exec, class Job, class Copies> struct TiledFilter {
 
   KOKKOS_FORCEINLINE_FUNCTION bool next_block(Index& plane, Index& y, Index& x) const {
     x += block;
-    if (x < job.taps(2)) return true;
+    if (x < params.taps(2)) return true;
     x = 0;
     y += block;
-    if (y < job.taps(1)) return true;
+    if (y < params.taps(1)) return true;
     y = 0;
-    return ++plane < job.taps(0);
+    return ++plane < params.taps(0);
   }
 
   /// Adds `height` rows, but at most Taps, of `width` columns of the filter.
@@ -92,13 +92,13 @@ template <class Exec, class Job, class Copies> struct TiledFilter {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(const T (&sums)[run], Index z, Index y, Index x) const {
-    using Out = std::remove_pointer_t<decltype(job.out.data)>;
-    const Index beyond = job.out.extent[2] - x;
+    using Out = std::remove_pointer_t<decltype(params.out.data)>;
+    const Index beyond = params.out.extent[2] - x;
     if (beyond <= 0) return;
     const auto count =
-        static_cast<int>(smaller<Index>(run, fold > 0 ? (beyond + threads - 1) / threads : job.out.extent[1] - y));
-    const Index step = fold > 0 ? fold * job.out.stride[2] : job.out.stride[1];
-    Out* target = &cell_at(job.out, z, y, x);
+        static_cast<int>(smaller<Index>(run, fold > 0 ? (beyond + threads - 1) / threads : params.out.extent[1] - y));
+    const Index step = fold > 0 ? fold * params.out.stride[2] : params.out.stride[1];
+    Out* target = &cell_at(params.out, z, y, x);
     const auto store_all = [&](auto is_inside) {
       COBBLE_UNROLL
       for (int i = 0; i < run; ++i) {
@@ -111,27 +111,28 @@ template <class Exec, class Job, class Copies> struct TiledFilter {
     store_all([&](int row) { return row < count; });
   }
 
-  Job job;
+  Params params;
   int fold; ///< An output of one row is folded at this length, to fill the tile's rows. Otherwise 0.
-  Divider across;
-  Divider down;
+  FastDivmod across;
+  FastDivmod down;
 };
 
-template <class Copies, class Exec, class Job>
-void filter_by_tiles(const Call& call, const Exec& exec, const Job& job, const char* reason) {
-  using Kernel = TiledFilter<Exec, Job, Copies>;
+template <class Copies, class Exec, class Params>
+void filter_by_tiles(const Call& call, const Exec& exec, const Params& params, const char* reason) {
+  using Kernel = TiledFilter<Exec, Params, Copies>;
   constexpr int rows = Kernel::run;
   constexpr int cols = Kernel::threads;
-  const bool one_row = job.out.extent[1] == 1 && job.taps(1) == 1;
-  const Index across = ceil_div(job.out.extent[2], one_row ? rows * cols : cols);
-  const Index down = ceil_div(job.out.extent[1], rows);
-  const Index tiles = across * down * job.out.extent[0];
-  const auto loaded = [&](int axis, int extent) { return filter_tile_span(extent, job.taps(axis), Kernel::block); };
+  const bool one_row = params.out.extent[1] == 1 && params.taps(1) == 1;
+  const Index across = ceil_div(params.out.extent[2], one_row ? rows * cols : cols);
+  const Index down = ceil_div(params.out.extent[1], rows);
+  const Index tiles = across * down * params.out.extent[0];
+  const auto loaded = [&](int axis, int extent) { return filter_tile_span(extent, params.taps(axis), Kernel::block); };
   run(call, exec,
-      job.choice(Copies::kernel, reason, rows, cols, tiles, job.taps(0) * loaded(1, rows) * loaded(2, cols)),
+      params.choice(Copies::kernel, reason, rows, cols, tiles, params.taps(0) * loaded(1, rows) * loaded(2, cols)),
       {.teams = tiles,
-       .scratch = scratch_bytes<typename Job::Total>(Kernel::block * Kernel::block) + Kernel::Input::scratch(job)},
-      Kernel{job, one_row ? cols : 0, Divider(across), Divider(down)});
+       .scratch =
+           scratch_bytes<typename Params::Total>(Kernel::block * Kernel::block) + Kernel::Input::scratch(params)},
+      Kernel{params, one_row ? cols : 0, FastDivmod(across), FastDivmod(down)});
 }
 
 } // namespace cobble::detail

@@ -2,7 +2,7 @@
 
 // Brings a filter from any memory space and type to where the kernels read it, without waiting for the device.
 
-#include <cobble/stencil/filter/job.hpp>
+#include <cobble/stencil/filter/params.hpp>
 
 #include <optional>
 #include <vector>

@@ -9,8 +9,8 @@ namespace cobble::detail {
 /// One axis of a stencil's domain.
 ///
 /// A functor need not be symmetric, so a mirrored cell cannot be stepped in its own right. Kernels therefore step only
-/// the domain, wrapped if it wraps, and mend each window that reaches outside: what it lacks is a copy of another of
-/// its cells, or the fill.
+/// the domain, wrapped if it wraps, and apply the boundary to each window that reaches outside: what it lacks is a copy
+/// of another of its cells, or the fill.
 template <int Radius> struct StencilAxis {
   static constexpr std::int8_t from_fill = Limits<std::int8_t>::top;
   static_assert(Radius <= 16, "cobble::stencil: the radius must be at most 16"); // The tables are kernel arguments.
@@ -22,8 +22,8 @@ template <int Radius> struct StencilAxis {
     const auto keeps = [](Boundary mode) { return mode == Boundary::fixed || mode == Boundary::valid; };
     if (keeps(sides.low)) first_free = Radius;
     if (keeps(sides.high)) end_free = extent - Radius;
-    mends[0] = !wraps && !keeps(sides.low);
-    mends[1] = !wraps && !keeps(sides.high);
+    applies_boundary[0] = !wraps && !keeps(sides.low);
+    applies_boundary[1] = !wraps && !keeps(sides.high);
     for (int depth = 0; depth < Radius && depth < extent; ++depth) {
       for (int reach = 1; reach <= Radius; ++reach) {
         const auto offset = [&](Index at, Index step) {
@@ -56,7 +56,7 @@ template <int Radius> struct StencilAxis {
   Index first_free = -far; ///< Cells outside these two keep their values.
   Index end_free = far;
   bool wraps = false;
-  bool mends[2] = {};
+  bool applies_boundary[2] = {};
   /// By side, the cell's depth from it and the reach towards it: the offset of the cell that stands there.
   std::int8_t source[2][Radius][Radius] = {};
 };

@@ -1,9 +1,9 @@
 #pragma once
 
-// The cells of one plane that a thread of the sheet kernel holds, and their ways from and to memory.
+// The cells of one plane that a thread of the streaming kernel holds, and their ways from and to memory.
 
 #include <cobble/backend/wide.hpp>
-#include <cobble/stencil/step/job.hpp>
+#include <cobble/stencil/step/params.hpp>
 
 namespace cobble::detail {
 
@@ -14,20 +14,21 @@ template <class T, int Rows, int Cols> struct Patch {
 /// Reads a patch from each plane in turn. Cells outside the domain are wrapped, or else are the nearest inside.
 template <class T, int Rows, int Cols, int Width> class PatchReader {
 public:
-  template <class Job>
-  KOKKOS_FORCEINLINE_FUNCTION PatchReader(const Job& job, Index z, Index top, Index left, bool aligned)
-      : z_(job.axes[0].wraps ? job.axes[0].cell(z) : z),
-        wide_(aligned && left >= 0 && left + Cols <= job.in.extent[2]) {
-    const Index first_col = job.axes[2].cell(left);
+  template <class Params>
+  KOKKOS_FORCEINLINE_FUNCTION PatchReader(const Params& params, Index z, Index top, Index left, bool aligned)
+      : z_(params.axes[0].wraps ? params.axes[0].cell(z) : z),
+        wide_(aligned && left >= 0 && left + Cols <= params.in.extent[2]) {
+    const Index first_col = params.axes[2].cell(left);
     COBBLE_UNROLL
     for (int i = 0; i < Rows; ++i)
-      rows_[i] = &cell_at(job.in, job.axes[0].cell(z), job.axes[1].cell(top + i), first_col);
+      rows_[i] = &cell_at(params.in, params.axes[0].cell(z), params.axes[1].cell(top + i), first_col);
     COBBLE_UNROLL
-    for (int j = 0; j < Cols; ++j) cols_[j] = j == 0 ? 0 : (job.axes[2].cell(left + j) - first_col) * job.in.stride[2];
+    for (int j = 0; j < Cols; ++j)
+      cols_[j] = j == 0 ? 0 : (params.axes[2].cell(left + j) - first_col) * params.in.stride[2];
   }
 
   /// Registers could hold too few planes to cover memory's latency, so the one Ahead is fetched to the last cache.
-  template <int Ahead, class Job> KOKKOS_FORCEINLINE_FUNCTION Patch<T, Rows, Cols> next(const Job& job) {
+  template <int Ahead, class Params> KOKKOS_FORCEINLINE_FUNCTION Patch<T, Rows, Cols> next(const Params& params) {
     Patch<T, Rows, Cols> patch;
     if (wide_) {
       COBBLE_UNROLL
@@ -40,15 +41,15 @@ public:
       COBBLE_UNROLL
       for (int n = 0; n < Rows * Cols; ++n) patch.at[n / Cols][n % Cols] = rows_[n / Cols][cols_[n % Cols]];
     }
-    const Index extent = job.in.extent[0];
+    const Index extent = params.in.extent[0];
     if (Ahead > 0 && z_ >= 0 && z_ + Ahead < extent) {
       COBBLE_UNROLL
-      for (const T* const row : rows_) prefetch_to_last_cache(row + Ahead * job.in.stride[0]);
+      for (const T* const row : rows_) prefetch_to_last_cache(row + Ahead * params.in.stride[0]);
     }
-    Index step = z_ >= 0 && z_ + 1 < extent ? job.in.stride[0] : 0;
-    if (++z_ == extent && job.axes[0].wraps) {
+    Index step = z_ >= 0 && z_ + 1 < extent ? params.in.stride[0] : 0;
+    if (++z_ == extent && params.axes[0].wraps) {
       z_ = 0;
-      step = (1 - extent) * job.in.stride[0];
+      step = (1 - extent) * params.in.stride[0];
     }
     COBBLE_UNROLL
     for (const T*& row : rows_) row += step;

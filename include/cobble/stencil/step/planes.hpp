@@ -1,13 +1,13 @@
 #pragma once
 
-// How a thread of the sheet kernel keeps the last planes of every fused step. It gets its neighbours along x by
+// How a thread of the streaming kernel keeps the last planes of every fused step. It gets its neighbours along x by
 // shuffles, and in rank 3 those along y through scratch.
 
 #include <cobble/stencil/step/patch.hpp>
 
 namespace cobble::detail {
 
-struct SheetShape {
+struct StreamingShape {
   int rows = 1; ///< Of one thread's patch.
   int cols = 1;
   int threads = 1;
@@ -18,7 +18,7 @@ struct SheetShape {
 };
 
 /// A patch with the RadiusY rows and RadiusX columns around it, from the neighbouring lane groups and lanes. At the
-/// sheet's edge those hold other cells, which spoil only the halo. All threads call it. Unless RadiusY is 0 it
+/// tile's edge those hold other cells, which spoil only the halo. All threads call it. Unless RadiusY is 0 it
 /// synchronises, and `exchange` holds each group's top and bottom rows until the next call but one.
 template <int RadiusY, int RadiusX, class Team, class T, int Rows, int Cols>
 KOKKOS_FORCEINLINE_FUNCTION auto surrounded(const Team& team, const Patch<T, Rows, Cols>& patch,
@@ -59,11 +59,11 @@ KOKKOS_FORCEINLINE_FUNCTION auto surrounded(const Team& team, const Patch<T, Row
   return wider;
 }
 
-template <class Exec, class Job, SheetShape Shape> class PlanesInRegisters {
-  using T = typename Job::T;
-  static constexpr int rx = Job::radius;
-  static constexpr int ry = Job::radius_y;
-  static constexpr int count = 2 * Job::radius_z + 1;
+template <class Exec, class Params, StreamingShape Shape> class PlanesInRegisters {
+  using T = typename Params::T;
+  static constexpr int rx = Params::radius;
+  static constexpr int ry = Params::radius_y;
+  static constexpr int count = 2 * Params::radius_z + 1;
   static constexpr int exchange_cells = Shape.threads * 2 * ry * Shape.cols;
 
 public:

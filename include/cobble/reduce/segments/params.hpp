@@ -3,7 +3,7 @@
 // Segments are balanced by a merge path. Its steps are each segment's elements and then the segment's end, and
 // each tile takes equally many steps, be they of one huge segment or of many empty ones.
 
-#include <cobble/reduce/folder.hpp>
+#include <cobble/reduce/thread_reducer.hpp>
 #include <cobble/team/run.hpp>
 
 namespace cobble::detail {
@@ -60,7 +60,7 @@ template <class Exec, class Offset> struct FindCuts {
 };
 
 /// A tile has one piece for each segment that ends in it, and a last piece, its tail, for one that goes on.
-template <class T, class V, class Op, class Offset, class Out> struct SegmentJob {
+template <class T, class V, class Op, class Offset, class Out> struct SegmentParams {
   using Element = T;
   using Value = V;
   using Operator = Op;

@@ -1,19 +1,19 @@
 #pragma once
 
-// Adds up the sums of the parts of k, in a fixed order, and finishes them.
+// Adds up the sums of the splits of k, in a fixed order, and finishes them.
 
-#include <cobble/gemm/job.hpp>
+#include <cobble/gemm/params.hpp>
 #include <cobble/team/accumulator.hpp>
 
 namespace cobble::detail {
 
-inline constexpr Index parts_for_a_thread = 8;
+inline constexpr Index splits_for_a_thread = 8;
 
-/// Each thread adds up Cells elements of C. Where the parts are many, `ways` threads share each element's.
-template <class Exec, class Add, class Output, int Cells> struct JoinParts {
+/// Each thread adds up Cells elements of C. Where the splits are many, `ways` threads share each element's.
+template <class Exec, class Add, class Output, int Cells> struct SplitKReduce {
   using Total = typename Output::Total;
   static constexpr int threads = team_threads<Exec, 256>;
-  static constexpr int parts_in_flight = Cells == 1 ? 16 : parts_for_a_thread;
+  static constexpr int splits_in_flight = Cells == 1 ? 16 : splits_for_a_thread;
   static constexpr bool starts_early = reads_no_memory<Add> && !Output::has_epilogue;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
@@ -24,13 +24,13 @@ template <class Exec, class Add, class Output, int Cells> struct JoinParts {
     Total sums[Cells];
     if constexpr (Cells == 1) {
       Accumulator<Total, Add> all(add);
-      for (Index part = way; part < out.parts; part += parts_in_flight * ways) {
-        add_parts(batch, part, first, across, sums);
+      for (Index split = way; split < out.splits; split += splits_in_flight * ways) {
+        add_splits(batch, split, first, across, sums);
         all.add(add, sums[0]);
       }
       sums[0] = add_ways(team, all.total(add), across);
     } else {
-      add_parts(batch, 0, first, across, sums);
+      add_splits(batch, 0, first, across, sums);
     }
     COBBLE_UNROLL
     for (int i = 0; i < Cells; ++i) {
@@ -39,19 +39,19 @@ template <class Exec, class Add, class Output, int Cells> struct JoinParts {
     }
   }
 
-  /// Sums this thread's next `parts_in_flight` parts, from `part` on.
-  KOKKOS_FORCEINLINE_FUNCTION void add_parts(Index batch, Index part, Index first, int across,
-                                             Total (&sums)[Cells]) const {
+  /// Sums this thread's next `splits_in_flight` splits, from `split` on.
+  KOKKOS_FORCEINLINE_FUNCTION void add_splits(Index batch, Index split, Index first, int across,
+                                              Total (&sums)[Cells]) const {
     const Index last_cell = out.c.first.size() - 1;
-    const Index end = smaller(out.parts, part + parts_in_flight * ways);
+    const Index end = smaller(out.splits, split + splits_in_flight * ways);
     COBBLE_UNROLL
     for (Total& sum : sums) sum = identity_of<Total>(add);
     [[maybe_unused]] constexpr int unrolled = 16 / Cells;
     COBBLE_UNROLL_BY(unrolled)
-    for (; part < end; part += ways) {
+    for (; split < end; split += ways) {
       COBBLE_UNROLL
       for (int i = 0; i < Cells; ++i)
-        sums[i] = add(sums[i], out.partial_sums(batch, part).data[smaller(first + i * across, last_cell)]);
+        sums[i] = add(sums[i], out.partial_sums(batch, split).data[smaller(first + i * across, last_cell)]);
     }
   }
 
@@ -68,21 +68,22 @@ template <class Exec, class Add, class Output, int Cells> struct JoinParts {
 
   Add add;
   Output out;
-  Divider teams_of_batch;
-  Divider cols;
+  FastDivmod teams_of_batch;
+  FastDivmod cols;
   int ways;
 };
 
-template <int Cells, class Exec, class Job> void join_parts(const Exec& exec, const Job& job) {
-  using Kernel = JoinParts<Exec, decltype(job.ring.add), decltype(job.out), Cells>;
+template <int Cells, class Exec, class Params> void reduce_splits(const Exec& exec, const Params& params) {
+  using Kernel = SplitKReduce<Exec, decltype(params.ring.add), decltype(params.out), Cells>;
   constexpr int fewest_across = 4; // So that no load takes only part of a sector.
   int ways = 1;
-  while (Cells == 1 && ways * fewest_across < Kernel::threads && ways * parts_for_a_thread < job.out.parts) ways *= 2;
-  const Index teams = ceil_div(job.m() * job.n(), Kernel::threads / ways * Cells);
-  launch(
-      exec, "cobble::gemm::join",
-      {.teams = job.batches * teams, .scratch = Cells == 1 ? scratch_bytes<typename Job::Total>(Kernel::threads) : 0},
-      Kernel{job.ring.add, job.out, Divider(teams), Divider(job.n()), ways});
+  while (Cells == 1 && ways * fewest_across < Kernel::threads && ways * splits_for_a_thread < params.out.splits)
+    ways *= 2;
+  const Index teams = ceil_div(params.m() * params.n(), Kernel::threads / ways * Cells);
+  launch(exec, "cobble::gemm::join",
+         {.teams = params.batches * teams,
+          .scratch = Cells == 1 ? scratch_bytes<typename Params::Total>(Kernel::threads) : 0},
+         Kernel{params.ring.add, params.out, FastDivmod(teams), FastDivmod(params.n()), ways});
 }
 
 } // namespace cobble::detail

@@ -8,7 +8,7 @@ namespace cobble::detail {
 
 /// Every change of layout is one of these: `to[y] = from[x]` over the axes, which are simplified and
 /// ordered from the fastest in `to`.
-template <class From, class To> struct CopyJob {
+template <class From, class To> struct CopyParams {
   const From* from;
   To* to;
   Axes axes;
@@ -28,7 +28,7 @@ template <class From, class To> struct CopyJob {
   }
 };
 
-/// A job whose two fastest axes differ, as a batch of matrices cut into tiles. Columns are fastest in
+/// A copy whose two fastest axes differ, as a batch of matrices cut into tiles. Columns are fastest in
 /// `from`, and rows in `to`. Consecutive teams go down the rows: on an H200 that is 3% faster than going
 /// across, and 15% when rows are not aligned, as teams that write the same lines then run together.
 template <class From, class To> class TiledMatrices {
@@ -40,10 +40,10 @@ public:
     Index col;
   };
 
-  TiledMatrices(const CopyJob<From, To>& job, Index tile_rows, Index tile_cols, Index extra_rows = 0)
-      : from_(job.from), to_(job.to), rows_(job.axes.axis[0]), cols_(job.axes.axis[job.read_axis()]),
+  TiledMatrices(const CopyParams<From, To>& params, Index tile_rows, Index tile_cols, Index extra_rows = 0)
+      : from_(params.from), to_(params.to), rows_(params.axes.axis[0]), cols_(params.axes.axis[params.read_axis()]),
         tile_rows_(tile_rows), tile_cols_(tile_cols), down_(ceil_div(rows_.extent + extra_rows, tile_rows)),
-        across_(ceil_div(cols_.extent, tile_cols)), batch_(job.axes.without(job.read_axis()).without(0)) {}
+        across_(ceil_div(cols_.extent, tile_cols)), batch_(params.axes.without(params.read_axis()).without(0)) {}
 
   [[nodiscard]] Index tiles() const { return down_.divisor() * across_.divisor() * batch_.size(); }
 
@@ -69,8 +69,8 @@ private:
   Axis cols_;
   Index tile_rows_;
   Index tile_cols_;
-  Divider down_;
-  Divider across_;
+  FastDivmod down_;
+  FastDivmod across_;
   Walk batch_;
 };
 

@@ -35,10 +35,10 @@ template <class T> struct PerVertex {
 
 using Permutation = PerVertex<std::uint8_t>;
 
-struct Demands {
-  explicit Demands(int vertices) : size(vertices) {}
+struct PatternConstraints {
+  explicit PatternConstraints(int vertices) : size(vertices) {}
 
-  Demands(const Pattern& pattern, bool induced) : size(pattern.size()) {
+  PatternConstraints(const Pattern& pattern, bool induced) : size(pattern.size()) {
     for (int a = 0; a < size; ++a) {
       label[a] = pattern.label(a);
       for (int b = 0; b < size; ++b) {
@@ -61,8 +61,8 @@ struct Demands {
   }
 
   /// Its vertex v is this one's `from[v]`.
-  [[nodiscard]] Demands renumbered(const Permutation& from) const {
-    Demands result(size);
+  [[nodiscard]] PatternConstraints renumbered(const Permutation& from) const {
+    PatternConstraints result(size);
     for (int a = 0; a < size; ++a) {
       result.label[a] = label[from[a]];
       for (int b = 0; b < size; ++b) result.links[a][b] = links[from[a]][from[b]];
@@ -70,8 +70,8 @@ struct Demands {
     return result;
   }
 
-  bool operator==(const Demands&) const = default;
-  auto operator<=>(const Demands&) const = default;
+  bool operator==(const PatternConstraints&) const = default;
+  auto operator<=>(const PatternConstraints&) const = default;
 
   int size;
   PerVertex<Label> label;

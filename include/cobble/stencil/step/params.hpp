@@ -10,9 +10,9 @@
 
 namespace cobble::detail {
 
-/// `steps` steps of a stencil in one trip to memory. Rank 2 has the axes z and x, and rank 1 only x. If Reversed, x is
-/// the functor's first axis, and not its last.
-template <class Cell, int Rank, int Radius, bool Reversed, class F> struct StencilJob {
+/// `steps` steps of a stencil in one pass over memory. Rank 2 has the axes z and x, and rank 1 only x. If Reversed, x
+/// is the functor's first axis, and not its last.
+template <class Cell, int Rank, int Radius, bool Reversed, class F> struct StencilParams {
   using T = Cell;
   using Neighbours = Window<T, Rank, Radius>;
   static constexpr int rank = Rank;
@@ -27,17 +27,18 @@ template <class Cell, int Rank, int Radius, bool Reversed, class F> struct Stenc
     return (i == 2) == Reversed ? 0 : Rank - 1;
   }
 
-  [[nodiscard]] bool mends() const {
-    return std::any_of(axes, axes + 3, [](const auto& axis) { return axis.mends[0] || axis.mends[1]; });
+  [[nodiscard]] bool applies_boundary() const {
+    return std::any_of(axes, axes + 3,
+                       [](const auto& axis) { return axis.applies_boundary[0] || axis.applies_boundary[1]; });
   }
 
   /// The functor's result for a cell whose neighbours are `get(dz, dy, dx)`. Unless Inside, it may be a halo's.
-  template <bool Mends, bool Inside, class Get>
+  template <bool AppliesBoundary, bool Inside, class Get>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T stepped(Get get, Index z, Index y, Index x) const {
     Neighbours window = gathered(get, std::make_integer_sequence<int, Neighbours::cells>{});
-    place<0, Mends, Inside>(window, z);
-    place<1, Mends, Inside>(window, y);
-    place<2, Mends, Inside>(window, x);
+    place<0, AppliesBoundary, Inside>(window, z);
+    place<1, AppliesBoundary, Inside>(window, y);
+    place<2, AppliesBoundary, Inside>(window, x);
     return convert<T>(f(static_cast<const Neighbours&>(window)));
   }
 
@@ -79,20 +80,21 @@ private:
     return {{get(offset_of(0, Place), offset_of(1, Place), offset_of(2, Place))...}, {}};
   }
 
-  template <int I, bool Mends, bool Inside>
+  template <int I, bool AppliesBoundary, bool Inside>
   KOKKOS_FORCEINLINE_FUNCTION void place(Neighbours& window, [[maybe_unused]] Index at) const {
     if constexpr (axis_of(I) >= 0) {
       window.indices[axis_of(I)] = Inside ? at : axes[I].visible(at);
-      if constexpr (Mends) {
+      if constexpr (AppliesBoundary) {
         const auto is_near = [](Index depth) { return static_cast<std::uint64_t>(depth) < Radius; };
-        if (axes[I].mends[0] && is_near(at)) mend<I, 0>(window, at);
-        if (axes[I].mends[1] && is_near(axes[I].extent - 1 - at)) mend<I, 1>(window, axes[I].extent - 1 - at);
+        if (axes[I].applies_boundary[0] && is_near(at)) apply_boundary<I, 0>(window, at);
+        if (axes[I].applies_boundary[1] && is_near(axes[I].extent - 1 - at))
+          apply_boundary<I, 1>(window, axes[I].extent - 1 - at);
       }
     }
   }
 
   /// By comparing and selecting, since a run-time index would take the window out of registers.
-  template <int I, int Side> KOKKOS_FORCEINLINE_FUNCTION void mend(Neighbours& window, Index depth) const {
+  template <int I, int Side> KOKKOS_FORCEINLINE_FUNCTION void apply_boundary(Neighbours& window, Index depth) const {
     constexpr int pitch = pitch_of(I);
     COBBLE_UNROLL
     for (int reach = 1; reach <= Radius; ++reach) {

@@ -16,7 +16,7 @@ template <class T> bool starts_cache_lines(const Matrix<T>& matrix) {
 }
 
 /// A batch of products of T in the semiring Ring.
-template <class T, class Ring, class Output> struct GemmJob {
+template <class T, class Ring, class Output> struct GemmParams {
   using Factor = T;
   using Total = typename Output::Total;
   static constexpr bool ordinary = Ordinary<Ring>;
@@ -30,19 +30,19 @@ template <class T, class Ring, class Output> struct GemmJob {
   [[nodiscard]] KOKKOS_FUNCTION Total zero() const { return identity_of<Total>(ring.add); }
 
   /// The same products, turned if that makes C's rows its fastest axis.
-  [[nodiscard]] GemmJob oriented() const {
+  [[nodiscard]] GemmParams oriented() const {
     if (!Commutes<Ring> || is_row_major(out.c.first)) return *this;
     return {flipped(b), flipped(a), batches, ring, {flipped(out.c), out.finish.transposed()}};
   }
 
-  /// The rows of B that a piece needs.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Matrix<const T> rows_of_b(const GemmPiece& piece) const {
-    return part_of(b[piece.batch], piece);
+  /// The rows of B that a work tile needs.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Matrix<const T> rows_of_b(const WorkTile& work) const {
+    return split_of(b[work.batch], work);
   }
 
-  /// The columns of A that a piece needs, as rows: then both operands have k down their rows.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Matrix<const T> columns_of_a(const GemmPiece& piece) const {
-    return part_of(flipped(a[piece.batch]), piece);
+  /// The columns of A that a work tile needs, as rows: then both operands have k down their rows.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Matrix<const T> columns_of_a(const WorkTile& work) const {
+    return split_of(flipped(a[work.batch]), work);
   }
 
   Matrices<const T> a;
@@ -50,14 +50,14 @@ template <class T, class Ring, class Output> struct GemmJob {
   Index batches;
   Ring ring;
   Output out;
-  GemmPieces pieces = {};  ///< Set once the tile is chosen.
-  Index given_k = 0;       ///< Where packing changed it.
-  Index packing_bytes = 0; ///< Not a double: one in a kernel's arguments bars it from GPUs that have none.
+  TileScheduler scheduler = {}; ///< Set once the tile is chosen.
+  Index given_k = 0;            ///< Where packing changed it.
+  Index packing_bytes = 0;      ///< Not a double: one in a kernel's arguments bars it from GPUs that have none.
 
 private:
-  KOKKOS_FORCEINLINE_FUNCTION static Matrix<const T> part_of(Matrix<const T> operand, const GemmPiece& piece) {
-    operand.data += piece.first_k * operand.stride[0];
-    operand.extent[0] = piece.depth;
+  KOKKOS_FORCEINLINE_FUNCTION static Matrix<const T> split_of(Matrix<const T> operand, const WorkTile& work) {
+    operand.data += work.first_k * operand.stride[0];
+    operand.extent[0] = work.depth;
     return operand;
   }
 };
@@ -70,57 +70,58 @@ struct GemmChoice {
 };
 
 /// For a kernel of which `together` tiles run at once.
-template <class Job>
-void count_traffic(const model::Device& device, const Job& job, const model::GemmTile& tile, Index together,
+template <class Params>
+void count_traffic(const model::Device& device, const Params& params, const model::GemmTile& tile, Index together,
                    Choice& entry) {
-  constexpr Index word_bytes = bytes_of<typename Job::Factor>;
+  constexpr Index word_bytes = bytes_of<typename Params::Factor>;
   // The model counts C's words as if they were the operands'.
-  const Index outputs = job.batches * job.m() * job.n();
-  const double written = bytes_in<typename decltype(job.out)::Element>(outputs);
+  const Index outputs = params.batches * params.m() * params.n();
+  const double written = bytes_in<typename decltype(params.out)::Element>(outputs);
   const auto in_bytes = [&](double words) { return (words - real(outputs)) * real(word_bytes) + written; };
-  const double reread = job.out.finish.reads_c() ? written : 0;
+  const double reread = params.out.finish.reads_c() ? written : 0;
   const double partial_sums =
-      job.pieces.parts() > 1 ? 2 * bytes_in<typename Job::Total>(outputs * job.pieces.parts()) : 0;
-  const double beside = reread + real(job.packing_bytes) + partial_sums;
+      params.scheduler.splits() > 1 ? 2 * bytes_in<typename Params::Total>(outputs * params.scheduler.splits()) : 0;
+  const double beside = reread + real(params.packing_bytes) + partial_sums;
   // Each team of a cluster receives what the cluster reads once.
   const Index team_rows = tile.rows / tile.cluster;
   const Index team_words = tile.fast_words() / tile.cluster;
-  entry.traffic_bytes = in_bytes(model::gemm_traffic(job.problem(), team_rows, tile.cols)) + beside;
+  entry.traffic_bytes = in_bytes(model::gemm_traffic(params.problem(), team_rows, tile.cols)) + beside;
 
   // Products that share an operand are one larger product.
-  const Index taller = job.b.step == 0 && job.a.step != 0 ? job.batches : 1;
-  const Index wider = job.a.step == 0 && job.b.step != 0 ? job.batches : 1;
-  const model::GemmProblem joined{taller * job.m(), wider * job.n(), job.k(), word_bytes, job.batches / taller / wider};
+  const Index taller = params.b.step == 0 && params.a.step != 0 ? params.batches : 1;
+  const Index wider = params.a.step == 0 && params.b.step != 0 ? params.batches : 1;
+  const model::GemmProblem joined{taller * params.m(), wider * params.n(), params.k(), word_bytes,
+                                  params.batches / taller / wider};
   // Halves of a GPU's last cache each keep a copy of what both use.
   entry.memory_traffic_bytes =
       in_bytes(model::gemm_memory_traffic(joined, tile.rows, tile.cols, together, device.last_cache / 2 / word_bytes)) +
       beside;
 
   const auto bound = [&](Index fast_words) {
-    const Index k = job.given_k > 0 ? job.given_k : job.k();
+    const Index k = params.given_k > 0 ? params.given_k : params.k();
     const auto least = [&](Index words) {
       return in_bytes(real(joined.batches) * model::matmul_bound(joined.m, joined.n, k, words));
     };
     return std::max(least(fast_words), least(std::numeric_limits<Index>::max()) + reread);
   };
-  entry.fast_bytes = team_words * word_bytes + team_rows * tile.cols * (bytes_of<typename Job::Total> - word_bytes);
+  entry.fast_bytes = team_words * word_bytes + team_rows * tile.cols * (bytes_of<typename Params::Total> - word_bytes);
   entry.bound_bytes = bound(team_words);
   entry.memory_bound_bytes = bound(std::max(device.fast_bytes() / word_bytes, tile.fast_words()));
 }
 
-/// Launches a kernel that has the member `job`, and reports it.
+/// Launches a kernel that has the member `params`, and reports it.
 template <class Exec, class Kernel>
 void run_gemm(const Call& call, const Exec& exec, const GemmChoice& choice, const model::GemmTile& tile,
               const Launch& shape, const Kernel& kernel) {
-  const auto& job = kernel.job;
+  const auto& params = kernel.params;
   std::string reason;
   Choice entry{choice.kernel, "", {tile.rows, tile.cols, tile.depth}};
   if (call.wants_report()) {
-    const Index parts = job.pieces.parts();
-    reason = join(choice.reason, choice.remark, parts > 1 ? join("; k in ", parts, " parts") : "");
+    const Index splits = params.scheduler.splits();
+    reason = join(choice.reason, choice.remark, splits > 1 ? join("; k in ", splits, " parts") : "");
     entry.reason = reason.c_str();
     const Index together = std::max<Index>(resident_teams<Kernel>(exec, shape.scratch) / tile.cluster, 1);
-    count_traffic(Traits<Exec>::device(exec), job, tile, together, entry);
+    count_traffic(Traits<Exec>::device(exec), params, tile, together, entry);
   }
   run(call, exec, entry, shape, kernel);
 }

@@ -3,14 +3,14 @@
 // Fused steps in rank 3 for GPUs with much shared memory. Registers can keep a patch's surroundings for two steps,
 // but the patch alone for four.
 
-#include <cobble/stencil/step/sheet.hpp>
+#include <cobble/stencil/step/streaming.hpp>
 
 namespace cobble::detail {
 
 /// For radius 1. Each step has a ring of three planes in scratch. Every neighbour is read from there, and the
 /// compiler drops the reads of those that the functor ignores.
-template <class Exec, class Job, SheetShape Shape> class PlanesInScratch {
-  using T = typename Job::T;
+template <class Exec, class Params, StreamingShape Shape> class PlanesInScratch {
+  using T = typename Params::T;
   using Cells = Patch<T, Shape.rows, Shape.cols>;
   using Surroundings = Patch<T, Shape.rows + 2, Shape.cols + 2>;
   static constexpr int lanes = Team<Exec>::lanes;
@@ -48,7 +48,7 @@ public:
   }
 
 private:
-  /// Like cells of neighbouring threads are neighbours in a plane, so that no access has bank conflicts. The sheet's
+  /// Like cells of neighbouring threads are neighbours in a plane, so that no access has bank conflicts. The tile's
   /// edges wrap, which spoils only its halo.
   KOKKOS_FORCEINLINE_FUNCTION static Surroundings surrounded(const Team<Exec>& team, const Cells& cells, const T* plane,
                                                              bool reread = false) {
@@ -73,28 +73,29 @@ private:
   T* rings_;
 };
 
-/// Measured on Hopper. A sheet has 32 rows of 512 bytes.
+/// Measured on Hopper. A tile has 32 rows of 512 bytes.
 template <class T>
-inline constexpr SheetShape deep_sheet{
+inline constexpr StreamingShape deep_shape{
     .rows = 2, .cols = 16 / sizeof(T), .threads = 512, .depth = 4, .ahead = 2, .teams_per_unit = 1, .waves = 6};
 
-template <class Job>
-concept SuitsDeepSheets = Job::rank == 3 && Job::radius == 1 && std::is_arithmetic_v<typename Job::T> &&
-                          (sizeof(typename Job::T) == 4 || sizeof(typename Job::T) == 8);
+template <class Params>
+concept SuitsDeepStreaming = Params::rank == 3 && Params::radius == 1 && std::is_arithmetic_v<typename Params::T> &&
+                             (sizeof(typename Params::T) == 4 || sizeof(typename Params::T) == 8);
 
-/// The steps in a trip, or 0 if the sheets do not fit the device or are too few to fill it.
-template <SuitsDeepSheets Job> int deep_steps(const Kokkos::Cuda& exec, const Job& job) {
-  constexpr SheetShape shape = deep_sheet<typename Job::T>;
-  using Planes = PlanesInScratch<Kokkos::Cuda, Job, shape>;
-  using Kernel = SheetStencil<Kokkos::Cuda, Job, shape, false, Planes>;
+/// The steps in a pass, or 0 if the tiles do not fit the device or are too few to fill it.
+template <SuitsDeepStreaming Params> int deep_steps(const Kokkos::Cuda& exec, const Params& params) {
+  constexpr StreamingShape shape = deep_shape<typename Params::T>;
+  using Planes = PlanesInScratch<Kokkos::Cuda, Params, shape>;
+  using Kernel = StreamingStencil<Kokkos::Cuda, Params, shape, false, Planes>;
   const model::Device& device = Traits<Kokkos::Cuda>::device(exec);
-  const Index sheets = ceil_div(job.out.extent[0], Kernel::least_length) * (job.out.extent[1] / Kernel::useful_rows) *
-                       (job.out.extent[2] / Kernel::useful_cols);
-  return Planes::scratch <= device.scratch_per_team && sheets >= device.units ? shape.depth : 0;
+  const Index tiles = ceil_div(params.out.extent[0], Kernel::least_length) *
+                      (params.out.extent[1] / Kernel::useful_rows) * (params.out.extent[2] / Kernel::useful_cols);
+  return Planes::scratch <= device.scratch_per_team && tiles >= device.units ? shape.depth : 0;
 }
 
-template <SuitsDeepSheets Job> void step_by_deep_sheets(const Call& call, const Kokkos::Cuda& exec, const Job& job) {
-  step_by_sheets<deep_sheet<typename Job::T>, false, PlanesInScratch>(call, exec, job);
+template <SuitsDeepStreaming Params>
+void step_by_deep_streaming(const Call& call, const Kokkos::Cuda& exec, const Params& params) {
+  step_by_streaming<deep_shape<typename Params::T>, false, PlanesInScratch>(call, exec, params);
 }
 
 } // namespace cobble::detail

@@ -7,7 +7,7 @@
 
 namespace cobble::graph::detail {
 
-struct SearchJob {
+struct SearchParams {
   /// The loops of the search. The levels after them are the tail.
   [[nodiscard]] KOKKOS_FUNCTION int loops() const { return size - tail; }
 
@@ -30,13 +30,13 @@ struct SearchJob {
   /// Vertices or entries. A task is `stretch` of them, and the first tasks have the highest, whose work is most.
   [[nodiscard]] KOKKOS_FUNCTION Index items() const { return has_edge_tasks() ? graph.entries : graph.vertices; }
 
-  RankedRows graph;
+  DegreeOrderedRows graph;
   const Vertex* original = nullptr;
   const Link* links = nullptr;
   const Label* labels = nullptr;
   const Level* levels = nullptr;
   const Step* steps = nullptr;
-  const Demands* contenders = nullptr;
+  const PatternConstraints* contenders = nullptr;
   int size = 0;
   int step_count = 0;
   int contender_count = 0;

@@ -52,9 +52,9 @@ struct AsItIs {
 inline constexpr Index long_run = 32;
 
 /// The collector that reduces `map(x, y)` by `op`.
-template <class Value, class Op, class Map = AsItIs> class Folder {
+template <class Value, class Op, class Map = AsItIs> class ThreadReducer {
 public:
-  KOKKOS_FUNCTION explicit Folder(const Op& op, const Map& map = {}) : op_(op), map_(map), accumulator_(op) {}
+  KOKKOS_FUNCTION explicit ThreadReducer(const Op& op, const Map& map = {}) : op_(op), map_(map), accumulator_(op) {}
 
   template <class Source, int Count, int Width>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Batch<Source, Count, Width>& batch) {
@@ -123,9 +123,9 @@ KOKKOS_FUNCTION Value fold_run(const Op& op, const T* first, Index stride, Index
     for (Index i = 0; i < count; ++i) total = op(total, convert<Value>(first[i * stride]));
     return total;
   }
-  Folder<Value, Op> folder(op);
-  folder.add(Operands<Elements<T>>{{first}, {}}, Run{{}, {stride, 1}, count});
-  return folder.total();
+  ThreadReducer<Value, Op> reducer(op);
+  reducer.add(Operands<Elements<T>>{{first}, {}}, Run{{}, {stride, 1}, count});
+  return reducer.total();
 }
 
 } // namespace cobble::detail

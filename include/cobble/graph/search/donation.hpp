@@ -3,7 +3,7 @@
 // Evens out a search whose few heavy tasks outlast the rest. Once half the lane groups are idle, the others cut
 // their outermost loop into pieces, which the next launch hands out. No group ever waits for another.
 
-#include <cobble/graph/search/job.hpp>
+#include <cobble/graph/search/params.hpp>
 
 namespace cobble::graph::detail {
 
@@ -15,7 +15,7 @@ struct Piece {
   Vertex end;
 };
 
-struct Spill {
+struct WorkDonation {
   static constexpr int pieces_in_cut = 16;
   static constexpr int cuts_in_launch = 8; ///< For each group, which bounds the memory.
 
@@ -32,14 +32,14 @@ struct Spill {
 
   /// All lanes of a group call it.
   template <class Team>
-  KOKKOS_FUNCTION void cut(const Team& team, const SearchJob& job, const Vertex* matched, int level,
+  KOKKOS_FUNCTION void cut(const Team& team, const SearchParams& params, const Vertex* matched, int level,
                            Set untried) const {
     const int count = smaller(untried.size, pieces_in_cut);
     const int first = team.shuffle(team.lane() == 0 ? Kokkos::atomic_fetch_add(&counters->pieces, count) : 0, 0);
     const auto start = [&](int i) { return Index{untried.size} * i / count; };
     for (int i = team.lane(); i < count; i += Team::lanes) {
       Piece& piece = made[first + i];
-      for (int earlier = 0; earlier < level; ++earlier) piece.path[earlier] = matched[job.levels[earlier].vertex];
+      for (int earlier = 0; earlier < level; ++earlier) piece.path[earlier] = matched[params.levels[earlier].vertex];
       piece.level = level;
       piece.first = untried.data[start(i)];
       piece.end = untried.data[start(i + 1) - 1] + 1;

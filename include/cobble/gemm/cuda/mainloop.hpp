@@ -5,18 +5,18 @@
 
 namespace cobble::detail {
 
-/// The main loop of the kernels that fill shared memory by cp.async: a ring of Stages slices, each of Steps steps.
+/// The main loop of the kernels that fill shared memory by cp.async: a pipeline of Stages slices, each of Steps steps.
 /// `copy(stage, step)` starts a share of the next slice's copies, which so hide among the arithmetic, and
 /// `advance()` ends the slice. `read(stage, step)` gives the factors, one step before `multiply(factors, step)` takes
-/// them. All threads call it, and it ends with the ring free.
+/// them. All threads call it, and it ends with the stages free.
 template <int Stages, int Steps, int StageBytes, class Copy, class Advance, class Read, class Multiply>
-__device__ __forceinline__ void for_each_step(const Team<Kokkos::Cuda>& team, std::byte* ring, int slices, Copy copy,
-                                              Advance advance, Read read, Multiply multiply) {
+__device__ __forceinline__ void for_each_step(const Team<Kokkos::Cuda>& team, std::byte* pipeline, int slices,
+                                              Copy copy, Advance advance, Read read, Multiply multiply) {
   static_assert(Steps % 2 == 0);
   COBBLE_UNROLL
   for (int stage = 0; stage < Stages - 1; ++stage) {
     COBBLE_UNROLL
-    for (int step = 0; step < Steps - 1; ++step) copy(ring + stage * StageBytes, step);
+    for (int step = 0; step < Steps - 1; ++step) copy(pipeline + stage * StageBytes, step);
     advance();
     commit_copies();
   }
@@ -25,8 +25,8 @@ __device__ __forceinline__ void for_each_step(const Team<Kokkos::Cuda>& team, st
 
   int read_at = 0;
   int fill_at = (Stages - 1) * StageBytes;
-  decltype(read(ring, 0)) factors[2];
-  factors[0] = read(ring, 0);
+  decltype(read(pipeline, 0)) factors[2];
+  factors[0] = read(pipeline, 0);
   COBBLE_KEEP_ROLLED
   for (; slices > 0; --slices) {
     COBBLE_UNROLL
@@ -40,8 +40,8 @@ __device__ __forceinline__ void for_each_step(const Team<Kokkos::Cuda>& team, st
         fill_at = read_at;
         read_at = read_at == (Stages - 1) * StageBytes ? 0 : read_at + StageBytes;
       }
-      factors[(step + 1) % 2] = read(ring + read_at, (step + 1) % Steps);
-      if (step < Steps - 1) copy(ring + fill_at, step);
+      factors[(step + 1) % 2] = read(pipeline + read_at, (step + 1) % Steps);
+      if (step < Steps - 1) copy(pipeline + fill_at, step);
       multiply(factors[step % 2], step);
     }
   }

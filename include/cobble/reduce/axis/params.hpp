@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cobble/reduce/folder.hpp>
+#include <cobble/reduce/thread_reducer.hpp>
 #include <cobble/team/run.hpp>
 #include <cobble/team/walk.hpp>
 
@@ -8,7 +8,7 @@ namespace cobble::detail {
 
 /// Each output is the reduction of `along.extent` elements. The `kept` axes are simplified, ordered from the
 /// fastest in x, and step through x and `out`.
-template <class T, class V, class Op, class Out> struct AxisJob {
+template <class T, class V, class Op, class Out> struct AxisParams {
   using Element = T;
   using Value = V;
   using Operator = Op;
@@ -27,7 +27,7 @@ template <class T, class V, class Op, class Out> struct AxisJob {
 };
 
 /// Where a kernel leaves its results. With too few outputs to fill the device, each is cut into parts, and
-/// reducing those is another, far smaller, job.
+/// reducing those is another, far smaller, reduction.
 template <class Value, class Out> struct AxisResults {
   /// `output` is the number that the walk over the kept axes turned into `at`.
   KOKKOS_FORCEINLINE_FUNCTION void put(Index output, Offsets at, Index part, const Value& value) const {
@@ -38,11 +38,12 @@ template <class Value, class Out> struct AxisResults {
     }
   }
 
-  template <class Job> [[nodiscard]] auto remainder_of(const Job& job) const {
-    Axes kept = job.kept;
+  template <class Params> [[nodiscard]] auto remainder_of(const Params& params) const {
+    Axes kept = params.kept;
     Index stride = output_stride;
     for (int i = 0; i < kept.rank; stride *= kept.axis[i++].extent) kept.axis[i].stride.x = stride;
-    return AxisJob<Value, Value, typename Job::Operator, Out>{partials, {parts, {part_stride, 0}}, kept, job.op, out};
+    return AxisParams<Value, Value, typename Params::Operator, Out>{
+        partials, {parts, {part_stride, 0}}, kept, params.op, out};
   }
 
   Out* out;
@@ -52,6 +53,6 @@ template <class Value, class Out> struct AxisResults {
   Index part_stride = 0;
 };
 
-template <class Job> using ResultsOf = AxisResults<typename Job::Value, typename Job::Output>;
+template <class Params> using ResultsOf = AxisResults<typename Params::Value, typename Params::Output>;
 
 } // namespace cobble::detail

@@ -35,7 +35,7 @@ template <class In, class Out> double compulsory_bytes(const Field<const In>& in
 }
 
 /// `out(p) = sum over q of weights(q) in(p + shift + q)`, with `in` extended by `sides`.
-template <class In, class T, class Out> struct FilterJob {
+template <class In, class T, class Out> struct FilterParams {
   using Total = T;
 
   [[nodiscard]] KOKKOS_FUNCTION Index taps(int axis) const { return weights.field.extent[axis]; }

@@ -1,7 +1,7 @@
 #pragma once
 
-// The copy engine of sm_90, which moves boxes between an array and swizzled lines of 128 bytes in shared memory.
-// Outside the array it reads zeros and writes nothing.
+// The tensor memory accelerator (TMA) of sm_90, which moves boxes between an array and swizzled lines of 128 bytes in
+// shared memory. Outside the array it reads zeros and writes nothing.
 
 #include <cobble/backend/cuda/cluster.hpp>
 #include <cobble/view/strided.hpp>
@@ -10,7 +10,7 @@
 
 namespace cobble::detail {
 
-/// A batch of matrices as the copy engine knows it. It must stay in a kernel's parameters.
+/// A batch of matrices as TMA knows it. It must stay in a kernel's parameters.
 class TensorMap {
 public:
   TensorMap() = default;
@@ -29,7 +29,7 @@ public:
         CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
     if (status != CUDA_SUCCESS)
       fail("launch", "the driver cannot map ", matrices, " matrices of ", first.extent[0], " x ", first.extent[1],
-           " for the copy engine (error ", static_cast<int>(status), ")");
+           " for TMA (error ", static_cast<int>(status), ")");
   }
 
   /// Starts a copy to the same place in each of the cluster's `Teams` first teams, and so to the same barrier.
@@ -51,7 +51,7 @@ public:
 #endif
   }
 
-  /// Starts a copy from scratch, whose writers have called `publish_to_copy_engine` and then synchronised.
+  /// Starts a copy from scratch, whose writers have called `fence_async_proxy` and then synchronised.
   __device__ __forceinline__ void store(const void* scratch, int matrix, int row, int col) const {
 #if __CUDA_ARCH__ >= 900
     asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];\n"
@@ -65,7 +65,7 @@ private:
   CUtensorMap map_{};
 };
 
-__device__ __forceinline__ void publish_to_copy_engine() {
+__device__ __forceinline__ void fence_async_proxy() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 #endif

@@ -1,0 +1,159 @@
+#pragma once
+
+// 2.5D streaming, the stencil kernel of every GPU. A tile of threads moves along z, and keeps the last planes of every
+// fused step.
+// Lanes lie along x. In rank 3 a team's lane groups lie along y; in lower ranks each group is a tile of its own.
+
+#include <cobble/stencil/step/planes.hpp>
+#include <cobble/stencil/step/site.hpp>
+#include <cobble/team/walk.hpp>
+
+namespace cobble::detail {
+
+template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, class Kept> struct StreamingStencil {
+  using T = typename Params::T;
+  static constexpr int threads = Shape.threads;
+  static constexpr int teams_per_unit = Shape.teams_per_unit;
+  static constexpr int lanes = Team<Exec>::lanes;
+  static constexpr int groups = threads / lanes;
+  static constexpr int rows = Shape.rows;
+  static constexpr int cols = Shape.cols;
+  static constexpr int depth = Shape.depth;
+  static constexpr int width = lanes > 1 && cols % pack_width<Exec, T> == 0 ? pack_width<Exec, T> : 1;
+  static constexpr int rx = Params::radius;
+  static constexpr int ry = Params::radius_y;
+  static constexpr int rz = Params::radius_z;
+  static constexpr bool stacked = Params::rank == 3;
+  static constexpr int tile_cols = lanes * cols;
+  static constexpr int tile_rows = stacked ? groups * rows : 1;
+  static constexpr int halo_cols = (depth * rx + width - 1) / width * width;
+  static constexpr int useful_cols = tile_cols - 2 * halo_cols;
+  static constexpr int useful_rows = tile_rows - 2 * depth * ry;
+  static constexpr int least_length = larger(16 * depth * rz, 1); ///< Of a segment of z: eight times its halo.
+  static constexpr bool resolves = lanes > 1 && !AppliesBoundary;
+  /// Whether planes far from the boundary have code of their own. In rank 3 it costs more registers than it saves time.
+  static constexpr bool has_inner_code = AppliesBoundary || (depth > 1 && !(stacked && resolves));
+  static_assert(useful_cols > 0 && useful_rows > 0 && rows >= ry);
+
+  using Cells = Patch<T, rows, cols>;
+  using Site = std::conditional_t<resolves, ResolvedSite<rows, cols>, PlainSite>;
+
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
+    const auto [rest, tile_col] = across(stacked ? team.index() : team.index() * groups + team.group());
+    const auto [segment, tile_row] = down(rest);
+    const int planes = static_cast<int>(smaller<Index>(length, params.out.extent[0] - segment * length));
+    if (planes <= 0) return;
+    // Of the tile's useful part in the output, and of this thread's patch in that part and in the input.
+    const Index corner[] = {segment * length, tile_row * useful_rows, tile_col * useful_cols};
+    const int row = (stacked ? team.group() * rows : 0) - depth * ry;
+    const int col = team.lane() * cols - halo_cols;
+    const Index first = params.dropped[0] + corner[0];
+    const Index top = params.dropped[1] + corner[1] + row;
+    const Index left = params.dropped[2] + corner[2] + col;
+    PatchReader<T, rows, cols, width> reader(params, first - depth * rz, top, left, wide_input);
+    PatchWriter<T, rows, cols, width> writer(
+        params.out, corner[0], corner[1] + row, corner[2] + col, wide_output, [&](int i, int j) {
+          return row + i >= 0 && row + i < smaller<Index>(useful_rows, params.out.extent[1] - corner[1]) &&
+                 col + j >= 0 && col + j < smaller<Index>(useful_cols, params.out.extent[2] - corner[2]);
+        });
+
+    // Between these planes no step of the tile meets the boundary.
+    const bool is_inner = params.steps == depth &&
+                          is_inside(1, params.dropped[1] + corner[1] - depth * ry, tile_rows, ry) &&
+                          is_inside(2, params.dropped[2] + corner[2] - halo_cols, tile_cols, rx);
+    const auto relative = [&](Index z) { return static_cast<int>(clamped<Index>(z - first, -(1 << 30), 1 << 30)); };
+    const int first_inner = relative((depth + 1) * rz);
+    const int end_inner = is_inner ? relative(params.in.extent[0]) : first_inner;
+
+    const Site site(params, top, left);
+    Kept kept(team);
+    Cells coming = reader.template next<Shape.ahead>(params);
+    COBBLE_KEEP_ROLLED
+    for (int plane = -depth * rz; plane < planes + depth * rz;) {
+      // After so many planes the kept ones are back where they started.
+      COBBLE_UNROLL
+      for (int lap = 0; lap < (depth > 1 && rz == 1 ? 3 : 1); ++lap, ++plane) {
+        Cells cells = coming;
+        if (rz > 0) coming = reader.template next<Shape.ahead>(params);
+        if (has_inner_code && plane >= first_inner && plane < end_inner) {
+          step_plane<true>(team, cells, kept, lap, first + plane, site);
+        } else {
+          step_plane<false>(team, cells, kept, lap, first + plane, site);
+        }
+        if (plane >= depth * rz && plane < planes + depth * rz) writer.write(params.out, cells);
+      }
+    }
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION bool is_inside(int axis, Index first, int count, int radius) const {
+    return first >= radius && first + count + radius <= params.in.extent[axis];
+  }
+
+  /// Takes plane `z` of the input, and gives the plane `depth` radii before it after all the steps.
+  template <bool Inner>
+  KOKKOS_FORCEINLINE_FUNCTION void step_plane(const Team<Exec>& team, Cells& cells, Kept& kept, int lap, Index z,
+                                              const Site& site) const {
+    COBBLE_UNROLL
+    for (int step = 0; step < depth; ++step) {
+      const auto& planes = kept.push(team, step, lap, cells);
+      z -= rz;
+      const bool plane_is_free = step < params.steps && params.axes[0].is_free(z);
+      [[maybe_unused]] const Index index_z = Inner ? z : params.axes[0].visible(z);
+      COBBLE_UNROLL
+      for (int n = 0; n < rows * cols; ++n) {
+        const int i = n / cols;
+        const int j = n % cols;
+        const auto get = [&](int dz, int dy, int dx) { return planes[rz + dz].at[ry + i + dy][rx + j + dx]; };
+        if constexpr (resolves) {
+          const T next = params.template stepped<false, true>(get, index_z, site.y[i], site.x[j]);
+          // Without a short circuit, from which nvcc makes branches.
+          const bool is_free = (site.free_cells >> n & 1U & static_cast<unsigned>(plane_is_free)) != 0;
+          cells.at[i][j] = Inner || is_free ? next : get(0, 0, 0);
+        } else {
+          const T next =
+              params.template stepped<(AppliesBoundary && !Inner), Inner>(get, z, site.top + i, site.left + j);
+          const bool is_free = plane_is_free && (!stacked || params.axes[1].is_free(site.top + i)) &&
+                               params.axes[2].is_free(site.left + j);
+          cells.at[i][j] = Inner || is_free ? next : get(0, 0, 0);
+        }
+      }
+    }
+  }
+
+  Params params;
+  FastDivmod across;
+  FastDivmod down;
+  int length; ///< The planes of the output that one tile makes.
+  bool wide_input;
+  bool wide_output;
+};
+
+template <int Width, class T> bool has_aligned_rows(const Field<T>& field) {
+  return field.stride[2] == 1 && (field.stride[0] | field.stride[1]) % Width == 0 && starts_pack<Width>(field.data);
+}
+
+template <StreamingShape Shape, bool AppliesBoundary,
+          template <class, class, StreamingShape> class Planes = PlanesInRegisters, class Exec, class Params>
+void step_by_streaming(const Call& call, const Exec& exec, const Params& params) {
+  using Kept = Planes<Exec, Params, Shape>;
+  using Kernel = StreamingStencil<Exec, Params, Shape, AppliesBoundary, Kept>;
+  const Index across = ceil_div(params.out.extent[2], Kernel::useful_cols);
+  const Index down = ceil_div(params.out.extent[1], Kernel::useful_rows);
+  const Index tiles_in_team = Kernel::stacked ? 1 : Kernel::groups;
+  const Index halo = 2 * Kernel::depth * Kernel::rz;
+  const Index wanted =
+      ceil_div(Shape.waves * resident_teams<Kernel>(exec, Kept::scratch) * tiles_in_team, across * down);
+  const Index longest = clamped<Index>(ceil_div(params.out.extent[0], wanted), Kernel::least_length, 1 << 20);
+  const Index segments = ceil_div(params.out.extent[0], longest);
+  const Index length = ceil_div(params.out.extent[0], segments);
+  const Index tiles = across * down * segments;
+  const double loaded =
+      static_cast<double>(tiles) * static_cast<double>((length + halo) * Kernel::tile_rows * Kernel::tile_cols);
+  run(call, exec, params.choice(Kept::kernel, "", {length, Kernel::useful_rows, Kernel::useful_cols}, loaded, segments),
+      {.teams = ceil_div(tiles, tiles_in_team), .scratch = Kept::scratch},
+      Kernel{params, FastDivmod(across), FastDivmod(down), static_cast<int>(length),
+             has_aligned_rows<Kernel::width>(params.in) && params.dropped[2] % Kernel::width == 0,
+             has_aligned_rows<Kernel::width>(params.out)});
+}
+
+} // namespace cobble::detail
