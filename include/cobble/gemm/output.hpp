@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cobble/backend/wide.hpp>
+#include <cobble/backend/pack.hpp>
 #include <cobble/gemm/finish.hpp>
-#include <cobble/gemm/matrices.hpp>
+#include <cobble/view/matrices.hpp>
 #include <cobble/gemm/work_tiles.hpp>
 
 namespace cobble::detail {

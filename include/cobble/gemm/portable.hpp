@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cobble/gemm/direct.hpp>
-#include <cobble/gemm/register_tile.hpp>
+#include <cobble/gemm/thread_sums.hpp>
 #include <cobble/team/phases.hpp>
 
 namespace cobble::detail {
@@ -34,7 +34,7 @@ template <class Exec, class Params, class Table, std::size_t Entry> struct Porta
   using TileB = Tile<T, depth, cols, width>;
   using FeedA = Feed<TileA, threads, typename Params::Factor>;
   using FeedB = Feed<TileB, threads, typename Params::Factor>;
-  using Sums = RegisterTile<T, rows, cols, shape.thread_rows, shape.thread_cols, width>;
+  using Sums = ThreadSums<T, rows, cols, shape.thread_rows, shape.thread_cols, width>;
   static constexpr Index scratch = larger(FeedA::bytes + FeedB::bytes, Sums::Outgoing::bytes);
 
   /// A user's multiply need not be defined for zero, so it sees only the operands' own values.

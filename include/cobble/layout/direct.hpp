@@ -2,7 +2,7 @@
 
 // The copy that needs no scratch, for views whose fastest axes agree.
 
-#include <cobble/backend/wide.hpp>
+#include <cobble/backend/pack.hpp>
 #include <cobble/layout/params.hpp>
 
 namespace cobble::detail {

@@ -2,7 +2,7 @@
 
 // What a reduction reads: the elements of one view, paired with those of another or with their positions.
 
-#include <cobble/backend/wide.hpp>
+#include <cobble/backend/pack.hpp>
 #include <cobble/model/tuning/streaming.hpp>
 #include <cobble/view/axes.hpp>
 

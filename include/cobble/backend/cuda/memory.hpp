@@ -2,7 +2,7 @@
 
 // CUDA's own ways to read device memory.
 
-#include <cobble/backend/wide.hpp>
+#include <cobble/backend/pack.hpp>
 
 #include <cstdint>
 

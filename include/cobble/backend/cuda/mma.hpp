@@ -2,7 +2,7 @@
 
 // The tensor cores as one warp uses them, from sm_80 on. Lane l holds rows l / 4 and l / 4 + 8 of a fragment.
 
-#include <cobble/backend/wide.hpp>
+#include <cobble/backend/pack.hpp>
 
 #include <cstdint>
 

@@ -5,7 +5,7 @@
 #include <cobble/gemm/cuda/mainloop.hpp>
 #include <cobble/gemm/cuda/operands.hpp>
 #include <cobble/gemm/cuda/slices.hpp>
-#include <cobble/gemm/register_tile.hpp>
+#include <cobble/gemm/thread_sums.hpp>
 #include <cobble/gemm/split_k.hpp>
 
 namespace cobble::detail {
@@ -30,7 +30,7 @@ template <class Params, class Table, std::size_t Entry, bool WideA, bool WideB> 
   using TileB = Tile<float, depth, shape.cols, WideB ? 8 : 4>;
   using SlicesOfA = std::conditional_t<WideA, WideSlices<TileA, threads>, NarrowSlices<TileA, threads>>;
   using SlicesOfB = std::conditional_t<WideB, WideSlices<TileB, threads>, NarrowSlices<TileB, threads>>;
-  using Sums = RegisterTile<float, shape.rows, shape.cols, shape.thread_rows, shape.thread_cols, 4>;
+  using Sums = ThreadSums<float, shape.rows, shape.cols, shape.thread_rows, shape.thread_cols, 4>;
   static constexpr int stage_bytes = TileA::bytes + TileB::bytes;
   static constexpr Index scratch = stages * stage_bytes;
   static_assert(Sums::Outgoing::bytes <= scratch);

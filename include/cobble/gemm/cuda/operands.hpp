@@ -2,8 +2,8 @@
 
 // What an operand's strides and alignment let the CUDA kernels do.
 
-#include <cobble/backend/wide.hpp>
-#include <cobble/gemm/matrices.hpp>
+#include <cobble/backend/pack.hpp>
+#include <cobble/view/matrices.hpp>
 
 namespace cobble::detail {
 

@@ -3,7 +3,7 @@
 // The CUDA transposition. When the output's columns do not start on sectors, each slides its window of the
 // tile up to one.
 
-#include <cobble/backend/wide.hpp>
+#include <cobble/backend/pack.hpp>
 #include <cobble/layout/tiled.hpp>
 
 #include <cstdint>

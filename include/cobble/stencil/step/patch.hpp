@@ -2,7 +2,7 @@
 
 // The cells of one plane that a thread of the streaming kernel holds, and their ways from and to memory.
 
-#include <cobble/backend/wide.hpp>
+#include <cobble/backend/pack.hpp>
 #include <cobble/stencil/step/params.hpp>
 
 namespace cobble::detail {

@@ -7,7 +7,7 @@ namespace cobble::detail {
 
 /// One thread's Rows x Cols sums of a team's tile. They are runs of Width, spread evenly over the tile, so
 /// that neighbouring threads read neighbouring packs of scratch.
-template <class T, int TileRows, int TileCols, int Rows, int Cols, int Width> class RegisterTile {
+template <class T, int TileRows, int TileCols, int Rows, int Cols, int Width> class ThreadSums {
   static constexpr int threads_down = TileRows / Rows;
   static constexpr int threads_across = TileCols / Cols;
 
@@ -22,7 +22,7 @@ public:
   };
 
   /// Eight threads across and the rest down, so that a lane group reads few distinct packs.
-  KOKKOS_FORCEINLINE_FUNCTION RegisterTile(int rank, const T& zero) {
+  KOKKOS_FORCEINLINE_FUNCTION ThreadSums(int rank, const T& zero) {
     constexpr unsigned across = threads_across < 8 ? threads_across : 8;
     const auto thread = static_cast<unsigned>(rank);
     row_ = static_cast<int>(thread / across % threads_down) * Width;
