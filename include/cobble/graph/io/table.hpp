@@ -2,6 +2,7 @@
 
 // The rows and fields of a text table, separated by blanks or by a delimiter as in CSV.
 
+#include <cobble/base/fields.hpp>
 #include <cobble/graph/io/text_file.hpp>
 
 #include <deque>
@@ -62,24 +63,11 @@ public:
   /// `rest` while a quote is open, and is false if that is never closed. Fields last as long as the splitter.
   bool try_split(const Line& line, Lines& rest, Fields& fields) {
     fields.clear();
-    std::string_view text = line.text;
     // A hand-edited line of a tab-separated file often has spaces.
-    const bool by_blanks = delimiter_ == blanks || (delimiter_ == '\t' && text.find('\t') == std::string_view::npos);
-    const auto ends_field = [&](char c) { return by_blanks ? is_blank(c) : c == delimiter_; };
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      while (at < text.size() && is_blank(text[at]) && (by_blanks || text[at] != delimiter_)) ++at;
-      if (at == text.size() || (by_blanks && text[at] == '#' && fields.size() >= 2)) break;
-      if (text[at] == '"') {
-        text.remove_prefix(at + 1);
-        if (!take_quoted(text, rest, fields)) return false;
-        at = static_cast<std::size_t>(std::find_if(text.begin(), text.end(), ends_field) - text.begin());
-        if (!trimmed(text.substr(0, at)).empty()) return false;
-      } else {
-        const std::size_t start = at;
-        while (at < text.size() && !ends_field(text[at])) ++at;
-        fields.push_back(trimmed(text.substr(start, at - start)));
-      }
-    }
+    const bool by_blanks =
+        delimiter_ == blanks || (delimiter_ == '\t' && line.text.find('\t') == std::string_view::npos);
+    Dialect dialect{by_blanks, delimiter_, rest, fields, kept_};
+    if (!split_fields(line.text, dialect)) return false;
     while (!fields.empty() && fields.back().empty()) fields.pop_back();
     return true;
   }
@@ -97,27 +85,32 @@ public:
   }
 
 private:
-  /// `text` starts after the opening quote, and is left after the closing one.
-  bool take_quoted(std::string_view& text, Lines& rest, Fields& fields) {
-    std::string unescaped;
-    while (true) {
-      const std::size_t quote = text.find('"');
-      if (quote == std::string_view::npos) {
-        Line next;
-        if (!rest.next(next)) return false;
-        (unescaped += text) += '\n';
-        text = next.text;
-      } else if (text.substr(quote).starts_with("\"\"")) {
-        unescaped += text.substr(0, quote + 1);
-        text.remove_prefix(quote + 2);
-      } else {
-        const std::string_view last = text.substr(0, quote);
-        fields.push_back(trimmed(unescaped.empty() ? last : kept_.emplace_back(unescaped += last)));
-        text.remove_prefix(quote + 1);
-        return true;
-      }
+  struct Dialect {
+    [[nodiscard]] std::size_t separator_length(std::string_view text) const {
+      return (by_blanks ? is_blank(text.front()) : text.front() == delimiter) ? 1 : 0;
     }
-  }
+    [[nodiscard]] bool is_comment(std::string_view text) const {
+      return by_blanks && text.front() == '#' && fields.size() >= 2;
+    }
+
+    bool next_line(std::string_view& text) {
+      Line next;
+      if (!rest.next(next)) return false;
+      text = next.text;
+      return true;
+    }
+
+    void add(std::string_view field) { fields.push_back(field); }
+    void add_quoted(std::string start, std::string_view end) {
+      add(trimmed(start.empty() ? end : kept.emplace_back(std::move(start += end))));
+    }
+
+    bool by_blanks;
+    char delimiter;
+    Lines& rest;
+    Fields& fields;
+    std::deque<std::string>& kept;
+  };
 
   const TextFile* file_;
   char delimiter_;

@@ -2,6 +2,8 @@
 
 // The lines of a DAG's edge list.
 
+#include <cobble/base/fields.hpp>
+
 #include <algorithm>
 #include <istream>
 #include <optional>
@@ -31,31 +33,31 @@ struct EdgeColumns {
 class EdgeLine {
 public:
   /// Under a header each tab ends a column, and a name may hold `#`.
-  EdgeLine(std::string_view text, bool under_header) : text_(text), bare_(outside_quotes_and_brackets(text)) {
-    std::size_t end = bare_.size();
+  EdgeLine(std::string_view text, bool under_header) {
+    std::string bare = outside_quotes_and_brackets(text);
+    std::size_t end = bare.size();
     if (under_header) {
-      end = bare_.starts_with("# ") ? 0 : end;
-    } else if (bare_.starts_with('#') && !bare_.starts_with("#N/A")) {
+      end = bare.starts_with("# ") ? 0 : end;
+    } else if (bare.starts_with('#') && !bare.starts_with("#N/A")) {
       end = 0;
     } else {
-      end = bare_.substr(0, std::min(bare_.find(" #"), bare_.find("\t#"))).find_last_not_of(" \t;") + 1;
+      end = bare.substr(0, std::min(bare.find(" #"), bare.find("\t#"))).find_last_not_of(" \t;") + 1;
     }
-    bare_.resize(end);
-    for (const std::string_view separator : {"->", under_header ? "\t" : ",", ",", ";"})
-      if (bare_.find(separator) != std::string::npos) {
-        has_arrow_ = separator == "->";
-        split_at(separator);
-        return;
-      }
-    split_at_blanks();
+    bare.resize(end);
+    std::string_view separator;
+    for (const std::string_view known : {"->", under_header ? "\t" : ",", ",", ";"})
+      if (separator.empty() && bare.find(known) != std::string::npos) separator = known;
+    has_arrow_ = separator == "->";
+    Dialect dialect{separator.empty(), separator, bare, *this};
+    is_malformed_ |= !split_fields(text.substr(0, end), dialect);
+    while (!names_.empty() && names_.back().empty()) names_.pop_back();
   }
 
-  [[nodiscard]] bool is_blank() const { return names_.empty(); }
+  [[nodiscard]] bool is_blank() const { return names_.empty() && !is_malformed_; }
 
   [[nodiscard]] std::optional<EdgeColumns> as_header() const {
     std::vector<std::string> row = names_;
-    for (std::string& name : row)
-      for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    for (std::string& name : row) name = lowered(name);
     const auto column = [&](const char* name) {
       return static_cast<std::size_t>(std::find(row.begin(), row.end(), name) - row.begin());
     };
@@ -88,42 +90,28 @@ private:
     return bare;
   }
 
-  void split_at(std::string_view separator) {
-    for (std::size_t first = 0; first <= bare_.size();) {
-      const std::size_t end = std::min(bare_.find(separator, first), bare_.size());
-      add_name(first, end);
-      first = end + separator.size();
+  struct Dialect {
+    [[nodiscard]] std::size_t separator_length(std::string_view rest) const {
+      const std::string_view own = bare.substr(bare.size() - rest.size());
+      if (by_blanks) return detail::is_blank(own.front()) ? 1 : 0;
+      return own.starts_with(separator) ? separator.size() : 0;
     }
-    while (!names_.empty() && names_.back().empty()) names_.pop_back();
-  }
+    static bool is_comment(std::string_view /*rest*/) { return false; }
+    static bool next_line(std::string_view& /*text*/) { return false; }
 
-  void split_at_blanks() {
-    for (std::size_t end = 0, first = 0; (first = bare_.find_first_not_of(" \t", end)) != std::string::npos;) {
-      end = std::min(bare_.find_first_of(" \t", first), bare_.size());
-      add_name(first, end);
-    }
-  }
-
-  void add_name(std::size_t first, std::size_t end) {
-    std::string_view name = text_.substr(first, end - first);
-    name = name.substr(0, name.find_last_not_of(" \t") + 1);
-    name.remove_prefix(std::min(name.find_first_not_of(" \t"), name.size()));
-    names_.emplace_back(name);
-    if (name.size() < 2 || name.front() != '"' || name.back() != '"') {
+    void add(std::string_view name) {
+      line.names_.emplace_back(name);
       // Beside an arrow, these are the marks of a longer arrow, or of DOT's attributes.
-      is_malformed_ |=
-          name.starts_with('"') || (has_arrow_ && (name.ends_with('-') || name.find(" [") != std::string::npos));
-      return;
+      line.is_malformed_ |= line.has_arrow_ && (name.ends_with('-') || name.find(" [") != std::string::npos);
     }
-    names_.back().clear();
-    for (std::size_t i = 1; i + 1 < name.size(); ++i) {
-      names_.back() += name[i];
-      if (name[i] == '"') is_malformed_ |= name[++i] != '"'; // Two stand for one.
-    }
-  }
+    void add_quoted(std::string start, std::string_view end) { line.names_.push_back(std::move(start += end)); }
 
-  std::string_view text_;
-  std::string bare_;
+    bool by_blanks;
+    std::string_view separator;
+    std::string_view bare;
+    EdgeLine& line;
+  };
+
   std::vector<std::string> names_;
   bool has_arrow_ = false;
   bool is_malformed_ = false;
