@@ -45,6 +45,19 @@ add_test(NAME statuses COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/whole/statuses.
 add_test(NAME overreach COMMAND bash -c "'$<TARGET_FILE:cobble-whole-tests>' overreach 2>&1 | grep 'beyond the radius'")
 add_test(NAME include-order COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/whole/includes.sh" "${PROJECT_SOURCE_DIR}/include/cobble")
 
+# A test that the source does not compile, and says what its first line does.
+function(cobble_add_misuse prefix source)
+  get_filename_component(name "${source}" NAME_WE)
+  set(name ${prefix}-${name})
+  file(STRINGS "${source}" expected LIMIT_COUNT 1)
+  string(REPLACE "// Must not compile: " "" expected "${expected}")
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL "${source}")
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(${name} PRIVATE cobble::cobble)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --target ${name})
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}" LABELS build RESOURCE_LOCK build)
+endfunction()
+
 add_subdirectory(lifetime)
 if(COBBLE_TEST_FIBERS)
   add_subdirectory(fibers)
@@ -87,14 +100,7 @@ endif()
 # These run the compiler, and carry the label "build".
 file(GLOB misuses CONFIGURE_DEPENDS misuse/*.cpp)
 foreach(source IN LISTS misuses)
-  get_filename_component(name "${source}" NAME_WE)
-  file(STRINGS "${source}" expected LIMIT_COUNT 1)
-  string(REPLACE "// Must not compile: " "" expected "${expected}")
-  add_library(misuse-${name} OBJECT EXCLUDE_FROM_ALL "${source}")
-  set_target_properties(misuse-${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  target_link_libraries(misuse-${name} PRIVATE cobble::cobble)
-  add_test(NAME misuse-${name} COMMAND "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --target misuse-${name})
-  set_tests_properties(misuse-${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}" LABELS build RESOURCE_LOCK build)
+  cobble_add_misuse(misuse "${source}")
 endforeach()
 
 foreach(route add_subdirectory FetchContent install archive)
@@ -107,7 +113,7 @@ endforeach()
 add_test(NAME package-hopper COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/hopper.sh" "${PROJECT_SOURCE_DIR}")
 set_tests_properties(package-hopper PROPERTIES LABELS build)
 
-add_library(cobble-every-call OBJECT EXCLUDE_FROM_ALL every_tuned_call.cpp float_calls.cpp)
+add_library(cobble-every-call OBJECT EXCLUDE_FROM_ALL every_tuned_call.cpp example_kernels.cpp float_calls.cpp)
 target_link_libraries(cobble-every-call PRIVATE cobble::cobble)
 
 # tests/fuzz/run.sh links this with libFuzzer. Here it only gets a compile command, for clang-tidy.

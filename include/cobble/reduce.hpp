@@ -4,6 +4,7 @@
 
 #include <cobble/reduce/axis.hpp>
 #include <cobble/reduce/exact.hpp>
+#include <cobble/reduce/indices.hpp>
 #include <cobble/reduce/locate.hpp>
 #include <cobble/reduce/mistakes.hpp>
 #include <cobble/reduce/norm.hpp>

@@ -2,7 +2,7 @@
 #include "support/tools.hpp"
 
 using namespace test;
-using cobble::detail::Workspace;
+using cobble::Workspace;
 
 SPACE_TEST("the traits describe the live device", "[backend]") {
   using Traits = cobble::Traits<TestType>;

@@ -14,3 +14,6 @@ endforeach()
 set_target_properties(cobble-fiber-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_compile_definitions(cobble-fiber-tests PRIVATE COBBLE_TEST_FIBERS)
 target_link_libraries(cobble-fiber-tests PRIVATE cobble-test-support Boost::context)
+
+cobble_add_misuse(fibers too_large.cpp)
+target_include_directories(fibers-too_large PRIVATE ..)

@@ -38,14 +38,17 @@ public:
   const Exchange& wait(Stop stop, std::uint32_t word) {
     // A lane may bring its next word before the others have read this one.
     Exchange& exchange = exchanges_[round_ % 2];
-    const int lane = turn_ ^ order_;
-    exchange.words[lane] = word;
-    exchange.nonzero |= std::uint64_t{word != 0 ? 1U : 0U} << lane;
+    exchange.words[lane()] = word;
+    exchange.nonzero |= std::uint64_t{word != 0 ? 1U : 0U} << lane();
     stops_ |= 1U << static_cast<unsigned>(stop);
+    context::fiber& from = group_[lane()];
     // Going straight to the next lane halves the switches.
-    pass(group_[lane], ++turn_ < lanes_ ? group_[turn_ ^ order_] : scheduler_);
+    pass(from, ++turn_ < lanes_ ? group_[lane()] : scheduler_);
     return exchange;
   }
+
+  [[nodiscard]] int lane() const { return turn_ ^ order_; }
+  [[nodiscard]] int rank() const { return static_cast<int>(group_ - fibers_.data()) + lane(); }
 
   std::mt19937_64 engine{1};
 
@@ -109,6 +112,9 @@ std::string run_team(int threads, int lanes, const std::function<void(int)>& thr
 }
 
 const Exchange& wait(Stop stop, std::uint32_t word) { return scheduler.wait(stop, word); }
+
+int own_rank() { return scheduler.rank(); }
+int own_lane() { return scheduler.lane(); }
 
 std::uint64_t random_bits() { return scheduler.engine(); }
 

@@ -24,6 +24,10 @@ struct Exchange {
 /// Waits for the team or the lane group.
 const Exchange& wait(Stop stop, std::uint32_t word = 0);
 
+/// That of the running thread, in its team and in its group.
+int own_rank();
+int own_lane();
+
 /// A seeded sequence, one for each host thread.
 std::uint64_t random_bits();
 

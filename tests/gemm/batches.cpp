@@ -26,14 +26,14 @@ template <class Exec, class T> void check_random_batches(cobble::Precision preci
   check_gemm<Exec, T>(random, batch_shapes(one_after_another, 2, 8, 24, 8200), {.precision = precision});
 }
 
-template <class Exec, class T> void check_shared_operand(Index m, Index k) {
+template <class Exec, class T> void check_shared_operand(Index m, Index k, Path path = Path::automatic) {
   Random random(2);
   const Array<Exec, T, 3> batch(Shape<3>::right({3, m, k}), [&] { return random.small<T>(); });
   const Array<Exec, T, 2> shared(Shape<2>::right({k, m}), [&] { return random.small<T>(); });
   Array<Exec, T, 3> after(Shape<3>::right({3, m, m}));
   Array<Exec, T, 3> before(Shape<3>::right({3, k, k}));
-  cobble::matmul(Exec(), batch.view(), shared.view(), after.view());
-  cobble::matmul(Exec(), shared.view(), batch.view(), before.view());
+  cobble::matmul(Exec(), batch.view(), shared.view(), after.view(), {.path = path});
+  cobble::matmul(Exec(), shared.view(), batch.view(), before.view(), {.path = path});
   const auto sum = [](Index count, auto term) {
     float total = 0;
     for (Index i = 0; i < count; ++i) total += static_cast<float>(term(i));
@@ -73,6 +73,7 @@ SPACE_TEST("an operand of rank 2 serves a whole batch", "[gemm]") {
   check_shared_operand<TestType, float>(33, 20);
   check_shared_operand<TestType, Half>(40, 24);
   check_shared_operand<TestType, Half>(41, 23);
+  check_shared_operand<TestType, Half>(264, 136, Path::portable);
 }
 
 SPACE_TEST("matmul refuses batches of unequal length", "[gemm]") {

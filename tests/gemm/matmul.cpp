@@ -88,6 +88,10 @@ SPACE_TEST("gemm takes any extents, strides, alignment and element type", "[gemm
 SPACE_TEST("matmul is right with each kernel, tile and pair of layouts, at and off the tile's edges", "[gemm]") {
   check_every_tile<TestType, float>({.path = Path::portable}, "cobble::gemm::portable",
                                     cobble::GpuSpace<TestType> ? 2 : 1);
+  if constexpr (cobble::GpuSpace<TestType>) {
+    check_every_tile<TestType, double>({.path = Path::portable}, "cobble::gemm::portable", 2);
+    check_every_tile<TestType, BrainHalf>({.path = Path::portable}, "cobble::gemm::portable", 2, 200);
+  }
   if constexpr (cobble::CpuSpace<TestType>) check_every_tile<TestType, float>({}, "cobble::gemm::host", 1);
   if constexpr (is_cuda<TestType>()) {
     const std::size_t tensor_tiles = tensor_kernel == "cobble::gemm::wgmma" ? 5 : 3;

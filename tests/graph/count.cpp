@@ -1,5 +1,7 @@
 #include "graph/brute_force.hpp"
 
+#include "../../examples/kernels/diamonds.cpp"
+
 using namespace test;
 
 namespace {
@@ -134,4 +136,12 @@ SPACE_TEST("progress rises to 1 and changes no count", "[graph]") {
     CHECK(std::is_sorted(shares.begin(), shares.end()));
     CHECK(shares.back() == 1);
   }
+}
+
+SPACE_TEST("the example kernel counts diamonds", "[graph]") {
+  Random random(65);
+  const auto diamond = cg::Pattern::parse("diamond");
+  const PlainGraph plain = graph_holding(random, diamond, 45, 40, false);
+  CHECK(kernels::diamonds(TestType(), plain.on<TestType>()) == BruteForce(plain, diamond, false).subgraphs.size());
+  CHECK(kernels::diamonds(TestType(), {}) == 0);
 }

@@ -5,7 +5,8 @@
 #include <cobble/backend.hpp>
 
 #ifdef COBBLE_TEST_FIBERS
-#include "fibers/space.hpp"
+#include "fibers/async_copy.hpp"
+#include "fibers/matrix_core.hpp"
 #endif
 
 #include <string>

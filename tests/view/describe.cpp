@@ -102,11 +102,11 @@ TEST_CASE("a divider agrees with division", "[view]") {
     const Index edge = std::numeric_limits<Index>::max() >> (trial % 2 == 0 ? 0 : random.between(0, 62));
     for (const Index value :
          {random.between(1, edge), edge, edge / divisor * divisor, std::max<Index>(edge / divisor * divisor - 1, 0)}) {
-      const auto [quotient, remainder] = detail::FastDivmod(divisor)(value);
+      const auto [quotient, remainder] = cobble::FastDivmod(divisor)(value);
       if (quotient != value / divisor || remainder != value % divisor) FAIL(value << " / " << divisor);
     }
   }
-  CHECK(detail::FastDivmod(7)(45).remainder == 3);
+  CHECK(cobble::FastDivmod(7)(45).remainder == 3);
 }
 
 TEST_CASE("simplified axes reach the same pairs of elements", "[view]") {

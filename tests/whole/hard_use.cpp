@@ -124,7 +124,7 @@ TEST_CASE("a full device is an error that writes nothing, after which the librar
     const auto freed = static_cast<Index>(hoard.front().size());
     hoard.front() = {};
     {
-      const cobble::detail::Workspace<char, Exec> idle(exec, freed - (1 << 20));
+      const cobble::Workspace<char, Exec> idle(exec, freed - (1 << 20));
     }
     CHECK(cobble::graph::rmat(exec, 22).vertices() == 1 << 22);
   }

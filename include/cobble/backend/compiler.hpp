@@ -2,6 +2,7 @@
 
 #include <cobble/view/compat.hpp>
 
+#include <cmath>
 #include <cstdint>
 
 // Unrolls a loop of constant length in device code, where a run-time index sends an array out of registers.
@@ -39,6 +40,18 @@ namespace cobble {
 /// One bit for each lane of a lane group, lane 0 lowest.
 using LaneMask = std::uint64_t;
 
+/// 2 to the power of x. On a GPU it is one instruction, within 2 ulp, and results below 2^-126 may be 0.
+KOKKOS_FORCEINLINE_FUNCTION float fast_exp2(float x) {
+#ifdef __CUDA_ARCH__
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+#elif defined(__HIP_DEVICE_COMPILE__)
+  return __builtin_amdgcn_exp2f(x);
+#else
+  return std::exp2(x);
+#endif
+}
+
 namespace detail {
 
 /// Kokkos::abort on CUDA has a local array, which would give every kernel a stack and cost it registers. So has
@@ -60,6 +73,32 @@ KOKKOS_FORCEINLINE_FUNCTION void abort_kernel([[maybe_unused]] const char* messa
 KOKKOS_FORCEINLINE_FUNCTION void finish_own_writes() {
 #ifndef __CUDA_ARCH__
   Kokkos::memory_fence();
+#endif
+}
+
+/// The same value, from which the compiler computes nothing ahead of a loop. That keeps a rare path out of the
+/// registers.
+KOKKOS_FORCEINLINE_FUNCTION int unhoisted(int value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(value));
+#elif defined(__HIP_DEVICE_COMPILE__)
+  asm volatile("" : "+v"(value));
+#endif
+  return value;
+}
+
+/// Tells AMD's compiler that an address is not in scratch, so that waiting for scratch does not wait for loads from it.
+template <class T> KOKKOS_FORCEINLINE_FUNCTION const T* in_device_memory(const T* address) {
+#ifdef __HIP_DEVICE_COMPILE__
+  __builtin_assume(!__builtin_amdgcn_is_shared(address) & !__builtin_amdgcn_is_private(address));
+#endif
+  return address;
+}
+
+/// Keeps AMD's compiler from moving loads of scratch up across this point, which it does until registers spill.
+KOKKOS_FORCEINLINE_FUNCTION void keep_order() {
+#ifdef __HIP_DEVICE_COMPILE__
+  __builtin_amdgcn_sched_barrier(0);
 #endif
 }
 

@@ -5,6 +5,13 @@
 #include <cstddef>
 #include <type_traits>
 
+namespace cobble {
+
+/// The most scratch that a team can have on the GPU that Kokkos was built for. A host launch may ask for more.
+template <class Exec> inline constexpr Index most_scratch = 64 << 10;
+
+} // namespace cobble
+
 namespace cobble::detail {
 
 inline constexpr Index scratch_alignment = 16;
@@ -30,6 +37,7 @@ struct TeamContext {
   Index count = 0;
   std::byte* scratch = nullptr;
   Index scratch_bytes = 0;
+  Index listed_bytes = 0; ///< Those of them that the compiler knows of.
 };
 
 /// Asked where a kernel is called, and not at its launch: nvcc's host pass cannot see into a __device__ lambda.
@@ -48,6 +56,23 @@ template <class Kernel> inline constexpr int wanted_teams_per_unit = 0;
 template <class Kernel>
   requires requires { Kernel::teams_per_unit; }
 inline constexpr int wanted_teams_per_unit<Kernel> = Kernel::teams_per_unit;
+
+template <class... Listed> struct BlockList;
+
+/// A kernel may list its blocks, as `Blocks`. Its scratch is then a constant, against which the compiler checks.
+template <class Kernel> struct BlocksOf {
+  using type = BlockList<>;
+};
+template <class Kernel>
+  requires requires { typename Kernel::Blocks::List; }
+struct BlocksOf<Kernel> {
+  using type = typename Kernel::Blocks::List;
+};
+
+template <class List> inline constexpr Index scratch_of_list = 0;
+template <class... Listed>
+inline constexpr Index scratch_of_list<BlockList<Listed...>> = (Index{0} + ... + Listed::bytes);
+template <class Kernel> inline constexpr Index listed_scratch = scratch_of_list<typename BlocksOf<Kernel>::type>;
 
 /// A kernel that is often shorter than its launch may have its teams set up while the one before it still runs. It must
 /// make no read-only loads (`__ldg`, a RandomAccess view), since the compiler may move those above its wait.

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cobble/backend/traits.hpp>
-#include <cobble/view/scalar.hpp>
+#include <cobble/view/convert.hpp>
 
 #include <cstdint>
 
-namespace cobble::detail {
+namespace cobble {
 
 /// N neighbouring elements, moved by one instruction.
 template <class T, int N> struct Pack {
@@ -16,11 +16,13 @@ template <class T, int N> struct Pack {
 };
 
 /// How many T fit the back end's widest load; 1 if they do not divide it.
-template <class Exec, class T>
+template <ExecutionSpace Exec, class T>
 inline constexpr int pack_width =
-    Traits<Exec>::widest_load % sizeof(T) == 0 && (Number<T> || std::is_trivially_copyable_v<T>)
+    Traits<Exec>::widest_load % sizeof(T) == 0 && (detail::Number<T> || std::is_trivially_copyable_v<T>)
         ? Traits<Exec>::widest_load / static_cast<int>(sizeof(T))
         : 1;
+
+namespace detail {
 
 /// Compilers widen an access only for an aligned type of whole words.
 template <std::size_t Bytes> struct __attribute__((aligned(Bytes), may_alias)) RawWords {
@@ -28,6 +30,9 @@ template <std::size_t Bytes> struct __attribute__((aligned(Bytes), may_alias)) R
   Word word[Bytes / sizeof(Word)];
 };
 
+} // namespace detail
+
+/// Whether an address is aligned for a pack of N, whose bytes are a power of two.
 template <int N, class T> KOKKOS_FORCEINLINE_FUNCTION bool starts_pack(const T* pointer) {
   return N == 1 || reinterpret_cast<std::uintptr_t>(pointer) % (N * sizeof(T)) == 0;
 }
@@ -37,8 +42,8 @@ template <int N, class T> KOKKOS_FORCEINLINE_FUNCTION Pack<T, N> load_pack(const
   if constexpr (N == 1) {
     return {{*source}};
   } else {
-    const RawWords<N * sizeof(T)> raw = *reinterpret_cast<const RawWords<N * sizeof(T)>*>(source);
-    return with_bits_of<Pack<T, N>>(raw);
+    const auto raw = *reinterpret_cast<const detail::RawWords<N * sizeof(T)>*>(source);
+    return detail::with_bits_of<Pack<T, N>>(raw);
   }
 }
 
@@ -47,7 +52,50 @@ template <int N, class T> KOKKOS_FORCEINLINE_FUNCTION void store_pack(const Pack
   if constexpr (N == 1) {
     *target = pack[0];
   } else {
-    *reinterpret_cast<RawWords<N * sizeof(T)>*>(target) = with_bits_of<RawWords<N * sizeof(T)>>(pack);
+    using Raw = detail::RawWords<N * sizeof(T)>;
+    *reinterpret_cast<Raw*>(target) = detail::with_bits_of<Raw>(pack);
+  }
+}
+
+namespace detail {
+
+/// Rounds to the nearest bf16, and ties to even.
+KOKKOS_FORCEINLINE_FUNCTION std::uint16_t brain_half_bits(float value) {
+  const auto bits = with_bits_of<std::uint32_t>(value);
+  const std::uint32_t quiet = bits | 0x400000U;
+  const std::uint32_t rounded = bits + 0x7fffU + (bits >> 16 & 1U);
+  return static_cast<std::uint16_t>((is_nan(value) ? quiet : rounded) >> 16);
+}
+
+/// `convert` for each element. CUDA rounds two floats to halves by one instruction, which its compiler does not find.
+/// HIP's own rounding to bf16 has a branch for each element.
+template <class To, class From, int N> KOKKOS_FORCEINLINE_FUNCTION Pack<To, N> convert_pack(const Pack<From, N>& from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  if constexpr (std::same_as<From, float> && HalfPrecision<To> && N % 2 == 0) {
+    Pack<std::uint32_t, N / 2> pairs;
+    COBBLE_UNROLL
+    for (int i = 0; i < N / 2; ++i) {
+      if constexpr (std::same_as<To, Half>) {
+        asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pairs[i]) : "f"(from[2 * i + 1]), "f"(from[2 * i]));
+      } else {
+        asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pairs[i]) : "f"(from[2 * i + 1]), "f"(from[2 * i]));
+      }
+    }
+    return with_bits_of<Pack<To, N>>(pairs);
+  } else
+#elif defined(__HIP_DEVICE_COMPILE__)
+  if constexpr (std::same_as<From, float> && std::same_as<To, BrainHalf>) {
+    Pack<std::uint16_t, N> rounded;
+    COBBLE_UNROLL
+    for (int i = 0; i < N; ++i) rounded[i] = brain_half_bits(from[i]);
+    return with_bits_of<Pack<To, N>>(rounded);
+  } else
+#endif
+  {
+    Pack<To, N> to;
+    COBBLE_UNROLL
+    for (int i = 0; i < N; ++i) to[i] = convert<To>(from[i]);
+    return to;
   }
 }
 
@@ -65,4 +113,5 @@ template <class Exec> struct FastestLoadsFor {
 /// The back end's best way to read what is read once. CUDA's is in cuda/memory.hpp.
 template <class Exec> using FastestLoads = typename FastestLoadsFor<Exec>::type;
 
-} // namespace cobble::detail
+} // namespace detail
+} // namespace cobble

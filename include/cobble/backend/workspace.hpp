@@ -29,10 +29,14 @@ template <class Exec, class Allocate> auto with_room(const Exec& exec, Allocate 
   }
 }
 
-/// An uninitialised array from a pool, for the kernels launched on `exec` while this object lives.
-template <class T, class Exec, class Space = typename Exec::memory_space> class Workspace {
+} // namespace detail
+
+/// An uninitialised array from a pool, for the kernels launched on `exec` while this object lives. It may end before
+/// they do.
+template <class T, ExecutionSpace Exec, class Space = typename Exec::memory_space> class Workspace {
 public:
   Workspace(const Exec& exec, Index count) : exec_(exec) {
+    using namespace detail;
     if (count < 0 || count > std::numeric_limits<Index>::max() / 4 / bytes_of<T>)
       fail(CallScope::name_or("workspace"), "cannot allocate ", count, " elements of ", sizeof(T), " bytes");
     const Index bytes = zeroed_bytes + count * bytes_of<T>;
@@ -50,11 +54,11 @@ public:
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace() { give_back_(exec_, block_); }
 
-  [[nodiscard]] T* data() const { return reinterpret_cast<T*>(start_ + zeroed_bytes); }
+  [[nodiscard]] T* data() const { return reinterpret_cast<T*>(start_ + detail::zeroed_bytes); }
 
   /// Counters that start at zero. The kernels that use them must leave them so.
   template <class Counters> [[nodiscard]] Counters* zeroed() const {
-    static_assert(bytes_of<Counters> <= zeroed_bytes);
+    static_assert(detail::bytes_of<Counters> <= detail::zeroed_bytes);
     return reinterpret_cast<Counters*>(start_);
   }
 
@@ -65,11 +69,13 @@ private:
     give_back_ = [](const Exec& exec, void* held) { static_cast<Block*>(held)->give_back(exec); };
   }
 
-  const Exec& exec_;
+  Exec exec_;
   char* start_ = nullptr;
   void* block_ = nullptr;
   void (*give_back_)(const Exec&, void* block) = nullptr;
 };
+
+namespace detail {
 
 /// Calls `produce(call, T*)`, whose kernels write a T there, and waits for it. They write straight into host
 /// memory, which saves a copy.

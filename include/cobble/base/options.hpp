@@ -19,6 +19,10 @@ struct Options {
 
 namespace detail {
 
+/// What each family's `_tuned` function returns: null if it ran a kernel, or else why the portable one must.
+using Declined = const char*;
+inline constexpr Declined no_tuned_kernel = "this back end has no tuned kernel for it";
+
 /// A public call in progress, as its checks, kernel choice and report need it.
 struct Call {
   template <class CallOptions>
@@ -57,7 +61,12 @@ struct Call {
   }
 
   [[nodiscard]] const char* why_portable() const {
-    return path == Path::portable ? "the portable path was asked for" : "this back end has no tuned kernel for it";
+    return path == Path::portable ? "the portable path was asked for" : no_tuned_kernel;
+  }
+
+  /// Calls a family's `_tuned` function, unless the portable path was asked for.
+  template <class Tuned> [[nodiscard]] Declined try_tuned(Tuned tuned) const {
+    return path == Path::portable ? why_portable() : tuned();
   }
 
   const char* name;

@@ -32,6 +32,8 @@ struct Report {
   double memory_traffic_bytes = 0; ///< Modelled loads and stores that reach memory, from cold caches.
   double memory_bound_bytes = 0;   ///< The least that any kernel on this device could move there.
   Index memory_fast_bytes = 0;     ///< The caches, scratch and registers of the whole device.
+  int registers = 0;               ///< Of a thread, where the back end tells.
+  std::string instructions = {};   ///< How the blocks of a kernel of your own load and multiply.
 };
 
 namespace detail {
@@ -61,6 +63,9 @@ inline std::ostream& operator<<(std::ostream& out, const Report& report) {
   text += detail::join("teams ", report.teams, " of ", report.threads, ", ", report.scratch_name, " ",
                        report.scratch_bytes, " B, occupancy ", std::lround(100 * report.occupancy), "% (limited by ",
                        report.occupancy_limit, ")");
+  if (report.call == "launch") // The model knows nothing of a user's traffic.
+    return out << detail::join(text, report.registers > 0 ? detail::join(", registers ", report.registers) : "",
+                               report.instructions.empty() ? "" : "\n  ", report.instructions);
   text += detail::traffic_line(report.traffic_bytes, report.bound_bytes, "a team's", report.fast_bytes);
   if (report.memory_traffic_bytes > 0)
     text += detail::traffic_line(report.memory_traffic_bytes, report.memory_bound_bytes, "the device's",

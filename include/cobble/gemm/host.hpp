@@ -2,16 +2,15 @@
 
 // The host's GEMM, after Goto: both operands are packed into strips that a vector micro-kernel reads in order.
 
-#include <cobble/backend/host/simd.hpp>
 #include <cobble/gemm/split_k.hpp>
+#include <cobble/team/host_multiply.hpp>
 
 #include <algorithm>
 
-namespace cobble::detail {
+namespace cobble::detail::inline COBBLE_INSTRUCTION_SET {
 
 /// Adds the product of a strip of A and a strip of B to a block of sums that it keeps in registers.
 template <class T, class Ring> struct MicroKernel {
-  using Register = typename Simd<T>::Register;
   static constexpr int width = Simd<T>::width;
   /// The sums take three quarters of the vector registers.
   static constexpr int rows = width > 1 ? 6 : 4;
@@ -34,18 +33,9 @@ template <class T, class Ring> struct MicroKernel {
   }
 
   static void add_vectors(const T* a, const T* b, Index depth, T* block) {
-    Register sums[rows * vectors] = {};
     COBBLE_HOST_UNROLL
     for (int i = 0; i < rows * cols; i += 64 / sizeof(T)) prefetch(block + i);
-    for (const T* const end = a + depth * rows; a != end; a += rows, b += cols) {
-      COBBLE_HOST_UNROLL
-      for (int i = 0; i < rows; ++i) {
-        COBBLE_HOST_UNROLL
-        for (int v = 0; v < vectors; ++v) sums[i * vectors + v] += a[i] * load_simd(b + v * width);
-      }
-    }
-    COBBLE_HOST_UNROLL
-    for (int i = 0; i < rows * vectors; ++i) store_simd<T>(load_simd(block + i * width) + sums[i], block + i * width);
+    add_vector_block<rows, vectors>([a](int i, Index k) { return a[k * rows + i]; }, b, depth, block, cols);
   }
 };
 
@@ -145,4 +135,4 @@ void gemm_on_host(const Call& call, const Exec& exec, const Params& params, cons
   });
 }
 
-} // namespace cobble::detail
+} // namespace cobble::detail::inline COBBLE_INSTRUCTION_SET

@@ -2,8 +2,8 @@
 
 #include <cobble/backend/pack.hpp>
 #include <cobble/gemm/finish.hpp>
-#include <cobble/view/matrices.hpp>
 #include <cobble/gemm/work_tiles.hpp>
+#include <cobble/view/matrices.hpp>
 
 namespace cobble::detail {
 

@@ -120,7 +120,7 @@ void run_gemm(const Call& call, const Exec& exec, const GemmChoice& choice, cons
     const Index splits = params.scheduler.splits();
     reason = join(choice.reason, choice.remark, splits > 1 ? join("; k in ", splits, " parts") : "");
     entry.reason = reason.c_str();
-    const Index together = std::max<Index>(resident_teams<Kernel>(exec, shape.scratch) / tile.cluster, 1);
+    const Index together = std::max<Index>(resident_teams<Kernel>(exec, {.scratch = shape.scratch}) / tile.cluster, 1);
     count_traffic(Traits<Exec>::device(exec), params, tile, together, entry);
   }
   run(call, exec, entry, shape, kernel);

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cobble/gemm/direct.hpp>
+#include <cobble/gemm/matrix_cores.hpp>
 #include <cobble/gemm/thread_sums.hpp>
 #include <cobble/team/phases.hpp>
 
 namespace cobble::detail {
+
+inline constexpr model::GemmTile small_portable_tile{32, 32, 8, 4, 4};
 
 /// The compiled tiles, among which the model chooses. A thread's sums take at most 256 bytes.
 template <class Exec, class T> struct PortableTiles {
@@ -13,7 +16,7 @@ template <class Exec, class T> struct PortableTiles {
                                                ? model::GemmTile{128, 64, 8, 8, 4}
                                            : sizeof(T) <= 16 ? model::GemmTile{64, 64, 8, 4, 4}
                                                              : model::GemmTile{32, 32, 8, 2, 2};
-  static constexpr model::GemmTile tiles[] = {large, {32, 32, 8, 4, 4}};
+  static constexpr model::GemmTile tiles[] = {large, small_portable_tile};
 };
 
 template <CpuSpace Exec, class T> struct PortableTiles<Exec, T> {
@@ -66,13 +69,24 @@ template <class Exec, class Params, class Table, std::size_t Entry> struct Porta
   Params params;
 };
 
-template <class Exec, class Params, class Table = PortableTiles<Exec, typename Params::Total>>
+template <class T> struct MatrixCoreTiles {
+  static constexpr model::GemmTile tiles[] = {matrix_core_tile<T>, small_portable_tile};
+};
+
+template <class Exec, class Params>
 void gemm_portably(const Call& call, const Exec& exec, const Params& params, const char* reason, const char* remark) {
   if (suits_direct_kernel(params)) return gemm_directly(call, exec, params, remark);
+  using Table = std::conditional_t<SuitsMatrixCores<Exec, Params>, MatrixCoreTiles<typename Params::Factor>,
+                                   PortableTiles<Exec, typename Params::Total>>;
+  const GemmChoice choice{"cobble::gemm::portable", reason, remark};
   with_plan<Table>(exec, params, [&]<std::size_t Entry>(const Params& cut) {
-    using Kernel = PortableGemm<Exec, Params, Table, Entry>;
-    run_gemm(call, exec, {"cobble::gemm::portable", reason, remark}, Kernel::shape,
-             {.teams = cut.scheduler.count(), .scratch = Kernel::scratch}, Kernel{cut});
+    if constexpr (SuitsMatrixCores<Exec, Params> && Entry == 0) {
+      gemm_on_matrix_cores(call, exec, choice, cut);
+    } else {
+      using Kernel = PortableGemm<Exec, Params, Table, Entry>;
+      run_gemm(call, exec, choice, Kernel::shape, {.teams = cut.scheduler.count(), .scratch = Kernel::scratch},
+               Kernel{cut});
+    }
   });
 }
 

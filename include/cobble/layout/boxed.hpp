@@ -4,63 +4,16 @@
 // and then moves box after box with no index arithmetic, reading the next while it writes the last.
 
 #include <cobble/layout/box.hpp>
+#include <cobble/team/work_queue.hpp>
 
 namespace cobble::detail {
-
-/// Hands out boxes in order. With fixed shares teams drift apart, and neighbouring boxes no longer meet in the last
-/// cache, which costs 15% on an H200. Thread 0 stays two boxes ahead, so that nobody waits for the ticket.
-class BoxQueue {
-  static constexpr int ring = 4;
-
-public:
-  static constexpr Index bytes = scratch_bytes<Offsets>(ring);
-
-  /// All threads construct it. It synchronises. `*ticket` is 0 at the launch, and is left so.
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION BoxQueue(const Team& team, const BoxOrigins& origins, Index* ticket)
-      : origins_(origins), ticket_(ticket), known_(team.template scratch<Offsets>(ring)) {
-    if (team.rank() == 0) {
-      known_[0] = origin_of(team.index());
-      known_[1] = origin_of(team.index() + team.count());
-      drawn_ = Kokkos::atomic_fetch_add(ticket_, Index{1});
-    }
-    team.barrier();
-  }
-
-  /// Negative after the last box.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Offsets coming() const { return known_[step_ % ring]; }
-
-  /// All threads call it, with a barrier between calls.
-  template <class Team> KOKKOS_FORCEINLINE_FUNCTION void advance(const Team& team) {
-    ++step_;
-    if (team.rank() != 0) return;
-    known_[(step_ + 1) % ring] = origin_of(2 * team.count() + drawn_);
-    drawn_ = Kokkos::atomic_fetch_add(ticket_, Index{1});
-  }
-
-  /// A ticket is drawn for each team and each box, so the last is known.
-  template <class Team> KOKKOS_FORCEINLINE_FUNCTION void close(const Team& team) const {
-    if (team.rank() == 0 && drawn_ + 1 == team.count() + origins_.size()) *ticket_ = 0;
-  }
-
-private:
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Offsets origin_of(Index box) const {
-    return box < origins_.size() ? origins_[box] : Offsets{-1, -1};
-  }
-
-  const BoxOrigins& origins_;
-  Index* ticket_;
-  Offsets* known_;
-  Index drawn_ = 0;
-  unsigned step_ = 0;
-};
 
 template <class Exec, class From, class To> struct BoxedCopy {
   static constexpr int threads = team_threads<Exec, 512>;
   static constexpr int teams_per_unit = 2;
   static constexpr int share = clamped(32 / static_cast<int>(larger(sizeof(From), sizeof(To))), 1, 8);
   static constexpr int capacity = threads * share;
-  static constexpr Index scratch = scratch_bytes<To>(2 * capacity) + BoxQueue::bytes;
+  static constexpr Index scratch = scratch_bytes<To>(2 * capacity) + TasksAhead<Offsets>::bytes;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     To* const stages = team.template scratch<To>(2 * capacity);
@@ -82,12 +35,14 @@ template <class Exec, class From, class To> struct BoxedCopy {
       COBBLE_UNROLL
       for (int i = 0; i < share; ++i) values[i] = (from + origin.x)[source[i]];
     };
-    BoxQueue queue(team, origins, ticket);
+    // With fixed shares teams drift apart, and neighbouring boxes no longer meet in the last cache: 15% on an H200.
+    const auto origin_of = [&](Index box) { return box >= 0 ? origins[box] : Offsets{-1, -1}; };
+    TasksAhead<Offsets> queue(team, {ticket, 0, origins.size(), 1}, origin_of);
     read(queue.coming());
     for (int turn = 0; queue.coming().x >= 0; turn ^= 1) {
       To* const stage = stages + turn * capacity;
       To* const corner = to + queue.coming().y;
-      queue.advance(team);
+      queue.advance(team, origin_of);
       COBBLE_UNROLL
       for (int i = 0; i < share; ++i) stage[slot(i * threads + team.rank())] = convert<To>(values[i]);
       if (queue.coming().x >= 0) read(queue.coming());
@@ -132,7 +87,7 @@ void copy_in_boxes(const Call& call, const Exec& exec, const CopyParams<From, To
                       BoxOrigins(plan),
                       workspace.template zeroed<Index>()};
   run(call, exec, box_choice(params, plan, "cobble::copy::boxed", reason),
-      {.teams = smaller(kernel.origins.size(), resident_teams<Kernel>(exec, Kernel::scratch)),
+      {.teams = smaller(kernel.origins.size(), resident_teams<Kernel>(exec, {.scratch = Kernel::scratch})),
        .scratch = Kernel::scratch},
       kernel);
 }

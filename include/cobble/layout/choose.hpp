@@ -13,10 +13,9 @@
 
 namespace cobble::detail {
 
-/// False if the back end has no kernel that suits the views.
 template <ExecutionSpace Exec, class From, class To>
-bool transpose_tuned(const Call& /*call*/, const Exec& /*exec*/, const CopyParams<From, To>& /*params*/) {
-  return false;
+Declined transpose_tuned(const Call& /*call*/, const Exec& /*exec*/, const CopyParams<From, To>& /*params*/) {
+  return no_tuned_kernel;
 }
 
 template <class From, class To> bool keeps_order(const CopyParams<From, To>& params) {
@@ -29,9 +28,12 @@ void copy_with_teams(const Call& call, const Exec& exec, const CopyParams<From, 
   using Wide = WideCopy<Exec, From, To>;
   constexpr int side = square_tile_side<To>;
   const bool transposes = params.read_axis() != 0;
-  if (transposes && call.path != Path::portable && transpose_tuned(call, exec, params)) return;
-  if (transposes && fills_tiles(params, side, side) && writes_whole_sectors(params))
-    return transpose_portably(call, exec, params);
+  if (transposes) {
+    const Declined why = call.try_tuned([&] { return transpose_tuned(call, exec, params); });
+    if (why == nullptr) return;
+    if (fills_tiles(params, side, side) && writes_whole_sectors(params))
+      return transpose_portably(call, exec, params, why);
+  }
   if (Wide::takes(params) && keeps_order(params))
     return copy_directly<Wide>(call, exec, params, "the axes keep their order, and rows are aligned");
 

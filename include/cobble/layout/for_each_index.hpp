@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cobble/team/flat_loop.hpp>
 #include <cobble/team/run.hpp>
 #include <cobble/team/walk.hpp>
 #include <cobble/view/checks.hpp>
@@ -39,17 +40,11 @@ private:
   int fastest_ = 0;
 };
 
-template <class Exec, class F, int... Axis> struct EachIndex {
-  static constexpr int threads = team_threads<Exec, 256>;
-  static constexpr Index tile = 1024;
-
-  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
-    const Index end = smaller((team.index() + 1) * tile, size);
-    for (Index number = team.index() * tile + team.rank(); number < end; number += threads)
-      f(decoder.index(Axis, number)...);
+template <class F, int... Axis> struct AtIndices {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()([[maybe_unused]] Index number) const {
+    f(decoder.index(Axis, number)...);
   }
 
-  Index size;
   IndexDecoder<sizeof...(Axis)> decoder;
   F f;
 };
@@ -93,7 +88,8 @@ void visit_indices(const Call& call, const Exec& exec, const Strided<T, Rank>& v
       return start(HostEachIndex<Exec, F, Axis...>{view.size(), decoder, f}, "cobble::for_each_index::host",
                    "host space");
   }
-  start(EachIndex<Exec, F, Axis...>{view.size(), decoder, f}, "cobble::for_each_index::portable", call.why_portable());
+  start(FlatLoop<Exec, AtIndices<F, Axis...>>{view.size(), {decoder, f}}, "cobble::for_each_index::portable",
+        call.why_portable());
 }
 
 } // namespace detail

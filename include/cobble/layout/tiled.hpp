@@ -51,10 +51,10 @@ template <class Exec, class From, class To> struct TiledTranspose {
 };
 
 template <class Exec, class From, class To>
-void transpose_portably(const Call& call, const Exec& exec, const CopyParams<From, To>& params) {
+void transpose_portably(const Call& call, const Exec& exec, const CopyParams<From, To>& params, Declined why) {
   using Kernel = TiledTranspose<Exec, From, To>;
   const Kernel kernel{{params, Kernel::side, Kernel::side}};
-  run(call, exec, params.choice("cobble::transpose::portable", call.why_portable(), Kernel::side, Kernel::side),
+  run(call, exec, params.choice("cobble::transpose::portable", why, Kernel::side, Kernel::side),
       {.teams = kernel.matrices.tiles(), .scratch = Kernel::Block::bytes}, kernel);
 }
 

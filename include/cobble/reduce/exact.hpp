@@ -123,7 +123,7 @@ template <class Exec, View X, class Out> void sum_exactly(const Call& call, cons
   traverse(call, exec, Operands<Elements<T>>{{input.data}, {}}, paired_axes(input, input), names,
            [&]<class Traversal>(const Traversal& traversal, const char* name, const char* reason) {
              using Kernel = ExactSum<Exec, Traversal, Real, Out>;
-             const Index wave = resident_teams<Kernel>(exec, Kernel::scratch);
+             const Index wave = resident_teams<Kernel>(exec, {.scratch = Kernel::scratch});
              const Index needed = ceil_div(traversal.tiles(), Kernel::Columns::capacity / Traversal::tile);
              const Index teams = larger<Index>(smaller(traversal.tiles(), round_up(needed, wave)), 1);
              const Workspace<std::byte, Exec> workspace(exec, 0);

@@ -107,10 +107,10 @@ template <class Source, class Start> struct TraversalParams {
 };
 
 template <class Exec, class Source, class Start>
-void traverse_portably(const Call& call, const Exec& /*exec*/, const TraversalParams<Source, Start>& params) {
+void traverse_portably(const Exec& /*exec*/, const TraversalParams<Source, Start>& params, Declined why) {
   using Contiguous = ContiguousTraversal<Exec, Source, PlainLoads>;
   if (Contiguous::takes(params.source, params.axes)) {
-    params.start(Contiguous{params.source, params.axes.size()}, params.names.portable, call.why_portable());
+    params.start(Contiguous{params.source, params.axes.size()}, params.names.portable, why);
   } else {
     params.start(StridedTraversal<Exec, Source>(params.source, params.axes), params.names.strided,
                  "the elements are not one stretch that wide loads can read");

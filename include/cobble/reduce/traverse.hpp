@@ -10,25 +10,22 @@
 
 namespace cobble::detail {
 
-template <CpuSpace Exec, class Source, class Start>
-void traverse_tuned(const Call& /*call*/, const Exec& /*exec*/, const TraversalParams<Source, Start>& params) {
-  params.start(HostTraversal<Exec, Source>(params.source, params.axes), params.names.host, "host space");
-}
-
-template <GpuSpace Exec, class Source, class Start>
-void traverse_tuned(const Call& call, const Exec& exec, const TraversalParams<Source, Start>& params) {
-  traverse_portably(call, exec, params);
+template <class Exec, class Source, class Start>
+Declined traverse_tuned(const Exec& /*exec*/, [[maybe_unused]] const TraversalParams<Source, Start>& params) {
+  if constexpr (CpuSpace<Exec>) {
+    params.start(HostTraversal<Exec, Source>(params.source, params.axes), params.names.host, "host space");
+    return nullptr;
+  } else {
+    return no_tuned_kernel;
+  }
 }
 
 template <class Exec, class Source, class Start>
 void traverse(const Call& call, const Exec& exec, const Source& source, const Axes& axes, const KernelNames& names,
               Start start) {
   const TraversalParams<Source, Start> params{source, simplified(axes, &Offsets::x), names, start};
-  if (call.path == Path::portable) {
-    traverse_portably(call, exec, params);
-  } else {
-    traverse_tuned(call, exec, params);
-  }
+  if (const Declined why = call.try_tuned([&] { return traverse_tuned(exec, params); }))
+    traverse_portably(exec, params, why);
 }
 
 } // namespace cobble::detail

@@ -65,17 +65,18 @@ void reduce_whole(const Call& call, const Exec& exec, const Source& source, cons
                 "cobble: the reduction's result cannot be converted to the output view's element type");
   constexpr KernelNames names{"cobble::reduce::host", "cobble::reduce::portable", "cobble::reduce::strided",
                               "cobble::reduce::cuda"};
-  traverse(
-      call, exec, source, axes, names,
-      [&]<class Traversal>(const Traversal& traversal, const char* name, const char* reason) {
-        using Kernel = ReduceWhole<Exec, Traversal, Recipe, Out>;
-        const Index teams = teams_for_tiles<Exec>(traversal.tiles(), resident_teams<Kernel>(exec, Kernel::scratch));
-        const Workspace<Value, Exec> partials(exec, teams);
-        const double bound = static_cast<double>(axes.size()) * Source::bytes + bytes_in<Out>(1);
-        run(call, exec, {name, reason, {Traversal::tile}, bound + (teams > 1 ? 2 * bytes_in<Value>(teams) : 0), bound},
-            {.teams = teams, .scratch = Kernel::scratch},
-            Kernel{traversal, recipe, partials.data(), partials.template zeroed<Index>(), result});
-      });
+  traverse(call, exec, source, axes, names,
+           [&]<class Traversal>(const Traversal& traversal, const char* name, const char* reason) {
+             using Kernel = ReduceWhole<Exec, Traversal, Recipe, Out>;
+             const Index teams =
+                 teams_for_tiles<Exec>(traversal.tiles(), resident_teams<Kernel>(exec, {.scratch = Kernel::scratch}));
+             const Workspace<Value, Exec> partials(exec, teams);
+             const double bound = static_cast<double>(axes.size()) * Source::bytes + bytes_in<Out>(1);
+             run(call, exec,
+                 {name, reason, {Traversal::tile}, bound + (teams > 1 ? 2 * bytes_in<Value>(teams) : 0), bound},
+                 {.teams = teams, .scratch = Kernel::scratch},
+                 Kernel{traversal, recipe, partials.data(), partials.template zeroed<Index>(), result});
+           });
 }
 
 template <class Exec, View X, class Recipe, class Out>

@@ -55,7 +55,7 @@ public:
                    ", as the first image was");
     if (why_software_ != nullptr) return copy_densely(exec, image, cells_.data());
     if constexpr (Hardware::exists && std::same_as<T, float>) {
-      const detail::Workspace<T, Exec> dense(exec, shape_.size());
+      const Workspace<T, Exec> dense(exec, shape_.size());
       copy_densely(exec, image, dense.data());
       hardware_->upload(exec, dense.data());
     }

@@ -5,6 +5,6 @@
 #include <Kokkos_Macros.hpp>
 
 #ifdef KOKKOS_ENABLE_CUDA
-#include <cobble/stencil/cuda/copies.hpp>
 #include <cobble/stencil/cuda/deep_streaming.hpp>
+#include <cobble/stencil/cuda/filter.hpp>
 #endif

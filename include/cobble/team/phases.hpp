@@ -2,7 +2,7 @@
 
 // A loop over tiles in which the next ones load while the present ones are used.
 
-#include <cobble/team/transfer.hpp>
+#include <cobble/team/pipeline.hpp>
 
 namespace cobble {
 
@@ -98,6 +98,7 @@ private:
 /// Calls `compute(phase, tiles...)` for each of `phases` phases, with one filled tile from each feed.
 /// All threads call it. It has one barrier a phase, and ends with one.
 template <AnyTeam Team, class Compute, class... Feeds>
+  requires(!detail::is_pipeline<std::remove_const_t<Feeds>> && ...)
 KOKKOS_FORCEINLINE_FUNCTION void for_each_phase(const Team& team, Index phases, Compute compute, Feeds&... feeds) {
   static_assert(std::is_invocable_v<Compute&, Index, decltype(std::declval<Feeds&>().tile(0))...>,
                 "cobble::for_each_phase: the function must take the phase, and then a tile of each feed");

@@ -77,6 +77,11 @@ public:
     return exchange<true>(value, bits);
   }
 
+  /// All lanes of a group call it. Each gets the `value` of the lane `distance` below it, or its own if there is none.
+  template <class T> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T shuffle_up(const T& value, int distance) const {
+    return shuffle(value, lane() >= distance ? lane() - distance : lane());
+  }
+
   /// All lanes of a group call it. Each gets one bit for each lane's vote.
   [[nodiscard]] KOKKOS_FUNCTION LaneMask ballot(bool vote) const {
     if constexpr (Lanes > 1) {
@@ -91,7 +96,7 @@ public:
   template <class T> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T* scratch(Index count) const {
     std::byte* start = context_.scratch + taken_;
     taken_ += scratch_bytes<T>(count);
-    if (taken_ > context_.scratch_bytes)
+    if (taken_ > context_.listed_bytes && taken_ > context_.scratch_bytes)
       detail::abort_kernel("cobble::Team: the kernel takes more scratch than its launch asked for");
     if constexpr (alignof(T) > detail::scratch_alignment)
       start += -reinterpret_cast<std::uintptr_t>(start) % alignof(T);
@@ -109,11 +114,11 @@ private:
   template <bool Xor, class T> KOKKOS_FORCEINLINE_FUNCTION T exchange(T value, [[maybe_unused]] int partner) const {
     if constexpr (Lanes > 1) {
       std::uint32_t words[(sizeof(T) + 3) / 4] = {};
-      memcpy(words, static_cast<const void*>(&value), sizeof(T));
+      __builtin_memcpy(words, static_cast<const void*>(&value), sizeof(T));
       COBBLE_UNROLL
       for (std::uint32_t& word : words)
         word = Xor ? thread_.shuffle_xor(word, partner) : thread_.shuffle(word, partner);
-      memcpy(static_cast<void*>(&value), words, sizeof(T));
+      __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
     }
     return value;
   }
@@ -130,6 +135,11 @@ COBBLE_DEDUCTION_GUIDE Team(const Member&, Index = 0)
 namespace detail {
 template <class T> inline constexpr bool is_team = false;
 template <class Exec, int Lanes> inline constexpr bool is_team<Team<Exec, Lanes>> = true;
+
+/// It costs nothing in a kernel that fixes its `threads`.
+template <int Threads, class Team> KOKKOS_FORCEINLINE_FUNCTION void check_team_size(const Team& team) {
+  if (team.size() != Threads) abort_kernel("cobble: the team's size is not the one that its blocks were made for");
+}
 } // namespace detail
 
 template <class T>

@@ -6,6 +6,11 @@ namespace cobble {
 
 namespace detail {
 
+struct Place {
+  int row = 0;
+  int col = 0;
+};
+
 /// A row length that is an odd number of accesses, so that a column's elements fall in different banks.
 constexpr int padded_pitch(int cols, int width, int element_bytes) {
   const int bank_elements = 4 % element_bytes == 0 ? 4 / element_bytes : 1;
@@ -24,6 +29,7 @@ public:
   using value_type = T;
   static constexpr int rows = Rows;
   static constexpr int cols = Cols;
+  static constexpr int width = Width;
   static constexpr int pitch = detail::padded_pitch(Cols, Width, sizeof(T));
   static constexpr Index bytes = scratch_bytes<T>(Index{Rows} * pitch);
 
@@ -40,6 +46,12 @@ private:
   T* data_;
 };
 
+namespace detail {
+template <class T> inline constexpr bool is_padded = false;
+template <class T, int Rows, int Cols, int Width> inline constexpr bool is_padded<Tile<T, Rows, Cols, Width>> = true;
+} // namespace detail
+
+/// A matrix in scratch: `rows`, `cols`, `value_type` and a reference to each element.
 template <class T>
 concept AnyTile = requires(const T& tile) {
   T::rows + T::cols;

@@ -2,8 +2,8 @@
 
 // Coalesced moves between a matrix and a tile.
 
-#include <cobble/team/tile.hpp>
-#include <cobble/view/convert.hpp>
+#include <cobble/backend/pack.hpp>
+#include <cobble/team/swizzled_tile.hpp>
 #include <cobble/view/strided.hpp>
 
 namespace cobble {
@@ -31,6 +31,11 @@ public:
     return static_cast<unsigned>(position - first_) < count_;
   }
 
+  /// How many positions are inside from this one on; 0 if it is not.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int count_from(int position) const {
+    return (*this)(position) ? first_ + static_cast<int>(count_) - position : 0;
+  }
+
 private:
   int first_;
   unsigned count_;
@@ -40,6 +45,41 @@ private:
 template <int Rows, int Cols, class T> KOKKOS_FORCEINLINE_FUNCTION bool covers(const Matrix<T>& matrix, Origin origin) {
   return (origin.row | origin.col | (matrix.extent[0] - Rows - origin.row) | (matrix.extent[1] - Cols - origin.col)) >=
          0;
+}
+
+/// Whether the rows are dense, and each starts a pack of Width at the column `origin.col`.
+template <int Width, class T> KOKKOS_FORCEINLINE_FUNCTION bool starts_packs(const Matrix<T>& matrix, Origin origin) {
+  return matrix.stride[1] == 1 && ((matrix.stride[0] | origin.col) & (Width - 1)) == 0 &&
+         starts_pack<Width>(matrix.data);
+}
+
+/// Whether, besides, no such pack lies across the matrix's edge.
+template <int Width, class T> KOKKOS_FORCEINLINE_FUNCTION bool has_whole_packs(const Matrix<T>& matrix, Origin origin) {
+  return starts_packs<Width>(matrix, origin) && (matrix.extent[1] & (Width - 1)) == 0;
+}
+
+/// How many neighbours in a row of the tile can move to or from a matrix of M as one pack.
+template <class Tile, class M> constexpr int tile_pack_width() {
+  using T = typename Tile::value_type;
+  constexpr bool is_ours = is_padded<Tile> || requires { requires is_swizzled<Tile> && !Tile::by_columns; };
+  if constexpr (is_ours && Number<T> && std::same_as<T, std::remove_const_t<M>>) {
+    return std::gcd(std::gcd(Tile::width, Tile::cols), std::max(16 / static_cast<int>(sizeof(T)), 1));
+  } else {
+    return 1;
+  }
+}
+template <class Tile, class M> inline constexpr int pack_between = tile_pack_width<Tile, M>();
+
+template <int Width, class T> KOKKOS_FORCEINLINE_FUNCTION Matrix<T> in_packs(const Matrix<T>& matrix) {
+  return {matrix.data, {matrix.extent[0], matrix.extent[1] / Width}, {matrix.stride[0], Width}};
+}
+
+template <class M> KOKKOS_FORCEINLINE_FUNCTION auto store_target(const M& matrix) {
+  static_assert(is_matrix<M>, "cobble::store: the target must be a view of rank 2");
+  const auto target = as_output(matrix);
+  static_assert(!std::is_const_v<std::remove_pointer_t<decltype(target.data)>>,
+                "cobble::store: the target cannot have const elements");
+  return target;
 }
 
 /// Moves each element of a Rows x Cols block of a matrix, neighbouring threads along a row. `read` and `write` get
@@ -66,6 +106,7 @@ KOKKOS_FORCEINLINE_FUNCTION void move_by_rows(const Team& team, const Matrix<M>&
         act(i, row, col, even ? offset : corner + row * matrix.stride[0] + col * matrix.stride[1]);
     }
   };
+  COBBLE_UNROLL_BY(2)
   for (unsigned first = 0; first < elements; first += batch * threads) {
     T values[batch] = {};
     each(first, [&](unsigned i, int row, int col, Index offset) { values[i] = read(row, col, offset); });
@@ -73,31 +114,62 @@ KOKKOS_FORCEINLINE_FUNCTION void move_by_rows(const Team& team, const Matrix<M>&
   }
 }
 
+/// Tells whether an element of a Rows x Cols block lies inside the matrix.
+template <int Rows, int Cols, class T>
+KOKKOS_FORCEINLINE_FUNCTION auto edge_test(const Matrix<T>& matrix, Origin origin) {
+  return [has_row = Inside(origin.row, matrix.extent[0], Rows), has_col = Inside(origin.col, matrix.extent[1], Cols)](
+             int row, int col) { return has_row(row) && has_col(col); };
+}
+
 /// Calls `move(is_inside)`, with a test of a block's elements that costs nothing if all pass it.
 template <int Rows, int Cols, class T, class Move>
 KOKKOS_FORCEINLINE_FUNCTION void with_edge_test(const Matrix<T>& matrix, Origin origin, Move move) {
   if (covers<Rows, Cols>(matrix, origin)) return move([](int /*row*/, int /*col*/) { return true; });
-  const Inside has_row(origin.row, matrix.extent[0], Rows);
-  const Inside has_col(origin.col, matrix.extent[1], Cols);
-  move([&](int row, int col) { return has_row(row) && has_col(col); });
+  move(edge_test<Rows, Cols>(matrix, origin));
+}
+
+template <class Team, class From, class Tile, class Test>
+KOKKOS_FORCEINLINE_FUNCTION void load_where(const Team& team, const Matrix<From>& matrix, Origin origin,
+                                            const Tile& tile, const typename Tile::value_type& fill, Test is_inside) {
+  using T = typename Tile::value_type;
+  move_by_rows<T, Tile::rows, Tile::cols>(
+      team, matrix, origin,
+      [&](int row, int col, Index offset) { return is_inside(row, col) ? convert<T>(matrix.data[offset]) : fill; },
+      [&](int row, int col, Index /*offset*/, const T& value) { tile(row, col) = value; });
 }
 
 template <class Team, class From, class Tile>
 KOKKOS_FORCEINLINE_FUNCTION void load_by_rows(const Team& team, const Matrix<From>& matrix, Origin origin,
                                               const Tile& tile, const typename Tile::value_type& fill) {
   using T = typename Tile::value_type;
-  with_edge_test<Tile::rows, Tile::cols>(matrix, origin, [&](auto is_inside) {
-    move_by_rows<T, Tile::rows, Tile::cols>(
-        team, matrix, origin,
-        [&](int row, int col, Index offset) { return is_inside(row, col) ? convert<T>(matrix.data[offset]) : fill; },
-        [&](int row, int col, Index /*offset*/, const T& value) { tile(row, col) = value; });
-  });
+  if constexpr (constexpr int width = pack_between<Tile, From>; width > 1) {
+    if (covers<Tile::rows, Tile::cols>(matrix, origin) && starts_packs<width>(matrix, origin) &&
+        starts_pack<width>(&tile(0, 0)))
+      return move_by_rows<Pack<T, width>, Tile::rows, Tile::cols / width>(
+          team, in_packs<width>(matrix), {origin.row, origin.col / width},
+          [&](int /*row*/, int /*pack*/, Index offset) { return load_pack<width>(matrix.data + offset); },
+          [&](int row, int pack, Index /*offset*/, const Pack<T, width>& values) {
+            store_pack(values, &tile(row, pack * width));
+          });
+  }
+  with_edge_test<Tile::rows, Tile::cols>(
+      matrix, origin, [&](auto is_inside) { load_where(team, matrix, origin, tile, fill, is_inside); });
 }
 
 template <class Team, class Tile, class To>
 KOKKOS_FORCEINLINE_FUNCTION void store_by_rows(const Team& team, const Tile& tile, Origin origin,
                                                const Matrix<To>& matrix) {
   using T = typename Tile::value_type;
+  if constexpr (constexpr int width = pack_between<Tile, To>; width > 1) {
+    if (covers<Tile::rows, Tile::cols>(matrix, origin) && starts_packs<width>(matrix, origin) &&
+        starts_pack<width>(&tile(0, 0)))
+      return move_by_rows<Pack<T, width>, Tile::rows, Tile::cols / width>(
+          team, in_packs<width>(matrix), {origin.row, origin.col / width},
+          [&](int row, int pack, Index /*offset*/) { return load_pack<width>(&tile(row, pack * width)); },
+          [&](int /*row*/, int /*pack*/, Index offset, const Pack<T, width>& values) {
+            store_pack(values, matrix.data + offset);
+          });
+  }
   with_edge_test<Tile::rows, Tile::cols>(matrix, origin, [&](auto is_inside) {
     move_by_rows<T, Tile::rows, Tile::cols>(
         team, matrix, origin, [&](int row, int col, Index /*offset*/) { return tile(row, col); },
@@ -126,10 +198,7 @@ KOKKOS_FORCEINLINE_FUNCTION void load(const Team& team, const M& matrix, Origin 
 /// The reverse of `load`; what falls outside the matrix is dropped. All threads call it; it does not synchronise.
 template <AnyTeam Team, AnyTile Tile, class M>
 KOKKOS_FORCEINLINE_FUNCTION void store(const Team& team, const Tile& tile, Origin origin, const M& matrix) {
-  static_assert(detail::is_matrix<M>, "cobble::store: the target must be a view of rank 2");
-  const auto target = detail::as_output(matrix);
-  static_assert(!std::is_const_v<std::remove_pointer_t<decltype(target.data)>>,
-                "cobble::store: the target cannot have const elements");
+  const auto target = detail::store_target(matrix);
   if (detail::is_row_major(target)) {
     detail::store_by_rows(team, tile, origin, target);
   } else {

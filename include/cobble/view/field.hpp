@@ -61,16 +61,25 @@ KOKKOS_FORCEINLINE_FUNCTION Index modulo(Index value, Index period) {
   return rest < 0 ? rest + period : rest;
 }
 
-/// The index of the cell that stands at `i`, however far outside, or `filled`. Where a mode has none, the nearest.
-KOKKOS_FORCEINLINE_FUNCTION Index source_index(Index i, Index extent, Sides sides) {
+KOKKOS_FORCEINLINE_FUNCTION Index wrapped_or_nearest(Index i, Index extent, bool wraps) {
   if (static_cast<std::uint64_t>(i) < static_cast<std::uint64_t>(extent)) return i;
-  const Boundary mode = i < 0 ? sides.low : sides.high;
+  return wraps ? modulo(i, extent) : i < 0 ? 0 : extent - 1;
+}
+
+/// The index of the cell that stands at `i`, however far outside, or `filled`. Where a mode has none, the nearest.
+KOKKOS_FORCEINLINE_FUNCTION Index source_index(Index i, Index extent, Boundary low, Boundary high) {
+  if (static_cast<std::uint64_t>(i) < static_cast<std::uint64_t>(extent)) return i;
+  const Boundary mode = i < 0 ? low : high;
   if (mode == Boundary::constant) return filled;
   if (mode != Boundary::wrap && mode != Boundary::reflect && mode != Boundary::mirror) return i < 0 ? 0 : extent - 1;
   const Index repeats_edge = mode == Boundary::reflect ? 1 : 0;
   const Index period = mode == Boundary::wrap ? extent : larger<Index>(2 * (extent - 1 + repeats_edge), 1);
   const Index place = modulo(i, period);
   return place < extent ? place : period - repeats_edge - place;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION Index source_index(Index i, Index extent, Sides sides) {
+  return source_index(i, extent, sides.low, sides.high);
 }
 
 } // namespace cobble::detail

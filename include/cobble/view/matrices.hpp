@@ -26,8 +26,9 @@ template <class T> struct Matrices {
 
 template <class T> Matrices<T> as_matrices(const Matrix<T>& matrix) { return {matrix, 0}; }
 
-template <class T> Matrices<T> as_matrices(const Strided<T, 3>& batch) {
-  return {without_axis(batch, 0), batch.extent[0] > 1 ? batch.stride[0] : 0};
+template <class T> KOKKOS_FUNCTION Matrices<T> as_matrices(const Strided<T, 3>& batch) {
+  return {{batch.data, {batch.extent[1], batch.extent[2]}, {batch.stride[1], batch.stride[2]}},
+          batch.extent[0] > 1 ? batch.stride[0] : 0};
 }
 
 template <class T> KOKKOS_FUNCTION Matrices<T> flipped(const Matrices<T>& matrices) {

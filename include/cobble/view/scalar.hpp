@@ -20,7 +20,7 @@ template <class T> KOKKOS_FORCEINLINE_FUNCTION constexpr T clamped(T value, T lo
 template <class To, class From> KOKKOS_FORCEINLINE_FUNCTION To with_bits_of(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(To));
+  __builtin_memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(To));
   return to;
 }
 

@@ -15,12 +15,30 @@ __device__ __forceinline__ void cluster_barrier() {
 #endif
 }
 
+/// Counts an arrival in shared memory, after this thread's earlier accesses. True for the last of `arrivals`, which
+/// leaves the counter at 0 again.
+__device__ __forceinline__ bool arrives_last(std::uint32_t& counter, std::uint32_t arrivals) {
+  std::uint32_t before = 0;
+  asm volatile("atom.acq_rel.cta.shared.inc.u32 %0, [%1], %2;"
+               : "=r"(before)
+               : "r"(scratch_address(&counter)), "r"(arrivals - 1)
+               : "memory");
+  return before == arrivals - 1;
+}
+
 /// A phase ends once so many threads have arrived, and every byte that they announced has landed.
 class ScratchBarrier {
 public:
   __device__ __forceinline__ void initialise(int arrivals) {
 #if __CUDA_ARCH__ >= 900
     asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(scratch_address(this)), "r"(arrivals) : "memory");
+#endif
+  }
+
+  /// Frees its memory for other uses.
+  __device__ __forceinline__ void invalidate() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("mbarrier.inval.shared::cta.b64 [%0];" ::"r"(scratch_address(this)) : "memory");
 #endif
   }
 

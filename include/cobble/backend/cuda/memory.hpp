@@ -51,6 +51,17 @@ __device__ __forceinline__ void copy_async(void* scratch, const void* source, bo
 #endif
 }
 
+/// The same for the first `bytes` of 16. The rest become zeros.
+__device__ __forceinline__ void copy_async_prefix(void* scratch, const void* source, int bytes) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(
+                   static_cast<std::uint32_t>(__cvta_generic_to_shared(scratch))),
+               "l"(source), "r"(bytes));
+#else
+  for (int i = 0; i < 16; ++i) static_cast<char*>(scratch)[i] = i < bytes ? static_cast<const char*>(source)[i] : 0;
+#endif
+}
+
 /// Closes the group of this thread's copies since the last call.
 __device__ __forceinline__ void commit_copies() {
 #if __CUDA_ARCH__ >= 800

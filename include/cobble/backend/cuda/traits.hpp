@@ -7,6 +7,7 @@
 #include <cobble/backend/grid.hpp>
 #include <cobble/backend/host/traits.hpp>
 #include <cobble/base/error.hpp>
+#include <cobble/view/scalar.hpp>
 
 #include <cuda_runtime.h>
 
@@ -23,6 +24,18 @@ inline constexpr int cuda_threads_per_unit = 1024;
 inline constexpr int cuda_threads_per_unit = 2048;
 #else
 inline constexpr int cuda_threads_per_unit = 1536;
+#endif
+
+#if defined(KOKKOS_ARCH_TURING75)
+inline constexpr Index cuda_scratch_kib = 64;
+#elif defined(KOKKOS_ARCH_VOLTA)
+inline constexpr Index cuda_scratch_kib = 96;
+#elif defined(KOKKOS_ARCH_AMPERE86) || defined(KOKKOS_ARCH_ADA89) || defined(KOKKOS_ARCH_BLACKWELL120)
+inline constexpr Index cuda_scratch_kib = 99;
+#elif defined(KOKKOS_ARCH_AMPERE)
+inline constexpr Index cuda_scratch_kib = 163;
+#else
+inline constexpr Index cuda_scratch_kib = 227;
 #endif
 
 /// ptxas ignores, with a warning, a request for more threads than a multiprocessor holds.
@@ -42,8 +55,10 @@ __device__ __forceinline__ void enter_cuda_team(const Kernel& kernel, const Grid
   extern __shared__ __align__(scratch_alignment) std::byte cobble_scratch[];
   static_assert(TakesTeam<Kernel, Team>::value);
   if constexpr (StartsEarly<Kernel>) await_last_kernel();
+  // With the listed bytes the compiler drops the checks of Team::scratch. They can abort, and in a kernel that holds
+  // any such call ptxas waits for each wgmma before it starts the next.
   kernel(Team(CudaThread(static_cast<int>(threadIdx.x), threads),
-              TeamContext{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch}));
+              TeamContext{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch, listed_scratch<Kernel>}));
 }
 
 // __grid_constant__ lets a kernel index its own arrays in the constant bank, with no copy for each thread.
@@ -186,6 +201,8 @@ struct CudaRuntime {
 };
 
 } // namespace cobble::detail
+
+template <> inline constexpr cobble::Index cobble::most_scratch<Kokkos::Cuda> = cobble::detail::cuda_scratch_kib << 10;
 
 template <> struct cobble::Traits<Kokkos::Cuda> {
   static constexpr bool is_gpu = true;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Hopper's tensor cores as a warpgroup of four warps uses them: asynchronously, with both factors in shared
+// Hopper's tensor cores as a warpgroup of four warps uses them: asynchronously, with B in shared
 // memory. Only code for sm_90a has these instructions.
 
 #include <cobble/backend/cuda/mma.hpp>
@@ -73,6 +73,39 @@ __device__ __forceinline__ void wgmma(Mma kind, float (&sums)[Cols / 2], std::ui
 #endif
 }
 
+#define COBBLE_WGMMA_FROM_REGISTERS_AS(shape, registers, words, across, ...)                                           \
+  asm volatile("{ .reg .pred add; setp.ne.b32 add, %2, 0; wgmma.mma_async.sync.aligned." shape " {" registers          \
+               "}, {" words "}, %1, add, 1, 1, " across "; }"                                                          \
+               : "+r"(unused), "+l"(b), "+r"(add), __VA_ARGS__                                                         \
+               : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "n"(int{AcrossB}))
+#define COBBLE_WGMMA_FROM_REGISTERS(cols, ...)                                                                         \
+  if constexpr (Cols == (cols)) {                                                                                      \
+    if (kind == Mma::f16) COBBLE_WGMMA_FROM_REGISTERS_AS("m64n" #cols "k16.f32.f16.f16", __VA_ARGS__);                 \
+    if (kind == Mma::bf16) COBBLE_WGMMA_FROM_REGISTERS_AS("m64n" #cols "k16.f32.bf16.bf16", __VA_ARGS__);              \
+  }
+
+/// The same for halves, with each warp's 16 rows of A in registers, as mma takes them.
+template <int Cols, bool /*AcrossA*/, bool AcrossB>
+__device__ __forceinline__ void wgmma(Mma kind, float (&sums)[Cols / 2], const Pack<std::uint32_t, 4>& a,
+                                      std::uint64_t b, int add) {
+  static_assert(Cols % 64 == 0 && Cols <= 256);
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  int unused = 0;
+  // clang-format off
+  COBBLE_WGMMA_FROM_REGISTERS(64, COBBLE_REGISTERS_0, "%35, %36, %37, %38", "%39", COBBLE_SUMS(0))
+  COBBLE_WGMMA_FROM_REGISTERS(128, COBBLE_REGISTERS_0 ", " COBBLE_REGISTERS_1, "%67, %68, %69, %70", "%71",
+                              COBBLE_SUMS(0), COBBLE_SUMS(1))
+  COBBLE_WGMMA_FROM_REGISTERS(192, COBBLE_REGISTERS_0 ", " COBBLE_REGISTERS_1 ", " COBBLE_REGISTERS_2,
+                              "%99, %100, %101, %102", "%103", COBBLE_SUMS(0), COBBLE_SUMS(1), COBBLE_SUMS(2))
+  COBBLE_WGMMA_FROM_REGISTERS(256, COBBLE_REGISTERS_0 ", " COBBLE_REGISTERS_1 ", " COBBLE_REGISTERS_2 ", " COBBLE_REGISTERS_3,
+                              "%131, %132, %133, %134", "%135",
+                              COBBLE_SUMS(0), COBBLE_SUMS(1), COBBLE_SUMS(2), COBBLE_SUMS(3))
+  // clang-format on
+#endif
+}
+
+#undef COBBLE_WGMMA_FROM_REGISTERS_AS
+#undef COBBLE_WGMMA_FROM_REGISTERS
 #undef COBBLE_REGISTERS_0
 #undef COBBLE_REGISTERS_1
 #undef COBBLE_REGISTERS_2
@@ -82,6 +115,15 @@ __device__ __forceinline__ void wgmma(Mma kind, float (&sums)[Cols / 2], std::ui
 #undef COBBLE_SUMS
 #undef COBBLE_WGMMA_AS
 #undef COBBLE_WGMMA
+
+/// The same words, by an instruction that ptxas can neither drop nor move out of a loop. Version 13.0 lets a later
+/// wgmma overwrite factors in registers that are unchanged in a loop. Whatever the clock reads, each byte is taken from
+/// one of two equal words.
+template <int Count> __device__ __forceinline__ void renew_factors(Pack<std::uint32_t, 4> (&fragments)[Count]) {
+  const std::uint32_t selector = (static_cast<std::uint32_t>(clock()) & 0x4444U) | 0x3210U;
+  COBBLE_UNROLL
+  for (int i = 0; i < 4 * Count; ++i) asm("prmt.b32 %0, %0, %0, %1;" : "+r"(fragments[i / 4][i % 4]) : "r"(selector));
+}
 
 /// Comes before a wgmma whose sums were last touched by anything but a wgmma of the same shape.
 __device__ __forceinline__ void begin_wgmmas() {

@@ -34,8 +34,9 @@ __global__ __launch_bounds__(most_hip_threads<Kernel>) void hip_teams(const Kern
   extern __shared__ __attribute__((aligned(scratch_alignment))) std::byte cobble_scratch[];
   static_assert(TakesTeam<Kernel, Team>::value);
   const int threads = fixed_threads<Kernel> > 0 ? fixed_threads<Kernel> : grid.threads;
-  first_argument<Kernel>()(Team(HipThread(static_cast<int>(threadIdx.x), threads),
-                                TeamContext{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch}));
+  first_argument<Kernel>()(
+      Team(HipThread(static_cast<int>(threadIdx.x), threads),
+           TeamContext{grid.first + blockIdx.x, grid.total, cobble_scratch, grid.scratch, listed_scratch<Kernel>}));
 }
 
 /// At the top clock, which is given in kHz; 0 for an architecture whose rates are not known here.

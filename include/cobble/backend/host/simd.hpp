@@ -5,7 +5,21 @@
 
 #include <cstring>
 
+// Code whose shape depends on the vector registers is in a namespace of their name, so that the linker does not mix
+// its versions from files that were compiled for different instruction sets.
+#if defined(__AVX512F__)
+#define COBBLE_INSTRUCTION_SET avx512
+#elif defined(__AVX__)
+#define COBBLE_INSTRUCTION_SET avx
+#else
+#define COBBLE_INSTRUCTION_SET baseline
+#endif
+
 namespace cobble::detail {
+
+inline constexpr Index cache_line_bytes = 64;
+
+inline namespace COBBLE_INSTRUCTION_SET {
 
 #if defined(__AVX512F__)
 inline constexpr int simd_bytes = 64;
@@ -20,8 +34,6 @@ inline constexpr int simd_registers = 32;
 inline constexpr int simd_bytes = 16;
 inline constexpr int simd_registers = 16;
 #endif
-
-inline constexpr Index cache_line_bytes = 64;
 
 /// A host vector register of T, or T alone where the compiler has no such vector.
 template <class T> struct Simd {
@@ -50,6 +62,8 @@ template <class T> typename Simd<T>::Register load_simd(const T* source) {
 template <class T> void store_simd(const typename Simd<T>::Register& value, T* target) {
   std::memcpy(static_cast<void*>(target), &value, sizeof(value));
 }
+
+} // namespace COBBLE_INSTRUCTION_SET
 
 inline void prefetch([[maybe_unused]] const void* soon_used) {
 #ifdef __GNUC__

@@ -57,7 +57,7 @@ void gemm_in_precision(const Call& call, const Kokkos::Cuda& exec, const Params&
 
 template <class Params>
   requires Params::ordinary && (std::floating_point<typename Params::Factor> || HalfPrecision<typename Params::Factor>)
-const char* gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& params, Precision precision) {
+Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& params, Precision precision) {
   using T = typename Params::Factor;
   if (!fits_cuda_kernels(params)) return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30";
   if (!std::same_as<T, float> && compiled_architecture<Params>(exec).version < 80) return "the CUDA kernel needs sm_80";

@@ -7,6 +7,7 @@
 #include <cobble/gemm/cuda/lines.hpp>
 #include <cobble/gemm/cuda/operands.hpp>
 #include <cobble/gemm/split_k.hpp>
+#include <cobble/team/fragments.hpp>
 
 namespace cobble::detail {
 
@@ -46,13 +47,25 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
 
   using CopierOfA = SliceCopier<T, shape.rows, AcrossA, threads>;
   using CopierOfB = SliceCopier<T, shape.cols, AcrossB, threads>;
-  using ReaderOfA = FragmentReader<T, shape.rows, AcrossA, false>;
-  using ReaderOfB = FragmentReader<T, shape.cols, AcrossB, true>;
+  using Fragment = std::conditional_t<sizeof(T) == 8, Pack<double, 2>, Pack<std::uint32_t, 4>>;
 
   struct Factors {
-    typename ReaderOfA::Fragment a[warp_rows / 16];
-    typename ReaderOfB::Fragment b[warp_cols / 16];
+    Fragment a[warp_rows / 16];
+    Fragment b[warp_cols / 16];
   };
+
+  /// Sixteen rows of A or, if OfB, columns of B, by one step of k.
+  template <bool OfB, class Slice>
+  __device__ __forceinline__ static Fragment fragment_of(const Slice& slice, int lane, int first, int number,
+                                                         int step) {
+    using Element = typename Slice::value_type;
+    const Place place{16 * number, step * Slice::cols / line_steps};
+    if constexpr (sizeof(T) == 8) {
+      return read_fragment<DoubleMma<1>, Element, false>(slice, lane, {first, 0}, place);
+    } else {
+      return with_bits_of<Fragment>(read_fragment<HalfMma<Element>, Element, OfB>(slice, lane, {first, 0}, place));
+    }
+  }
 
   __device__ __forceinline__ static void multiply(const Factors& factors, int step, Total (&sums)[thread_sums]) {
     constexpr int across = warp_cols / 8;
@@ -76,8 +89,6 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
     const int left = team.group() % warps_across * warp_cols;
     CopierOfA a(params.columns_of_a(work), work.top, team.rank());
     CopierOfB b(params.rows_of_b(work), work.left, team.rank());
-    const ReaderOfA from_a(top, team.lane());
-    const ReaderOfB from_b(left, team.lane());
     Total sums[thread_sums] = {};
     [[maybe_unused]] Total of_line[thread_sums] = {};
 
@@ -89,12 +100,14 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
       a.advance();
       b.advance();
     };
-    const auto read = [&](const std::byte* stage, int step) {
+    const auto read = [&](std::byte* stage, int step) {
+      const SliceTile<T, shape.rows, AcrossA> of_a(stage);
+      const SliceTile<T, shape.cols, AcrossB> of_b(stage + bytes_of_a);
       Factors factors;
       COBBLE_UNROLL
-      for (int i = 0; i < warp_rows / 16; ++i) factors.a[i] = from_a.read(stage, i, step);
+      for (int i = 0; i < warp_rows / 16; ++i) factors.a[i] = fragment_of<false>(of_a, team.lane(), top, i, step);
       COBBLE_UNROLL
-      for (int j = 0; j < warp_cols / 16; ++j) factors.b[j] = from_b.read(stage + bytes_of_a, j, step);
+      for (int j = 0; j < warp_cols / 16; ++j) factors.b[j] = fragment_of<true>(of_b, team.lane(), left, j, step);
       return factors;
     };
     const auto add = [&](const Factors& factors, int step) {

@@ -173,7 +173,7 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
   /// buffers, so that the warp can go on to its next work tile.
   __device__ __forceinline__ void store_boxes(const Team<Kokkos::Cuda>& team, const float (&sums)[cols / 2],
                                               std::byte* buffers, int& stores, const WorkTile& work, Index top) const {
-    using Box = SwizzledSlice<C, 16, false>;
+    using Box = Swizzle<2, 16, 64>;
     const auto finished = [&](int number) {
       [[maybe_unused]] const Index i = top + team.lane() / 4 + number / 2 % 2 * 8;
       [[maybe_unused]] const Index j = work.left + team.lane() % 4 * 2 + number / 4 * 8 + number % 2;
@@ -183,24 +183,24 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
         return i < params.m() && j < params.n() ? params.out.finish(sums[number], C{}, work.batch, i, j) : C{};
       }
     };
-    const int start = Box::offset(team.lane() % 16, team.lane() / 16 * 8);
+    const Place start{team.lane() % 16, team.lane() / 16 * 8};
     COBBLE_UNROLL
-    for (int box = 0; box < cols / Box::depth; ++box) {
+    for (int box = 0; box < cols / Box::line_cols; ++box) {
       std::byte* const buffer = buffers + stores++ % 2 * store_bytes;
       wait_for_stores<1>();
       team.lane_barrier();
       COBBLE_UNROLL
-      for (int square = 0; square < Box::depth / 16; ++square) {
+      for (int square = 0; square < Box::line_cols / 16; ++square) {
         Pack<C, 8> values;
         COBBLE_UNROLL
         for (int i = 0; i < 8; ++i) values[i] = finished(32 * box + 8 * square + i);
-        store_blocks(with_bits_of<Pack<std::uint32_t, 4>>(values), buffer + Box::moved(start, 0, 16 * square));
+        store_blocks(with_bits_of<Pack<std::uint32_t, 4>>(values), buffer + Box::offset(start, {0, 16 * square}));
       }
       fence_async_proxy();
       team.lane_barrier();
       if (team.lane() == 0)
         c.store(buffer, static_cast<int>(work.batch), static_cast<int>(top),
-                static_cast<int>(work.left) + box * Box::depth);
+                static_cast<int>(work.left) + box * Box::line_cols);
     }
   }
 

@@ -6,8 +6,6 @@
 #include <cobble/backend/cuda/architecture.hpp>
 #include <cobble/graph/kernels/small_cliques.hpp>
 
-#include <optional>
-
 namespace cobble::graph::detail {
 
 /// With g = lane / 4 and t = lane % 4, a lane gives words t and t + 4 of rows g and g + 8 of A, and of row g of B. It
@@ -90,13 +88,14 @@ struct TriangleFinisher {
 
 template <GpuSpace Exec, class Space>
   requires std::same_as<Exec, Kokkos::Cuda>
-std::optional<Tally> count_small_cliques_tuned(const Mining& call, const Exec& exec,
-                                               const DegreeOrderedGraph<Space>& graph, int size) {
+Declined count_small_cliques_tuned(const Mining& call, const Exec& exec, const DegreeOrderedGraph<Space>& graph,
+                                   int size, Tally& found) {
   // Blackwell's tensor cores take no bits, also in code that was compiled for an older GPU.
   if (compiled_architecture<TriangleFinisher>(exec).version < 80 || exec.cuda_device_prop().major >= 10)
-    return std::nullopt;
-  return mine_roots(call, exec, graph, SmallCliques<TriangleFinisher>{size - 1}, size > 5,
-                    "cobble::graph::cliques::cuda", "tensor cores count the last three vertices");
+    return "the tensor cores of this GPU take no bits";
+  found = mine_roots(call, exec, graph, SmallCliques<TriangleFinisher>{size - 1}, size > 5,
+                     "cobble::graph::cliques::cuda", "tensor cores count the last three vertices");
+  return nullptr;
 }
 
 } // namespace cobble::graph::detail

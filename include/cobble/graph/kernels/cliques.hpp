@@ -6,8 +6,6 @@
 #include <cobble/graph/kernels/small_cliques.hpp>
 #include <cobble/graph/kernels/triangles.hpp>
 
-#include <optional>
-
 #ifdef KOKKOS_ENABLE_CUDA
 #include <cobble/graph/cuda/cliques.hpp>
 #endif
@@ -19,11 +17,10 @@ inline bool is_for_pivots(int size, const Statistics& graph) {
   return size > 7 || (size > 4 && graph.common_neighbours > 0.8 * graph.neighbour_degree);
 }
 
-/// Nothing if the back end has no kernel of its own.
 template <ExecutionSpace Exec, class Space>
-std::optional<Tally> count_small_cliques_tuned(const Mining& /*call*/, const Exec& /*exec*/,
-                                               const DegreeOrderedGraph<Space>& /*graph*/, int /*size*/) {
-  return std::nullopt;
+Declined count_small_cliques_tuned(const Mining& /*call*/, const Exec& /*exec*/,
+                                   const DegreeOrderedGraph<Space>& /*graph*/, int /*size*/, Tally& /*found*/) {
+  return no_tuned_kernel;
 }
 
 template <class Exec, class Space>
@@ -37,10 +34,11 @@ Tally count_cliques_of(const Mining& call, const Exec& exec, const GraphParts<Sp
   }
   if (is_for_pivots(size, parts.statistics)) return count_by_pivots(call, exec, graph, size, size).back();
   if (size == 3) return count_triangles<Triangles::count>(call, exec, graph);
-  if (call.path != Path::portable)
-    if (const auto found = count_small_cliques_tuned(call, exec, graph, size)) return *found;
-  return mine_roots(call, exec, graph, SmallCliques<EdgeFinisher>{size - 1}, size > 5,
-                    "cobble::graph::cliques::portable", call.why_portable());
+  Tally found;
+  if (const Declined why = call.try_tuned([&] { return count_small_cliques_tuned(call, exec, graph, size, found); }))
+    found = mine_roots(call, exec, graph, SmallCliques<EdgeFinisher>{size - 1}, size > 5,
+                       "cobble::graph::cliques::portable", why);
+  return found;
 }
 
 } // namespace cobble::graph::detail

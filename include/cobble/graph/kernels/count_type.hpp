@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cobble/base/error.hpp>
-#include <cobble/view/compat.hpp>
+#include <cobble/graph/kernels/tally.hpp>
 
 #include <compare>
 #include <concepts>
@@ -49,26 +49,14 @@ public:
     return digits;
   }
 
-  Count& operator+=(const Count& other) {
-    const std::uint64_t low = low_ + other.low_;
-    const Count sum = from_words(high_ + other.high_ + (low < low_ ? 1 : 0), low);
-    if (sum < *this) cobble::detail::fail("graph::Count", "the count does not fit in 128 bits");
-    return *this = sum;
-  }
+  Count& operator+=(const Count& other) { return *this = (tally() += other.tally()).count("graph::Count"); }
 
   Count& operator-=(const Count& other) {
     if (*this < other) cobble::detail::fail("graph::Count", "a count cannot be negative");
     return *this = from_words(high_ - other.high_ - (low_ < other.low_ ? 1 : 0), low_ - other.low_);
   }
 
-  friend Count operator*(Count a, std::uint64_t b) {
-    Count product;
-    for (; b != 0; b /= 2) {
-      if (b % 2 == 1) product += a;
-      if (b > 1) a += a;
-    }
-    return product;
-  }
+  friend Count operator*(Count a, std::uint64_t b) { return (a.tally() * detail::Tally{b}).count("graph::Count"); }
 
   friend Count operator/(Count a, std::uint32_t b) {
     if (b == 0) cobble::detail::fail("graph::Count", "a count cannot be divided by 0");
@@ -92,6 +80,8 @@ public:
   friend std::ostream& operator<<(std::ostream& out, const Count& count) { return out << count.to_string(); }
 
 private:
+  [[nodiscard]] detail::Tally tally() const { return {low_, high_}; }
+
   /// Returns the remainder.
   std::uint64_t divide_by(std::uint32_t divisor) {
     const std::uint64_t middle = high_ % divisor << 32 | low_ >> 32;
@@ -104,5 +94,10 @@ private:
   std::uint64_t high_ = 0;
   std::uint64_t low_ = 0;
 };
+
+inline Count detail::Tally::count(const char* call) const {
+  if (overflowed != 0) fail(call, "the count does not fit in 128 bits");
+  return Count::from_words(high, low);
+}
 
 } // namespace cobble::graph

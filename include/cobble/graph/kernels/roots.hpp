@@ -49,7 +49,7 @@ template <class Exec, class Miner, int Threads, bool InScratch> struct MineRoots
   }
   static Index scratch(const RootList& list) {
     return RowIndex<Exec>::bytes(list.index_words) + scratch_bytes<Bits>(scratch_words(list)) + scratch_bytes<int>(1) +
-           Tasks::team_bytes;
+           Tasks::bytes;
   }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
@@ -60,7 +60,7 @@ template <class Exec, class Miner, int Threads, bool InScratch> struct MineRoots
     Bits* const matrix = InScratch ? near : far + groups * list.group_words;
     Bits* const own = (groups_in_scratch ? near + list.matrix_words : far) + team.group() * list.group_words;
     Tally found;
-    tasks.for_team(team, [&](Index task) {
+    tasks.for_each_by_team(team, [&](Index task) {
       const Set members = list.rows.higher(list.roots[task / list.parts]);
       const int words = (members.size + 31) / 32;
       const BitGraph local{matrix, members.size, words, Miner::pitch(words)};

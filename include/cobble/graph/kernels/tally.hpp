@@ -3,8 +3,11 @@
 // How a mining kernel adds up its counts, in 128 bits and without ever wrapping unnoticed.
 
 #include <cobble/backend/compiler.hpp>
-#include <cobble/graph/kernels/count_type.hpp>
 #include <cobble/graph/storage/names.hpp>
+
+namespace cobble::graph {
+class Count;
+}
 
 namespace cobble::graph::detail {
 
@@ -33,10 +36,8 @@ struct Tally {
     if (wraps || above.high != 0 || above.overflowed != 0) Kokkos::atomic_fetch_or(&overflowed, 1U);
   }
 
-  [[nodiscard]] Count count(const char* call) const {
-    if (overflowed != 0) fail(call, "the count does not fit in 128 bits");
-    return Count::from_words(high, low);
-  }
+  /// Throws if it has overflowed.
+  [[nodiscard]] Count count(const char* call) const;
 
   std::uint64_t low = 0;
   std::uint64_t high = 0;

@@ -2,9 +2,10 @@
 
 // How a mining call shares out its tasks among workers and processes, and shows its progress.
 
-#include <cobble/graph/kernels/tally.hpp>
+#include <cobble/graph/kernels/count_type.hpp>
 #include <cobble/graph/storage/parallel.hpp>
 #include <cobble/team/run.hpp>
+#include <cobble/team/work_queue.hpp>
 
 #include <array>
 #include <functional>
@@ -62,45 +63,14 @@ struct Board {
   Tally tally;
 };
 
-/// The tasks of one launch, which workers take in order.
-struct Tasks {
-  static constexpr Index team_bytes = scratch_bytes<Index>(1);
-
-  [[nodiscard]] Index size() const { return end - first; }
-
-  /// All lanes of a group call it. It gives -1 after the last task.
-  template <class Team> [[nodiscard]] KOKKOS_FUNCTION Index take(const Team& team) const {
-    return team.shuffle(team.lane() == 0 ? draw() : 0, 0);
-  }
-
-  /// All threads call `body(task)` for each task that their team takes. It synchronises before each.
-  template <class Team, class Body> KOKKOS_FORCEINLINE_FUNCTION void for_team(const Team& team, Body body) const {
-    auto* const shared = team.template scratch<Index>(1);
-    while (true) {
-      if (team.rank() == 0) *shared = draw();
-      team.barrier();
-      const Index task = *shared;
-      team.barrier();
-      if (task < 0) return;
-      body(task);
-    }
-  }
-
+/// The tasks of one launch, and where their tally goes.
+struct Tasks : TaskSource {
   /// All lanes of a group call it, each with its own tally.
   template <class Team> KOKKOS_FUNCTION void hand_in(const Team& team, const Tally& mine) const {
     const Tally all = lane_reduce(team, mine, AddTallies{});
     if (team.lane() == 0) board->tally.add_atomically(all);
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Index draw() const {
-    const Index turn = first + Kokkos::atomic_fetch_add(&board->tasks_taken, Index{1});
-    return turn < end ? turn * processes + process : -1;
-  }
-
-  Index first; ///< Counted among this process's own.
-  Index end;
-  int process;
-  int processes;
   Board* board;
 };
 
@@ -135,12 +105,14 @@ template <class Exec, class Mine> Tally tallied_while(const Mining& call, const 
   Index slice = call.progress ? own / 256 + 1 : own;
   for (Index first = 0; first < own;) {
     const Kokkos::Timer timer;
-    const Tasks tasks{first, smaller(first + slice, own), all.index, all.count, board.data()};
+    const Index end = smaller(first + slice, own);
+    const Tasks tasks{{&board.data()->tasks_taken, first * all.count + all.index, end * all.count, all.count},
+                      board.data()};
     Traits<Exec>::Runtime::zero(exec, board.data(), sizeof(Board));
     const bool goes_on = mine(tasks);
     total += value_at(exec, board.data()).tally;
     if (!goes_on) break;
-    first = tasks.end;
+    first = end;
     call.show(static_cast<double>(first) / static_cast<double>(own));
     slice = smaller(slice * (timer.seconds() < 0.05 ? 8 : timer.seconds() < 0.25 ? 2 : 1), own);
   }
@@ -162,7 +134,8 @@ template <class Rows> Choice mining_choice(const char* kernel, const char* reaso
 /// The teams of a kernel that stay resident, or fewer if their own memory would exceed the budget.
 template <class Kernel, class Exec> Index teams_for(const Exec& exec, Index scratch, Index bytes_each, Index entries) {
   const Index budget = larger(Index{1} << 30, 16 * entries);
-  return larger<Index>(smaller(resident_teams<Kernel>(exec, scratch), budget / larger<Index>(bytes_each, 1)), 1);
+  return larger<Index>(
+      smaller(resident_teams<Kernel>(exec, {.scratch = scratch}), budget / larger<Index>(bytes_each, 1)), 1);
 }
 
 } // namespace detail

@@ -27,7 +27,7 @@ template <class Exec, Triangles What> struct CloseWedges {
     auto* const hits = team.template scratch<unsigned>(counted_in_scratch);
     for (int i = team.rank(); i < counted_in_scratch; i += threads) hits[i] = 0;
     Tally found;
-    tasks.for_team(team, [&](Index task) {
+    tasks.for_each_by_team(team, [&](Index task) {
       const Index end = rows.entries - task * stretch;
       const Index first = larger<Index>(end - stretch, 0);
       const Vertex last_row = rows.row(end - 1);
@@ -121,11 +121,11 @@ Tally count_triangles(const Mining& call, const Exec& exec, const DegreeOrderedG
   const Index stretch = clamped<Index>(rows.entries >> 14, 256, 2048);
   const int words = RowIndex<Exec>::words_for(exec, rows.vertices);
   const int counted = Kernel::on_edges ? smaller(graph.most_higher, 2048) : 0;
-  const Index scratch = RowIndex<Exec>::bytes(words) + scratch_bytes<unsigned>(counted) + Tasks::team_bytes;
+  const Index scratch = RowIndex<Exec>::bytes(words) + scratch_bytes<unsigned>(counted) + Tasks::bytes;
   return tallied(call, exec, ceil_div(rows.entries, stretch), [&](const Tasks& tasks) {
     run(call, exec,
         mining_choice("cobble::graph::triangles", "one tuned kernel serves every back end and path", rows, stretch),
-        {.teams = smaller(tasks.size(), resident_teams<Kernel>(exec, scratch)), .scratch = scratch},
+        {.teams = smaller(tasks.size(), resident_teams<Kernel>(exec, {.scratch = scratch})), .scratch = scratch},
         Kernel{rows, tasks, stretch, words, counted, on_entries});
   });
 }

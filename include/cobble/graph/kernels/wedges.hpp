@@ -23,7 +23,7 @@ template <class Exec, Cycles What, bool Wide> struct Wedges {
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     Table table(team, window, memory + team.index() * 2 * rows.vertices, rows);
     Tally found;
-    tasks.for_team(team, [&](Index task) {
+    tasks.for_each_by_team(team, [&](Index task) {
       const auto root = static_cast<Vertex>(rows.vertices - 1 - task);
       if constexpr (What == Cycles::pentagon_walks) {
         add_walks(team, root, table, found);
@@ -96,7 +96,7 @@ template <class Kernel, class Exec>
 Tally run_wedges(const Mining& call, const Exec& exec, const DegreeOrderedRows& rows, std::uint64_t* on_entries) {
   const Index fits = smaller<Index>(Traits<Exec>::device(exec).scratch_per_team, Kernel::most_scratch) / 4 - 64;
   const auto window = static_cast<int>(GpuSpace<Exec> ? smaller<Index>(rows.vertices, fits) : rows.vertices);
-  const Index scratch = Kernel::Table::bytes(window) + Tasks::team_bytes;
+  const Index scratch = Kernel::Table::bytes(window) + Tasks::bytes;
   const Index words = 2 * Index{rows.vertices};
   const Index teams = teams_for<Kernel>(exec, scratch, 4 * words, rows.entries);
   const Workspace<unsigned, Exec> memory(exec, teams * words + 1);

@@ -122,9 +122,9 @@ private:
     Tasks next = tasks;
     for (Index round = 1; next.size() > 0; ++round) {
       Traits<Exec>::Runtime::zero(exec_, counters.data(), sizeof(WorkDonation::Counters));
-      Traits<Exec>::Runtime::zero(exec_, &tasks.board->tasks_taken, sizeof(Index));
+      Traits<Exec>::Runtime::zero(exec_, tasks.taken, sizeof(Index));
       launch(round == 1 ? static_cast<const Call&>(call_) : call_.unreported(), next, donation, sink);
-      next = {0, value_at(exec_, counters.data()).pieces, 0, 1, tasks.board};
+      next = {{tasks.taken, 0, value_at(exec_, counters.data()).pieces, 1}, tasks.board};
       donation.given = std::exchange(donation.made, pieces.data() + round % 2 * room);
     }
   }

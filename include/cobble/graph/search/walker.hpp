@@ -100,14 +100,14 @@ private:
   /// The next task's root as a set, which is empty if it has the wrong label. Its size is -1 after the last task.
   KOKKOS_FUNCTION Set next_root(const Tasks& tasks) {
     if (donation_.given != nullptr) {
-      const Index task = tasks.take(team_);
+      const Index task = tasks.take_by_group(team_);
       piece_ = task < 0 ? nullptr : donation_.given + task;
       return task < 0 ? Set{nullptr, -1} : Set{&piece_->path[0], 1};
     }
     Index first = frame_.head->first;
     Index last = frame_.head->end;
     if (first == last) {
-      const Index task = tasks.take(team_);
+      const Index task = tasks.take_by_group(team_);
       if (task < 0) return {nullptr, -1};
       last = params_.items() - task * params_.stretch;
       first = larger<Index>(last - params_.stretch, 0);

@@ -4,10 +4,10 @@
 
 #include <cobble/backend/copy.hpp>
 #include <cobble/graph/storage/names.hpp>
-#include <cobble/team/launch.hpp>
+#include <cobble/reduce.hpp>
+#include <cobble/team/flat_loop.hpp>
 #include <cobble/team/reduce.hpp>
-
-#include <numeric>
+#include <cobble/team/scan.hpp>
 
 namespace cobble::graph::detail {
 
@@ -17,24 +17,11 @@ template <class T, class Exec> Array<T, Exec> new_array(const Exec& exec, Index 
   return with_room(exec, [&] { return allocate<T, typename Exec::memory_space>(exec, "graph", count); });
 }
 
-template <class Exec, class Body> struct EachItem {
-  static constexpr int threads = team_threads<Exec, 256>;
-  static constexpr Index items_in_team = 1024;
-
-  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
-    const Index end = smaller((team.index() + 1) * items_in_team, count);
-    for (Index i = team.index() * items_in_team + team.rank(); i < end; i += threads) body(i);
-  }
-
-  Index count;
-  Body body;
-};
-
 /// `body(i)` for each i below `count`.
 template <class Exec, class Body>
 void for_each_item(const Exec& exec, const char* label, Index count, const Body& body) {
-  using Kernel = EachItem<Exec, Body>;
-  launch(exec, label, {.teams = ceil_div(count, Kernel::items_in_team)}, Kernel{count, body});
+  using Kernel = FlatLoop<Exec, Body>;
+  launch(exec, label, {.teams = ceil_div(count, Kernel::tile)}, Kernel{count, body});
 }
 
 template <class Exec, class T> Array<T, Exec> uploaded(const Exec& exec, const std::vector<T>& values) {
@@ -61,13 +48,13 @@ template <class Exec, bool Write> struct ScanPass {
     for (Index first = mine * stretch; first < smaller((mine + 1) * stretch, size + 1); first += lanes) {
       const Index i = first + team.lane();
       const Index count = i < size ? counts[i] : 0;
-      Index through = count;
-      for (int distance = 1; Write && distance < lanes; distance *= 2) {
-        const Index earlier = team.shuffle(through, larger(team.lane() - distance, 0));
-        through += team.lane() >= distance ? earlier : 0;
+      if constexpr (Write) {
+        const Scanned<Index> scanned = lane_scan(team, count, Sum{});
+        if (i <= size) counts[i] = total + scanned.exclusive;
+        total += scanned.total;
+      } else {
+        total += count;
       }
-      if (Write && i <= size) counts[i] = total + through - count;
-      total += Write ? team.shuffle(through, lanes - 1) : count;
     }
     if constexpr (!Write) {
       total = lane_reduce(team, total, Sum{});
@@ -95,32 +82,10 @@ template <class Exec> void counts_to_offsets(const Exec& exec, Index* counts, In
   launch(exec, "cobble::graph::scan", shape, ScanPass<Exec, true>{counts, size, stretch, sums.data()});
 }
 
-template <class Exec, class Op, class Term> struct FoldItems {
-  static constexpr int threads = team_threads<Exec, 256>;
-
-  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
-    const Index stretch = (count + team.count() - 1) / team.count();
-    const Index end = smaller((team.index() + 1) * stretch, count);
-    auto value = Op::template identity<Index>();
-    for (Index i = team.index() * stretch + team.rank(); i < end; i += threads) value = Op{}(value, Index{term(i)});
-    value = team_reduce(team, value, Op{});
-    if (team.rank() == 0) partials[team.index()] = value;
-  }
-
-  Index count;
-  Term term;
-  Index* partials;
-};
-
 /// Op over `term(i)` for each i below `count`. It waits.
 template <class Op, class Exec, class Term>
 Index fold_items(const Exec& exec, const char* label, Index count, const Term& term) {
-  const Index teams = clamped<Index>(ceil_div(count, 4096), 1, Index{8} * Traits<Exec>::device(exec).units);
-  const Workspace<Index, Exec, typename Traits<Exec>::Runtime::HostVisibleSpace> partials(exec, teams);
-  launch(exec, label, {.teams = teams, .scratch = team_reduce_bytes<Index>},
-         FoldItems<Exec, Op, Term>{count, term, partials.data()});
-  fence(exec, label);
-  return std::accumulate(partials.data() + 1, partials.data() + teams, partials.data()[0], Op{});
+  return reduce_indices<Index>(exec, label, count, Op{}, term);
 }
 
 } // namespace cobble::graph::detail

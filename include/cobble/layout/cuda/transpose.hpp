@@ -63,28 +63,29 @@ template <class From, class To, int Rows, int Cols, int Threads, int Slack> stru
 };
 
 template <int Rows, int Cols, int Threads, int Slack, class From, class To>
-bool transpose_sliding(const Call& call, const Kokkos::Cuda& exec, const CopyParams<From, To>& params,
-                       const char* reason) {
-  if (!fills_tiles(params, Rows, Cols, Slack)) return false;
+Declined transpose_sliding(const Call& call, const Kokkos::Cuda& exec, const CopyParams<From, To>& params,
+                           const char* reason) {
+  if (!fills_tiles(params, Rows, Cols, Slack)) return "the views do not fill the CUDA kernel's tiles";
   using Kernel = SlidingTranspose<From, To, Rows, Cols, Threads, Slack>;
   const Kernel kernel{{params, Rows, Cols, Slack}};
   Choice choice = params.choice("cobble::transpose::cuda", reason, Rows, Cols);
   choice.traffic_bytes += bytes_in<From>(params.axes.size()) * Slack / Rows;
   run(call, exec, choice, {.teams = kernel.matrices.tiles(), .scratch = Kernel::Block::bytes}, kernel);
-  return true;
+  return nullptr;
 }
 
 template <class From, class To>
-bool transpose_tuned(const Call& call, const Kokkos::Cuda& exec, const CopyParams<From, To>& params) {
+Declined transpose_tuned(const Call& call, const Kokkos::Cuda& exec, const CopyParams<From, To>& params) {
   constexpr int size = sizeof(To);
   if constexpr (size == 2 || size == 4 || size == 8) {
-    if (params.axes.axis[0].stride.y != 1 || params.axes.axis[params.read_axis()].stride.x != 1) return false;
+    if (params.axes.axis[0].stride.y != 1 || params.axes.axis[params.read_axis()].stride.x != 1)
+      return "the CUDA kernel needs a stride of 1 in each view";
     if (writes_whole_sectors(params))
       return transpose_sliding<64, 256 / size, 512, 0>(call, exec, params, "the output's columns start on sectors");
-    return transpose_sliding < 64, 256 / size, 256,
-           size == 2 ? 16 : 8 > (call, exec, params, "the output's columns slide to start on sectors");
+    return transpose_sliding<64, 256 / size, 256, (size == 2 ? 16 : 8)>(
+        call, exec, params, "the output's columns slide to start on sectors");
   } else {
-    return false;
+    return "the CUDA kernel takes elements of 2, 4 or 8 bytes";
   }
 }
 

@@ -29,7 +29,7 @@ template <class Exec, class Params> void reduce_parts(const Call& call, const Ex
 template <class Kernel, class Exec, class Params> // NOLINTNEXTLINE(misc-no-recursion)
 void reduce_in_parts(const Call& call, const Exec& exec, const Params& params, const char* name, const char* reason) {
   Kernel kernel(params);
-  const Index resident = resident_teams<Kernel>(exec, Kernel::scratch) * Kernel::threads;
+  const Index resident = resident_teams<Kernel>(exec, {.scratch = Kernel::scratch}) * Kernel::threads;
   const Index parts = resident == 1 ? 1 : parts_for(kernel.threads_in_part(), kernel.steps(), resident);
   const Index outputs = params.kept.size();
   const Workspace<typename Params::Value, Exec> partials(exec, parts > 1 ? outputs * parts : 0);
@@ -57,7 +57,7 @@ void reduce_axis_with(const Call& call, const Exec& exec, const Params& params, 
     int rows = Short::Stage::capacity / static_cast<int>(params.along.extent);
     if (rows >= 64) rows -= rows % 8;
     run(call, exec, axis_choice(params, "cobble::reduce_axis::staged", "the rows are short and have no gaps", 1),
-        {.teams = ceil_div(params.kept.size(), rows), .scratch = Short::Stage::bytes(Short::Stage::capacity)},
+        {.teams = ceil_div(params.kept.size(), rows), .scratch = Short::Stage::bytes_for(Short::Stage::capacity)},
         Short{params, rows});
   } else if (params.is_by_rows()) {
     reduce_in_parts<ReduceRows<Exec, Params, Loads>>(call, exec, params, rows_kernel, "the axis is the fastest");

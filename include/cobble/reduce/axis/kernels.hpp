@@ -4,8 +4,10 @@
 // how many steps those would take if there were only one part.
 
 #include <cobble/reduce/axis/params.hpp>
-#include <cobble/reduce/staged.hpp>
+#include <cobble/reduce/thread_reducer.hpp>
 #include <cobble/reduce/visit.hpp>
+#include <cobble/team/range_reducer.hpp>
+#include <cobble/team/reduce.hpp>
 
 #include <bit>
 
@@ -67,7 +69,7 @@ private:
 
 /// For short rows that follow each other without gaps: a team stages many, and a thread reduces each.
 template <class Exec, class Params> struct ReduceShortRows {
-  using Stage = Staged<Exec, typename Params::Element, typename Params::Value, typename Params::Operator>;
+  using Stage = RangeReducer<Exec, typename Params::Element, typename Params::Value, typename Params::Operator>;
   static constexpr int threads = Stage::threads;
 
   static bool takes(const Params& params) {

@@ -6,11 +6,12 @@
 namespace cobble::detail {
 
 template <class Source, class Start>
-void traverse_tuned(const Call& call, const Kokkos::Cuda& exec, const TraversalParams<Source, Start>& params) {
+Declined traverse_tuned(const Kokkos::Cuda& /*exec*/, const TraversalParams<Source, Start>& params) {
   using Streaming = ContiguousTraversal<Kokkos::Cuda, Source, StreamingLoads>;
-  if (!Streaming::takes(params.source, params.axes)) return traverse_portably(call, exec, params);
+  if (!Streaming::takes(params.source, params.axes)) return "the CUDA kernel reads one aligned stretch";
   params.start(Streaming{params.source, params.axes.size()}, params.names.cuda,
                "contiguous, so read by wide loads that bypass L1");
+  return nullptr;
 }
 
 } // namespace cobble::detail

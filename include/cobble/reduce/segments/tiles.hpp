@@ -3,19 +3,21 @@
 // The kernels that reduce each piece of a tile.
 
 #include <cobble/reduce/segments/params.hpp>
-#include <cobble/reduce/staged.hpp>
+#include <cobble/reduce/thread_reducer.hpp>
+#include <cobble/team/range_reducer.hpp>
+#include <cobble/team/reduce.hpp>
 
 namespace cobble::detail {
 
 /// A thread takes each short piece from scratch, and its lane group any long one.
 template <class Exec, class Params> struct ReducePieces {
-  using Stage = Staged<Exec, typename Params::Element, typename Params::Value, typename Params::Operator>;
+  using Stage = RangeReducer<Exec, typename Params::Element, typename Params::Value, typename Params::Operator>;
   using Position = std::uint16_t;
   static constexpr int threads = Stage::threads;
   static constexpr int lanes = Traits<Exec>::lanes;
   /// Elements and ends share the steps, so the worst case is a tile of all one or all the other.
-  static constexpr Index scratch = larger(Stage::bytes(Stage::capacity) + scratch_bytes<Position>(2),
-                                          Stage::bytes(0) + scratch_bytes<Position>(Stage::capacity + 2)) +
+  static constexpr Index scratch = larger(Stage::bytes_for(Stage::capacity) + scratch_bytes<Position>(2),
+                                          Stage::bytes_for(0) + scratch_bytes<Position>(Stage::capacity + 2)) +
                                    4 * scratch_alignment;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {

@@ -83,7 +83,7 @@ concept SuitsDeepStreaming = Params::rank == 3 && Params::radius == 1 && std::is
                              (sizeof(typename Params::T) == 4 || sizeof(typename Params::T) == 8);
 
 /// The steps in a pass, or 0 if the tiles do not fit the device or are too few to fill it.
-template <SuitsDeepStreaming Params> int deep_steps(const Kokkos::Cuda& exec, const Params& params) {
+template <SuitsDeepStreaming Params> int tuned_steps(const Kokkos::Cuda& exec, const Params& params) {
   constexpr StreamingShape shape = deep_shape<typename Params::T>;
   using Planes = PlanesInScratch<Kokkos::Cuda, Params, shape>;
   using Kernel = StreamingStencil<Kokkos::Cuda, Params, shape, false, Planes>;
@@ -94,8 +94,9 @@ template <SuitsDeepStreaming Params> int deep_steps(const Kokkos::Cuda& exec, co
 }
 
 template <SuitsDeepStreaming Params>
-void step_by_deep_streaming(const Call& call, const Kokkos::Cuda& exec, const Params& params) {
+Declined step_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& params) {
   step_by_streaming<deep_shape<typename Params::T>, false, PlanesInScratch>(call, exec, params);
+  return nullptr;
 }
 
 } // namespace cobble::detail

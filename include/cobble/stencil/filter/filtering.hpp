@@ -34,17 +34,18 @@ struct FilterAxis {
   Index shift = 0;   ///< The first cell of the input that the first filtered one reads.
 };
 
-template <class Exec, class Params> void filter_tuned(const Call& call, const Exec& exec, const Params& params) {
+template <class Exec, class Params> Declined filter_tuned(const Call& call, const Exec& exec, const Params& params) {
   if constexpr (CpuSpace<Exec>) {
     filter_on_host(call, exec, params);
+    return nullptr;
   } else {
-    filter_by_tiles<PlainCopies>(call, exec, params, call.why_portable());
+    return no_tuned_kernel;
   }
 }
 
 template <class Exec, class Params> void run_filter(const Call& call, const Exec& exec, const Params& params) {
-  if (call.path == Path::portable) return filter_by_tiles<PlainCopies>(call, exec, params, call.why_portable());
-  filter_tuned(call, exec, params);
+  if (const Declined why = call.try_tuned([&] { return filter_tuned(call, exec, params); }))
+    filter_by_tiles<Copies::through_registers>(call, exec, params, "cobble::filter::portable", why);
 }
 
 /// The part of the output that is filtered.
@@ -68,8 +69,10 @@ void copy_borders(const Exec& exec, Field<const In> in, Field<Out> out, const Fi
 template <class In, class T, class Out>
 FilterParams<In, T, Out> filter_params(const Field<const In>& in, const Field<Out>& out, const FilterAxis (&axes)[3],
                                        T fill, const Weights<T>& weights) {
-  return {in,   out,    {axes[0].shift, axes[1].shift, axes[2].shift}, {axes[0].sides, axes[1].sides, axes[2].sides},
-          fill, weights};
+  return {{in, {axes[0].sides, axes[1].sides, axes[2].sides}, fill},
+          out,
+          {axes[0].shift, axes[1].shift, axes[2].shift},
+          weights};
 }
 
 /// Filters along the axes from Axis on, each in a pass of its own. `weights[i]` lie along axis i.

@@ -3,7 +3,7 @@
 #include <cobble/backend/host/simd.hpp>
 #include <cobble/stencil/filter/params.hpp>
 
-namespace cobble::detail {
+namespace cobble::detail::inline COBBLE_INSTRUCTION_SET {
 
 /// A thread converts a tile and its halo to scratch, and sums each of its rows in runs of vector registers.
 template <class Exec, class Params> struct HostFilter {
@@ -35,7 +35,7 @@ template <class Exec, class Params> struct HostFilter {
       for (Index i = 0; i < params.taps(1) * params.taps(2); ++i)
         weights[i] = params.weights(plane, i / params.taps(2), i % params.taps(2));
       const auto load = [&](Index i) {
-        load_row(params.offset(0, z + params.shift[0] + plane), params.offset(1, top + params.shift[1] + i),
+        load_row(params.in.offset(0, z + params.shift[0] + plane), params.in.offset(1, top + params.shift[1] + i),
                  left + params.shift[2], round_up(length, run) + params.taps(2) - 1, tile + i * pitch());
       };
       for (Index i = 0; i < params.taps(1) - 1; ++i) load(i);
@@ -60,12 +60,12 @@ template <class Exec, class Params> struct HostFilter {
 
   void load_row(Index z_offset, Index y_offset, Index left, Index count, T* row) const {
     const Index first = (z_offset | y_offset) < 0 ? count : clamped<Index>(-left, 0, count);
-    const Index end = clamped(params.in.extent[2] - left, first, count);
-    for (Index j = 0; j < first; ++j) row[j] = params.value(z_offset, y_offset, params.offset(2, left + j));
+    const Index end = clamped(params.in.cells.extent[2] - left, first, count);
+    for (Index j = 0; j < first; ++j) row[j] = params.in.value(z_offset, y_offset, params.in.offset(2, left + j));
     if (first < end)
-      convert_row(params.in.data + z_offset + y_offset + params.offset(2, left + first), params.in.stride[2],
-                  end - first, row + first, 1);
-    for (Index j = end; j < count; ++j) row[j] = params.value(z_offset, y_offset, params.offset(2, left + j));
+      convert_row(params.in.cells.data + z_offset + y_offset + params.in.offset(2, left + first),
+                  params.in.cells.stride[2], end - first, row + first, 1);
+    for (Index j = end; j < count; ++j) row[j] = params.in.value(z_offset, y_offset, params.in.offset(2, left + j));
   }
 
   void add_run(const T* corner, const T* weights, bool to_earlier, T* target) const {
@@ -99,4 +99,4 @@ template <CpuSpace Exec, class Params> void filter_on_host(const Call& call, con
       {.teams = tiles, .scratch = kernel.scratch()}, kernel);
 }
 
-} // namespace cobble::detail
+} // namespace cobble::detail::inline COBBLE_INSTRUCTION_SET

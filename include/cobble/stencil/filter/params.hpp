@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cobble/sample.hpp>
+#include <cobble/team/extended_view.hpp>
 #include <cobble/team/run.hpp>
-#include <cobble/view/field.hpp>
 
 namespace cobble::detail {
 
@@ -34,21 +34,11 @@ template <class In, class Out> double compulsory_bytes(const Field<const In>& in
   return bytes_in<In>(needed) + bytes_in<Out>(out.size());
 }
 
-/// `out(p) = sum over q of weights(q) in(p + shift + q)`, with `in` extended by `sides`.
+/// `out(p) = sum over q of weights(q) in(p + shift + q)`.
 template <class In, class T, class Out> struct FilterParams {
   using Total = T;
 
   [[nodiscard]] KOKKOS_FUNCTION Index taps(int axis) const { return weights.field.extent[axis]; }
-
-  /// Where in `in` the index `i` of an axis leads, or `filled`.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index offset(int axis, Index i) const {
-    const Index source = source_index(i, in.extent[axis], sides[axis]);
-    return source == filled ? filled : source * in.stride[axis];
-  }
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T value(Index z_offset, Index y_offset, Index x_offset) const {
-    return (z_offset | y_offset | x_offset) < 0 ? fill : convert<T>(in.data[z_offset + y_offset + x_offset]);
-  }
 
   /// For a kernel that loads `loaded` cells for each tile of `rows` x `cols`.
   [[nodiscard]] Choice choice(const char* kernel, const char* reason, Index rows, Index cols, Index tiles,
@@ -57,14 +47,12 @@ template <class In, class T, class Out> struct FilterParams {
             reason,
             {rows, cols},
             bytes_in<Out>(out.size()) + static_cast<double>(tiles) * bytes_in<In>(loaded),
-            compulsory_bytes(in, out)};
+            compulsory_bytes(in.cells, out)};
   }
 
-  Field<const In> in;
+  ExtendedView<In, T> in;
   Field<Out> out;
   Index shift[3];
-  Sides sides[3];
-  T fill;
   Weights<T> weights;
 };
 

@@ -4,24 +4,30 @@
 // for most is the whole of it. Each thread then sums a run of one column, so that a value read from scratch serves
 // several sums, and lanes lie along x in every load and store.
 
-#include <cobble/stencil/filter/tile.hpp>
-#include <cobble/team/walk.hpp>
+#include <cobble/model/tuning/streaming.hpp>
+#include <cobble/stencil/filter/params.hpp>
+#include <cobble/team/fast_divmod.hpp>
+#include <cobble/team/halo_tile.hpp>
 
 namespace cobble::detail {
 
-template <class Exec, class Params, class Copies> struct TiledFilter {
+template <class Exec, class Params, Copies Way> struct TiledFilter {
   using T = typename Params::Total;
-  using Input = FilterTile<Exec, Params, Copies>;
+  using Input = HaloTile<Exec, T, filter_tile_rows(bytes_of<T>, 32), Way>;
   static constexpr int run = Input::rows;
   static constexpr int threads = Input::cols;
   static constexpr int teams_per_unit = 7;
-  static constexpr int block = Input::block;
+  static constexpr int block = Input::most_extra + 1; ///< The most taps of each axis that one tile serves.
   static constexpr int pitch = Input::pitch;
   static constexpr int taps_at_once = 8;
 
+  KOKKOS_FUNCTION static int extra_rows(const Params& params) {
+    return static_cast<int>(smaller<Index>(params.taps(1), block)) - 1;
+  }
+
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     T* const weights = team.template scratch<T>(block * block);
-    const Input input(team, params);
+    const Input input(team, extra_rows(params));
     const auto [rest, tile_col] = across(team.index());
     const auto [slice, tile_row] = down(rest);
     const Index z = slice; // Older compilers cannot capture a structured binding.
@@ -34,14 +40,13 @@ template <class Exec, class Params, class Copies> struct TiledFilter {
     const auto height = [&] { return static_cast<int>(smaller<Index>(block, params.taps(1) - y)); };
     const auto width = [&] { return static_cast<int>(smaller<Index>(block, params.taps(2) - x)); };
     const auto load_block = [&] {
-      input.load(team, params,
-                 {params.offset(0, z + params.shift[0] + plane), top + params.shift[1] + y, left + params.shift[2] + x,
-                  run + height() - 1, threads + width() - 1, fold});
+      input.start_loading(team, params.in,
+                          {z + params.shift[0] + plane, top + params.shift[1] + y, left + params.shift[2] + x,
+                           height() - 1, width() - 1, fold});
       COBBLE_KEEP_ROLLED
       for (int i = team.rank(); i < block * width(); i += threads)
         if (i % block < height()) weights[i] = params.weights(plane, y + i % block, x + i / block);
-      Copies::finish();
-      team.barrier();
+      input.finish_loading(team);
     };
 
     // The first block comes before the sums exist, so that their registers can hold loads.
@@ -49,8 +54,7 @@ template <class Exec, class Params, class Copies> struct TiledFilter {
     T sums[run] = {};
     while (true) {
       for (int first = 0; first < height(); first += taps_at_once)
-        add_taps<taps_at_once>(height() - first, width(), weights + first, input.cells + first * pitch + team.rank(),
-                               sums);
+        add_taps<taps_at_once>(height() - first, width(), weights + first, &input(first, team.rank()), sums);
       if (!next_block(plane, y, x)) break;
       team.barrier();
       load_block();
@@ -117,9 +121,9 @@ template <class Exec, class Params, class Copies> struct TiledFilter {
   FastDivmod down;
 };
 
-template <class Copies, class Exec, class Params>
-void filter_by_tiles(const Call& call, const Exec& exec, const Params& params, const char* reason) {
-  using Kernel = TiledFilter<Exec, Params, Copies>;
+template <Copies Way, class Exec, class Params>
+void filter_by_tiles(const Call& call, const Exec& exec, const Params& params, const char* kernel, const char* reason) {
+  using Kernel = TiledFilter<Exec, Params, Way>;
   constexpr int rows = Kernel::run;
   constexpr int cols = Kernel::threads;
   const bool one_row = params.out.extent[1] == 1 && params.taps(1) == 1;
@@ -127,11 +131,10 @@ void filter_by_tiles(const Call& call, const Exec& exec, const Params& params, c
   const Index down = ceil_div(params.out.extent[1], rows);
   const Index tiles = across * down * params.out.extent[0];
   const auto loaded = [&](int axis, int extent) { return filter_tile_span(extent, params.taps(axis), Kernel::block); };
-  run(call, exec,
-      params.choice(Copies::kernel, reason, rows, cols, tiles, params.taps(0) * loaded(1, rows) * loaded(2, cols)),
+  run(call, exec, params.choice(kernel, reason, rows, cols, tiles, params.taps(0) * loaded(1, rows) * loaded(2, cols)),
       {.teams = tiles,
-       .scratch =
-           scratch_bytes<typename Params::Total>(Kernel::block * Kernel::block) + Kernel::Input::scratch(params)},
+       .scratch = scratch_bytes<typename Params::Total>(Kernel::block * Kernel::block) +
+                  Kernel::Input::bytes_for(Kernel::extra_rows(params))},
       Kernel{params, one_row ? cols : 0, FastDivmod(across), FastDivmod(down)});
 }
 

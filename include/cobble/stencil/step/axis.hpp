@@ -37,10 +37,7 @@ template <int Radius> struct StencilAxis {
   }
 
   /// The cell that a kernel steps in the place of `i`.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index cell(Index i) const {
-    if (static_cast<std::uint64_t>(i) < static_cast<std::uint64_t>(extent)) return i;
-    return wraps ? modulo(i, extent) : i < 0 ? 0 : extent - 1;
-  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index cell(Index i) const { return wrapped_or_nearest(i, extent, wraps); }
 
   /// The index that the functor sees at `i`: that cell or, in a border whose results are dropped, the nearest free one.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index visible(Index i) const {

@@ -40,8 +40,13 @@ template <class Exec, class Params> constexpr StreamingShape streaming_shape(boo
   return shape;
 }
 
+/// The steps that a tuned kernel makes in one pass over memory.
+template <class Exec, class Params> int tuned_steps(const Exec& /*exec*/, const Params& /*params*/) { return 0; }
+
 template <class Exec, class Params>
-concept HasDeepStreaming = requires(const Exec& exec, const Params& params) { deep_steps(exec, params); };
+Declined step_tuned(const Call& /*call*/, const Exec& /*exec*/, const Params& /*params*/) {
+  return no_tuned_kernel;
+}
 
 template <bool AppliesBoundary, class Exec, class Params>
 void step_in_teams(const Call& call, const Exec& exec, const Params& params, Index steps) {
@@ -49,12 +54,10 @@ void step_in_teams(const Call& call, const Exec& exec, const Params& params, Ind
   // compile.
   constexpr bool fuses = !AppliesBoundary || Params::Neighbours::cells <= 9;
   constexpr int depth = std::max(streaming_shape<Exec, Params>(fuses).depth, 1);
-  constexpr bool may_go_deep = !AppliesBoundary && HasDeepStreaming<Exec, Params>;
-  int deepest = depth;
-  if constexpr (may_go_deep) deepest = call.path == Path::automatic ? std::max(deep_steps(exec, params), depth) : depth;
+  const int deepest = std::max(AppliesBoundary || call.path == Path::portable ? 0 : tuned_steps(exec, params), depth);
   in_time_blocks(call, exec, params, steps, deepest, [&](const Call& pass, const Params& part) {
-    if constexpr (may_go_deep) {
-      if (part.steps > depth) return step_by_deep_streaming(pass, exec, part);
+    if constexpr (!AppliesBoundary) {
+      if (part.steps > depth && pass.try_tuned([&] { return step_tuned(pass, exec, part); }) == nullptr) return;
     }
     if constexpr (depth > 1) {
       if (part.steps > 1)

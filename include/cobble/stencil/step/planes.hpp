@@ -3,7 +3,8 @@
 // How a thread of the streaming kernel keeps the last planes of every fused step. It gets its neighbours along x by
 // shuffles, and in rank 3 those along y through scratch.
 
-#include <cobble/stencil/step/patch.hpp>
+#include <cobble/stencil/step/params.hpp>
+#include <cobble/team/patch.hpp>
 
 namespace cobble::detail {
 

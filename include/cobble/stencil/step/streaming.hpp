@@ -19,7 +19,7 @@ template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, 
   static constexpr int rows = Shape.rows;
   static constexpr int cols = Shape.cols;
   static constexpr int depth = Shape.depth;
-  static constexpr int width = lanes > 1 && cols % pack_width<Exec, T> == 0 ? pack_width<Exec, T> : 1;
+  static constexpr int width = patch_width<Exec, T, cols>;
   static constexpr int rx = Params::radius;
   static constexpr int ry = Params::radius_y;
   static constexpr int rz = Params::radius_z;
@@ -50,12 +50,11 @@ template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, 
     const Index first = params.dropped[0] + corner[0];
     const Index top = params.dropped[1] + corner[1] + row;
     const Index left = params.dropped[2] + corner[2] + col;
-    PatchReader<T, rows, cols, width> reader(params, first - depth * rz, top, left, wide_input);
-    PatchWriter<T, rows, cols, width> writer(
-        params.out, corner[0], corner[1] + row, corner[2] + col, wide_output, [&](int i, int j) {
-          return row + i >= 0 && row + i < smaller<Index>(useful_rows, params.out.extent[1] - corner[1]) &&
-                 col + j >= 0 && col + j < smaller<Index>(useful_cols, params.out.extent[2] - corner[2]);
-        });
+    PatchReader<Exec, T, rows, cols> reader(params.in, first - depth * rz, top, left,
+                                            {{params.axes[0].wraps, params.axes[1].wraps, params.axes[2].wraps}});
+    PatchWriter<Exec, T, rows, cols> writer(params.out, corner[0], corner[1] + row, corner[2] + col, [&](int i, int j) {
+      return row + i >= 0 && row + i < useful_rows && col + j >= 0 && col + j < useful_cols;
+    });
 
     // Between these planes no step of the tile meets the boundary.
     const bool is_inner = params.steps == depth &&
@@ -67,20 +66,20 @@ template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, 
 
     const Site site(params, top, left);
     Kept kept(team);
-    Cells coming = reader.template next<Shape.ahead>(params);
+    Cells coming = reader.template next<Shape.ahead>();
     COBBLE_KEEP_ROLLED
     for (int plane = -depth * rz; plane < planes + depth * rz;) {
       // After so many planes the kept ones are back where they started.
       COBBLE_UNROLL
       for (int lap = 0; lap < (depth > 1 && rz == 1 ? 3 : 1); ++lap, ++plane) {
         Cells cells = coming;
-        if (rz > 0) coming = reader.template next<Shape.ahead>(params);
+        if (rz > 0) coming = reader.template next<Shape.ahead>();
         if (has_inner_code && plane >= first_inner && plane < end_inner) {
           step_plane<true>(team, cells, kept, lap, first + plane, site);
         } else {
           step_plane<false>(team, cells, kept, lap, first + plane, site);
         }
-        if (plane >= depth * rz && plane < planes + depth * rz) writer.write(params.out, cells);
+        if (plane >= depth * rz && plane < planes + depth * rz) writer.write(cells);
       }
     }
   }
@@ -124,13 +123,7 @@ template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, 
   FastDivmod across;
   FastDivmod down;
   int length; ///< The planes of the output that one tile makes.
-  bool wide_input;
-  bool wide_output;
 };
-
-template <int Width, class T> bool has_aligned_rows(const Field<T>& field) {
-  return field.stride[2] == 1 && (field.stride[0] | field.stride[1]) % Width == 0 && starts_pack<Width>(field.data);
-}
 
 template <StreamingShape Shape, bool AppliesBoundary,
           template <class, class, StreamingShape> class Planes = PlanesInRegisters, class Exec, class Params>
@@ -142,7 +135,7 @@ void step_by_streaming(const Call& call, const Exec& exec, const Params& params)
   const Index tiles_in_team = Kernel::stacked ? 1 : Kernel::groups;
   const Index halo = 2 * Kernel::depth * Kernel::rz;
   const Index wanted =
-      ceil_div(Shape.waves * resident_teams<Kernel>(exec, Kept::scratch) * tiles_in_team, across * down);
+      ceil_div(Shape.waves * resident_teams<Kernel>(exec, {.scratch = Kept::scratch}) * tiles_in_team, across * down);
   const Index longest = clamped<Index>(ceil_div(params.out.extent[0], wanted), Kernel::least_length, 1 << 20);
   const Index segments = ceil_div(params.out.extent[0], longest);
   const Index length = ceil_div(params.out.extent[0], segments);
@@ -151,9 +144,7 @@ void step_by_streaming(const Call& call, const Exec& exec, const Params& params)
       static_cast<double>(tiles) * static_cast<double>((length + halo) * Kernel::tile_rows * Kernel::tile_cols);
   run(call, exec, params.choice(Kept::kernel, "", {length, Kernel::useful_rows, Kernel::useful_cols}, loaded, segments),
       {.teams = ceil_div(tiles, tiles_in_team), .scratch = Kept::scratch},
-      Kernel{params, FastDivmod(across), FastDivmod(down), static_cast<int>(length),
-             has_aligned_rows<Kernel::width>(params.in) && params.dropped[2] % Kernel::width == 0,
-             has_aligned_rows<Kernel::width>(params.out)});
+      Kernel{params, FastDivmod(across), FastDivmod(down), static_cast<int>(length)});
 }
 
 } // namespace cobble::detail

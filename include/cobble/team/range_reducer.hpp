@@ -1,38 +1,44 @@
 #pragma once
 
-// A stretch of elements in scratch, read by wide loads, whose short ranges single threads can reduce.
+// A segmented reduction within a team, for segments that are short.
 
-#include <cobble/reduce/thread_reducer.hpp>
-#include <cobble/team/reduce.hpp>
+#include <cobble/backend/pack.hpp>
+#include <cobble/team/accumulator.hpp>
+#include <cobble/team/team.hpp>
 
-namespace cobble::detail {
+namespace cobble {
 
-/// Beside the elements it keeps the result of each pack, so that a range costs a step for each pack inside it
-/// and for each element left at its ends.
-template <class Exec, class T, class Value, class Op> class Staged {
+/// Brings up to `capacity` elements to scratch by wide loads at any alignment, and then reduces any range of them as
+/// Value. It keeps the result of each pack too, so a range costs a step for each pack inside it and for each element
+/// left at its ends.
+template <ExecutionSpace Exec, class T, class Value, Reduction Op> class RangeReducer {
   static constexpr int width = pack_width<Exec, T>;
-  static constexpr int packs_in_thread = clamped(64 / static_cast<int>(sizeof(Pack<T, width>)), 1, 4);
+  static constexpr int packs_in_thread = detail::clamped(64 / static_cast<int>(sizeof(Pack<T, width>)), 1, 4);
 
 public:
-  /// Fewer for large structs, so that the stage fits any GPU's scratch.
+  /// The team's size. It is less for large structs, so that they fit any GPU's scratch.
   static constexpr int threads = team_threads<Exec, (sizeof(T) + sizeof(Value) <= 128 ? 256 : 64)>;
   /// The stretch may start and end inside a pack.
   static constexpr int capacity = threads * packs_in_thread * width - (width - 1);
   /// Longer ranges are better shared among lanes.
   static constexpr int longest_for_a_thread = 64 * width;
 
-  KOKKOS_FUNCTION static constexpr Index bytes(int count) {
+  /// The scratch for so many elements.
+  KOKKOS_FUNCTION static constexpr Index bytes_for(int count) {
     return scratch_bytes<T>(Index{most_packs(count)} * width) + scratch_bytes<Value>(slot(most_packs(count)));
   }
 
-  /// Starts to load `count` elements, `stride` apart. All threads construct it.
-  KOKKOS_FORCEINLINE_FUNCTION Staged(const Team<Exec>& team, const Op& op, const T* first, Index stride, int count)
+  /// Starts to load `count` elements, `stride` apart. All threads construct it. It may synchronise.
+  KOKKOS_FORCEINLINE_FUNCTION RangeReducer(const Team<Exec>& team, const Op& op, const T* first, Index stride,
+                                           int count)
       : op_(op), elements_(team.template scratch<T>(Index{most_packs(count)} * width)),
         packs_(team.template scratch<Value>(slot(most_packs(count)))),
         skew_(static_cast<int>(reinterpret_cast<std::uintptr_t>(first) / sizeof(T) % width)) {
+    detail::check_team_size<threads>(team);
+    if (count > capacity) detail::abort_kernel("cobble::RangeReducer: the elements are more than its capacity");
     const bool wide = stride == 1 && reinterpret_cast<std::uintptr_t>(first) % (width > 1 ? sizeof(T) : 1) == 0;
     whole_from_ = wide ? (skew_ + width - 1) / width : 0;
-    whole_count_ = wide ? static_cast<unsigned>(larger((skew_ + count) / width - whole_from_, 0)) : 0;
+    whole_count_ = wide ? static_cast<unsigned>(detail::larger((skew_ + count) / width - whole_from_, 0)) : 0;
     if (!wide) {
       load_singly(team, first, stride, count);
       return;
@@ -58,7 +64,8 @@ public:
       const int pack = i * threads + team.rank();
       if (!is_whole(pack)) continue;
       store_pack(loaded_[i], elements_ + pack * width);
-      packs_[slot(pack)] = fold_tree<Value, width>(op_, [&](int j) { return convert<Value>(loaded_[i][j]); });
+      packs_[slot(pack)] =
+          detail::fold_tree<Value, width>(op_, [&](int j) { return detail::convert<Value>(loaded_[i][j]); });
     }
     COBBLE_UNROLL
     for (const Loose& loose : loose_)
@@ -71,8 +78,8 @@ public:
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value reduce(int first, int end, int sharer = 0) const {
     const auto from = static_cast<unsigned>(first + skew_);
     const auto to = static_cast<unsigned>(end + skew_);
-    Value total = identity_of<Value>(op_);
-    if (Sharers == 1 && end - first < width) return with_loose(total, from, to);
+    Value total = detail::identity_of<Value>(op_);
+    if (end - first < width) return sharer == 0 ? with_loose(total, from, to) : total;
     const auto first_pack = static_cast<int>((from + width - 1) / width);
     const auto end_pack = static_cast<int>(to / width);
     if (sharer == 0) total = with_loose(with_loose(total, from, from + -from % width), to - to % width, to);
@@ -105,7 +112,7 @@ private:
     const T* const loose = elements_ + from;
     COBBLE_UNROLL
     for (int i = 0; i < width - 1; ++i)
-      if (i < static_cast<int>(to - from)) total = op_(total, convert<Value>(loose[i]));
+      if (i < static_cast<int>(to - from)) total = op_(total, detail::convert<Value>(loose[i]));
     return total;
   }
 
@@ -115,8 +122,8 @@ private:
     team.barrier();
     COBBLE_KEEP_ROLLED
     for (int pack = (skew_ + width - 1) / width + team.rank(); pack < (skew_ + count) / width; pack += threads)
-      packs_[slot(pack)] =
-          fold_tree<Value, width>(op_, [&](int j) { return convert<Value>(elements_[pack * width + j]); });
+      packs_[slot(pack)] = detail::fold_tree<Value, width>(
+          op_, [&](int j) { return detail::convert<Value>(elements_[pack * width + j]); });
   }
 
   Op op_;
@@ -129,4 +136,4 @@ private:
   Loose loose_[loose_in_thread] = {};
 };
 
-} // namespace cobble::detail
+} // namespace cobble

@@ -1,0 +1,88 @@
+#pragma once
+
+// The portable product on matrix cores: a pipeline brings tiles of A and B, and `multiply_add` picks the instruction.
+
+#include <cobble/gemm/params.hpp>
+#include <cobble/team/multiply.hpp>
+#include <cobble/team/pipeline.hpp>
+
+namespace cobble::detail {
+
+template <class Exec, class Params>
+concept SuitsMatrixCores = Params::ordinary && may_have_matrix_core<Exec, typename Params::Factor> &&
+                           std::same_as<typename Params::Total, SumOf<typename Params::Factor>>;
+
+/// Two teams fit a unit. Speeds were measured on Hopper.
+template <class T>
+inline constexpr model::GemmTile matrix_core_tile{.rows = 128,
+                                                  .cols = sizeof(T) < 8 ? 128 : 64,
+                                                  .depth = 128 / sizeof(T),
+                                                  .thread_rows = 8,
+                                                  .thread_cols = 8,
+                                                  .stages = 1,
+                                                  .teams_per_unit = 2,
+                                                  .speed = sizeof(T) == 2 ? 1000 : 100};
+
+template <class Exec, class Params, class LayoutA, class LayoutB> struct MatrixCoreGemm {
+  using T = typename Params::Factor;
+  using Total = typename Params::Total;
+  static constexpr model::GemmTile shape = matrix_core_tile<T>;
+  static constexpr int rows = shape.rows;
+  static constexpr int cols = shape.cols;
+  static constexpr int depth = shape.depth;
+  static constexpr int threads = shape.threads();
+  static constexpr int teams_per_unit = shape.teams_per_unit;
+
+  using FromA = TileSource<Exec, T, rows, depth, LayoutA>;
+  using FromB = TileSource<Exec, T, depth, cols, LayoutB>;
+  using Tiles = Pipeline<threads, 3, FromA, FromB>;
+  using Sums = RegisterTile<Total, rows, cols, ByBlocks<Exec, threads, T>>;
+  using Outgoing = Tile<Total, 32, cols, 16 / sizeof(Total)>;
+  using Blocks = cobble::Blocks<Tiles>;
+  static_assert(Outgoing::bytes <= Tiles::bytes);
+
+  MatrixCoreGemm(const Exec& exec, const Params& given)
+      : a(exec, given.a, given.batches, T{}), b(exec, given.b, given.batches, T{}), params(given) {}
+
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
+    const Outgoing outgoing{Team(team)};
+    const WorkTile work = params.scheduler(team.index());
+    const Tiles tiles(team, a.tiles(work.batch, {work.top, work.first_k}, {0, depth}),
+                      b.tiles(work.batch, {work.first_k, work.left}, {depth, 0}));
+    Sums sums(team);
+    for_each_phase(
+        team, tiles_in(work.depth, depth),
+        [&](Index /*phase*/, const auto& x, const auto& y) { cobble::multiply_add(team, x, y, sums); }, tiles);
+
+    // A strip at a time, so that the kernel holds the code that finishes sums only once.
+    COBBLE_KEEP_ROLLED
+    for (int top = 0; top < rows; top += Outgoing::rows) {
+      sums.for_each([&](const Total& sum, int i, int j) {
+        if (i >= top && i < top + Outgoing::rows) outgoing(i - top, j) = sum;
+      });
+      team.barrier();
+      params.out.template write_tile<threads>(work, outgoing, work.top + top, work.left, 1, team.rank());
+      team.barrier();
+    }
+  }
+
+  FromA a;
+  FromB b;
+  Params params;
+};
+
+template <class Exec, class Params>
+void gemm_on_matrix_cores(const Call& call, const Exec& exec, const GemmChoice& choice, const Params& params) {
+  const auto with_layout_of = [](const auto& operand, auto use) {
+    if (is_row_major(operand.first)) return use(Kokkos::LayoutRight());
+    use(Kokkos::LayoutLeft());
+  };
+  with_layout_of(params.a, [&](auto of_a) {
+    with_layout_of(params.b, [&](auto of_b) {
+      using Kernel = MatrixCoreGemm<Exec, Params, decltype(of_a), decltype(of_b)>;
+      run_gemm(call, exec, choice, Kernel::shape, {.teams = params.scheduler.count()}, Kernel(exec, params));
+    });
+  });
+}
+
+} // namespace cobble::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cobble/view/convert.hpp>
+#include <cobble/view/field.hpp>
+
+namespace cobble {
+
+/// A view of rank 1 to 3 whose cells, read as T, go on beyond its edges by a mode for each side. `valid` and `fixed`
+/// act as `nearest`. Make it on the host, as a member of the kernel. It does not own the view's memory.
+template <class In, class T = In> class ExtendedView {
+public:
+  using value_type = T;
+  using source_type = In;
+
+  /// The view's axes are the last of plane, row and column.
+  template <View V>
+    requires(detail::rank_of<V> >= 1 && detail::rank_of<V> <= 3)
+  ExtendedView(const V& view, const Boundaries& boundaries, const T& outside = {}) : fill(outside) {
+    constexpr int rank = detail::rank_of<V>;
+    boundaries.check("ExtendedView", rank);
+    if (view.size() == 0) detail::fail("ExtendedView", "an empty view cannot be extended");
+    detail::AxisOrder order;
+    for (int axis = 0; axis < rank; ++axis) {
+      order.axis[3 - rank + axis] = axis;
+      sides[3 - rank + axis] = boundaries[axis];
+    }
+    cells = order(detail::as_input(view));
+  }
+
+  /// The cell at any place.
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(Index plane, Index row, Index col) const {
+    return value(offset(0, plane), offset(1, row), offset(2, col));
+  }
+
+  // The rest is for Cobble's own blocks.
+  ExtendedView(const detail::Field<const In>& field, const Sides (&modes)[3], const T& outside)
+      : cells(field), sides{modes[0], modes[1], modes[2]}, fill(outside) {}
+
+  /// Where in `cells` the index `i` of an axis leads, or `filled`.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index offset(int axis, Index i) const {
+    const Index source = detail::source_index(i, cells.extent[axis], sides[axis]);
+    return source == detail::filled ? detail::filled : source * cells.stride[axis];
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T value(Index z_offset, Index y_offset, Index x_offset) const {
+    return (z_offset | y_offset | x_offset) < 0 ? fill : detail::convert<T>(cells.data[z_offset + y_offset + x_offset]);
+  }
+
+  detail::Field<const In> cells;
+  Sides sides[3];
+  T fill;
+};
+
+} // namespace cobble
