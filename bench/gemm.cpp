@@ -136,9 +136,9 @@ template <class T> void add_squares(const char* type) {
   for (const Index n : on_gpu ? std::vector<Index>{4096, 8192} : std::vector<Index>{2048}) {
     for (int layouts = 0; layouts < 4; ++layouts) {
       const Products shape{n, n, n, layouts / 2 == 1, layouts % 2 == 1};
-      const bool shows_all = std::same_as<T, float> && n == 4096;
+      const bool shows_all = n == 4096 && (std::same_as<T, float> || layouts == 0);
       std::vector<std::string> peers = libraries;
-      if (shows_all && layouts == 0) peers.emplace_back("Kokkos");
+      if (std::same_as<T, float> && n == 4096 && layouts == 0) peers.emplace_back("Kokkos");
       add_row(
           join("matmul of ", type), join(n, "^3, ", layouts_of(shape)), "TFLOP/s", peers,
           [=] { return matmul_work<T>(shape, Measure::flops, Precision::full); },

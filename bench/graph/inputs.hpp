@@ -1,7 +1,7 @@
 #pragma once
 
-#include "graph/programs.hpp"
 #include "support/harness.hpp"
+#include "support/programs.hpp"
 
 #include <cobble/graph.hpp>
 

@@ -4,6 +4,8 @@
 #include "support/data.hpp"
 #include "support/stopwatch.hpp"
 
+#include "../../examples/kernels/diamonds.cpp"
+
 #ifdef COBBLE_BENCH_WITH_IGRAPH
 #include <igraph.h>
 #endif
@@ -38,6 +40,16 @@ Work visit_work(const std::string& name, const std::optional<std::filesystem::pa
                                     1) < 0.2;
                   });
   if (g2miner) work.contenders.push_back(peer("G2Miner", *g2miner, binary_file(name, graph) + " diamond", {count}));
+  return work;
+}
+
+Work own_diamonds_work(const std::string& name) {
+  Work work = visit_work(name, std::nullopt);
+  work.contenders.front().name = "for_each_match";
+  const Graph graph = graph_named(name);
+  const auto found = std::make_shared<std::uint64_t>();
+  work.contenders.push_back({"cobble", [=] { *found = kernels::diamonds(Exec(), graph); },
+                             [=] { return cg::count(Exec(), graph, cg::Pattern::parse("diamond")) == *found; }});
   return work;
 }
 
@@ -153,6 +165,9 @@ void add_other_graph_rows() {
   }
   const auto lister = find_peer("COBBLE_G2MINER_DIR", "sgl_gpu_base");
   add_row("for_each_match", "diamond in k18", "ms", named(lister), [=] { return visit_work("k18", lister); });
+  add_row(
+      "your own count of diamonds", "k18", "ms", {"for_each_match"}, [] { return own_diamonds_work("k18"); },
+      Portable::no);
   for (const char* pattern : {"triangle", "4-clique"})
     add_row(
         "a count in 8 shares", pattern + std::string(" in k22"), "ms", {"mean share", "slowest share"},

@@ -171,6 +171,7 @@ int main(int argc, char** argv) {
   bench::add_segment_rows();
   bench::add_layout_rows();
   bench::add_gemm_rows();
+  bench::add_kernel_rows();
   bench::add_filter_rows();
   bench::add_stencil_rows();
   bench::add_sample_rows();

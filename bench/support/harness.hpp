@@ -66,6 +66,7 @@ void add_axis_rows();
 void add_segment_rows();
 void add_layout_rows();
 void add_gemm_rows();
+void add_kernel_rows();
 void add_filter_rows();
 void add_stencil_rows();
 void add_sample_rows();

@@ -1,8 +1,11 @@
 #include "cuda/model/check.hpp"
 #include "support/data.hpp"
 
+#include "../../../examples/kernels/attention.cpp"
+
 #include <cobble/gemm.hpp>
 #include <cobble/layout.hpp>
+#include <cobble/model.hpp>
 #include <cobble/reduce.hpp>
 #include <cobble/stencil.hpp>
 
@@ -14,22 +17,22 @@ namespace {
 using cobble::Report;
 using cobble::detail::join;
 
-std::int64_t kernels = 0;
+std::int64_t launches = 0;
 
 template <class Run> program::Record profiled(const std::string& work, Run run) {
   Report report;
   run(&report); // Takes its temporary memory.
   Kokkos::fence();
-  kernels = 0;
+  launches = 0;
   Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
-      [](const char* /*name*/, std::uint32_t /*device*/, std::uint64_t* /*id*/) { ++kernels; });
+      [](const char* /*name*/, std::uint32_t /*device*/, std::uint64_t* /*id*/) { ++launches; });
   cudaProfilerStart();
   run(&report);
   Kokkos::fence();
   cudaProfilerStop();
   Kokkos::Tools::Experimental::set_begin_parallel_for_callback(nullptr);
   return {{"work", work},
-          {"kernels", kernels},
+          {"kernels", launches},
           {"team_fast", report.fast_bytes},
           {"team_modelled", report.traffic_bytes},
           {"team_bound", report.bound_bytes},
@@ -104,7 +107,38 @@ template <class Cells, class... Extents> program::Record stencil(Index steps, st
       [&](Report* report) { cobble::stencil(Exec(), in, out, Diffuse{}, {.steps = steps, .report = report}); });
 }
 
+/// What stays in a team is its queries and their sums. Each half of the last cache keeps its own copies.
+template <int Features> program::Record attention(std::size_t heads, Index length) {
+  using Kokkos::Experimental::bhalf_t;
+  using Heads = Kokkos::View<bhalf_t***, Kokkos::LayoutRight>;
+  const Index size = static_cast<Index>(heads) * length * Features;
+  const auto memory = random_buffer<bhalf_t>(4 * size, -1);
+  const auto part = [&](Index i) {
+    return Heads(memory.data() + i * size, heads, static_cast<std::size_t>(length), Features);
+  };
+  cudaProfilerStart();
+  kernels::attention<Features>(Exec(), part(0), part(1), part(2), part(3));
+  Kokkos::fence();
+  cudaProfilerStop();
+
+  program::Record row{{"work", join(heads, " heads of ", Features, " bf16, length ", length)}, {"kernels", Index{1}}};
+  const auto curves = cobble::model::chain_curves(length, length, Features, Features);
+  const auto add = [&](const std::string& level, Index words) {
+    const auto bytes = [&](const auto& curve) {
+      return curve.at(words)->traffic * static_cast<double>(heads * sizeof(bhalf_t));
+    };
+    row.insert(row.end(), {{level + "_words", words},
+                           {level + "_fused", bytes(curves.fused)},
+                           {level + "_unfused", bytes(curves.unfused)}});
+  };
+  add("team", kernels::Attention<Exec, Heads, Features>::queries * (2 * Features + 1) + 1);
+  add("device", cobble::Traits<Exec>::device(Exec()).last_cache / 2 / cobble::detail::bytes_of<bhalf_t>);
+  return row;
+}
+
 } // namespace
+
+std::vector<program::Record> attention_traffic() { return {attention<64>(64, 4096), attention<128>(64, 4096)}; }
 
 std::vector<program::Record> modelled_traffic() {
   using Kokkos::Experimental::bhalf_t;

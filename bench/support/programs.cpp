@@ -1,4 +1,4 @@
-#include "graph/programs.hpp"
+#include "support/programs.hpp"
 
 #include <unistd.h>
 

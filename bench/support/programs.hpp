@@ -1,6 +1,6 @@
 #pragma once
 
-// Graph miners that are programs of their own.
+// Peers that are programs of their own.
 
 #include <filesystem>
 #include <optional>
@@ -9,7 +9,7 @@
 namespace bench {
 
 struct Finished {
-  /// The time that follows "runtime", as G2Miner and GLumin print it.
+  /// The time that follows "runtime", as each of them prints it.
   [[nodiscard]] double reported_seconds() const;
   [[nodiscard]] bool printed(const std::string& number) const;
 
