@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 double Finished::reported_seconds() const {
   const std::size_t equals = output.find('=', output.rfind("runtime"));
-  return equals == std::string::npos ? 0 : std::atof(output.c_str() + equals + 1);
+  return equals == std::string::npos ? 0 : std::strtod(output.c_str() + equals + 1, nullptr);
 }
 
 bool Finished::printed(const std::string& number) const {

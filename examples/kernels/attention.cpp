@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 namespace kernels {
+namespace {
 
 /// The views are (head, position, feature), with at most Features features.
 template <class Exec, class Heads, int Features> struct Attention {
@@ -74,8 +75,8 @@ template <class Exec, class Heads, int Features> struct Attention {
 
 /// `v` has the extents of `k`, and `out` those of `q`.
 template <int Features, class Exec, class Heads>
-static void attention(const Exec& exec, const Heads& q, const Heads& k, const Heads& v, const Heads& out,
-                      cobble::Report* report = nullptr) {
+void attention(const Exec& exec, const Heads& q, const Heads& k, const Heads& v, const Heads& out,
+               cobble::Report* report = nullptr) {
   if (q.extent_int(2) > Features || k.extent(1) == 0 || k.extent(0) != q.extent(0) || k.extent(2) != q.extent(2))
     throw std::invalid_argument("attention: it needs keys with the queries' heads and features, at most Features");
   using Kernel = Attention<Exec, Heads, Features>;
@@ -85,4 +86,5 @@ static void attention(const Exec& exec, const Heads& q, const Heads& k, const He
                  Kernel{{exec, k}, {exec, v}, q, out, cobble::FastDivmod(tiles), k.extent_int(1), scale});
 }
 
+} // namespace
 } // namespace kernels

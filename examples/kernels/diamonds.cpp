@@ -5,6 +5,7 @@
 #include <cobble/team.hpp>
 
 namespace kernels {
+namespace {
 
 template <class Exec> struct Diamonds {
   using Vertex = cobble::graph::Vertex;
@@ -31,7 +32,7 @@ template <class Exec> struct Diamonds {
 };
 
 template <class Exec>
-static std::uint64_t diamonds(const Exec& exec, const cobble::graph::Graph<typename Exec::memory_space>& graph) {
+std::uint64_t diamonds(const Exec& exec, const cobble::graph::Graph<typename Exec::memory_space>& graph) {
   using Kernel = Diamonds<Exec>;
   const cobble::Index teams = cobble::resident_teams<Kernel>(exec);
   const cobble::Index groups = teams * Kernel::threads / cobble::Team<Exec>::lanes;
@@ -43,4 +44,5 @@ static std::uint64_t diamonds(const Exec& exec, const cobble::graph::Graph<typen
   return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), total)();
 }
 
+} // namespace
 } // namespace kernels

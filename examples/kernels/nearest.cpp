@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 namespace kernels {
+namespace {
 
 struct Best {
   float score = -INFINITY;
@@ -63,8 +64,8 @@ template <class Exec, class Points, class Labels> struct Nearest {
 
 /// Sets `labels(i)` to the number of the centre that is nearest to point i.
 template <class Exec, class Points, class Labels>
-static void nearest(const Exec& exec, const Points& points, const Points& centres, const Labels& labels,
-                    cobble::Report* report = nullptr) {
+void nearest(const Exec& exec, const Points& points, const Points& centres, const Labels& labels,
+             cobble::Report* report = nullptr) {
   if (points.extent(1) > 64 || centres.extent(1) != points.extent(1) || centres.extent(0) == 0)
     throw std::invalid_argument("nearest: it needs centres with as many columns as the points, at most 64");
   using Kernel = Nearest<Exec, Points, Labels>;
@@ -81,4 +82,5 @@ static void nearest(const Exec& exec, const Points& points, const Points& centre
                  Kernel{{exec, centres}, points, labels, bias, count});
 }
 
+} // namespace
 } // namespace kernels

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 namespace kernels {
+namespace {
 
 template <class Exec, class A, class B, class C> struct Product {
   using T = typename A::non_const_value_type;
@@ -40,7 +41,7 @@ template <class Exec, class A, class B, class C> struct Product {
 
 /// C = A B, for matrices of any layout.
 template <class Exec, class A, class B, class C>
-static void product(const Exec& exec, const A& a, const B& b, const C& c, cobble::Report* report = nullptr) {
+void product(const Exec& exec, const A& a, const B& b, const C& c, cobble::Report* report = nullptr) {
   if (a.extent(0) != c.extent(0) || a.extent(1) != b.extent(0) || b.extent(1) != c.extent(1))
     throw std::invalid_argument("product: the matrices do not fit each other");
   using Kernel = Product<Exec, A, B, C>;
@@ -49,4 +50,5 @@ static void product(const Exec& exec, const A& a, const B& b, const C& c, cobble
                  Kernel{{exec, a}, {exec, b}, c, grid, cobble::tiles_in(a.extent_int(1), Kernel::depth)});
 }
 
+} // namespace
 } // namespace kernels

@@ -5,6 +5,7 @@
 #include <cobble/team.hpp>
 
 namespace kernels {
+namespace {
 
 /// The derivative at point i of the polynomial that is 1 at point k. As a member of the kernel it is in constant
 /// memory.
@@ -62,10 +63,11 @@ template <class Exec, class Field, class Metric, int N> struct Laplacian {
 };
 
 template <class Exec, class Field, class Metric, int N>
-static void laplacian(const Exec& exec, const Derivative<typename Field::value_type, N>& d, const Metric& metric,
-                      const Field& u, const Field& w, cobble::Report* report = nullptr) {
+void laplacian(const Exec& exec, const Derivative<typename Field::value_type, N>& d, const Metric& metric,
+               const Field& u, const Field& w, cobble::Report* report = nullptr) {
   cobble::launch(exec, "laplacian", {.teams = u.extent_int(0), .report = report},
                  Laplacian<Exec, Field, Metric, N>{d, metric, u, w});
 }
 
+} // namespace
 } // namespace kernels

@@ -3,6 +3,7 @@
 #include <cobble/team.hpp>
 
 namespace kernels {
+namespace {
 
 template <class Matrix> struct Operands {
   Matrix a;
@@ -81,10 +82,11 @@ template <class Exec, class Matrix> struct InRegisters : Operands<Matrix> {
 };
 
 template <template <class, class> class Step, class Exec, class Matrix>
-static void product_by(const Exec& exec, const Matrix& a, const Matrix& b, const Matrix& c) {
+void product_by(const Exec& exec, const Matrix& a, const Matrix& b, const Matrix& c) {
   using Kernel = Step<Exec, Matrix>;
   const cobble::TileGrid grid(c.extent_int(0), c.extent_int(1), Kernel::side, Kernel::side);
   cobble::launch(exec, "a step", {.teams = grid.count()}, Kernel{{a, b, c, grid}});
 }
 
+} // namespace
 } // namespace kernels

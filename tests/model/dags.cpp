@@ -36,10 +36,9 @@ TEST_CASE("the builders make their problems' DAGs", "[model]") {
 }
 
 TEST_CASE("an edge list is read however it was typed or saved", "[model]") {
-  for (const char* text : {"a c\nb c\n", "\357\273\277From,To\r\na,c\r\nb,c,\r\n,\r\n", "a\tc\rb\tc",
-                           "a -> c;\nb->c # sum, last\n", "# sum\n\n  \"a\" ; \"c\"\nb   c\nb c", "a c # one, two\nb c",
-                           "\302\240"
-                           "a,c\nb,c\302\240"}) {
+  for (const char* text :
+       {"a c\nb c\n", "\357\273\277From,To\r\na,c\r\nb,c,\r\n,\r\n", "a\tc\rb\tc", "a -> c;\nb->c # sum, last\n",
+        "# sum\n\n  \"a\" ; \"c\"\nb   c\nb c", "a c # one, two\nb c", "\302\240a,c\nb,c\302\240"}) {
     INFO(text);
     CHECK(text_of(dag_from(text)) == "c(a b)! ");
   }
