@@ -125,9 +125,13 @@ void gemm_on_host(const Call& call, const Exec& exec, const Params& params, cons
   const model::Device device = Traits<Exec>::device(exec);
   model::GemmProblem problem = params.problem();
   problem.word_bytes = sizeof(typename Params::Total);
-  const model::HostGemmPlan plan = model::plan_host_gemm(device, problem, Kernel::Micro::rows, Kernel::Micro::cols);
-  // Each block of k is summed from zero, so a split's running sum has only 32 terms.
-  const Index splits = std::max(plan.parts, splits_for_accuracy(params, Index{32} * plan.tile.depth));
+  model::HostGemmPlan plan = model::plan_host_gemm(device, problem, Kernel::Micro::rows, Kernel::Micro::cols);
+  // Each block of k is summed from zero, so a split's running sum has only 32 terms. A large first cache must not make
+  // the blocks' own sums long.
+  constexpr int longest_block = 256;
+  const Index accurate_splits = splits_for_accuracy(params, Index{32} * longest_block);
+  if (accurate_splits > 1) plan.tile.depth = std::min(plan.tile.depth, longest_block);
+  const Index splits = std::max(plan.parts, accurate_splits);
   with_split_k(exec, params, plan.tile, splits, [&](const Params& cut) {
     const Kernel kernel{cut, plan.tile, plan.block_cols};
     run_gemm(call, exec, {"cobble::gemm::host", "host space", remark}, plan.tile,
