@@ -72,6 +72,6 @@ SPACE_TEST("cliques of every size are counted at once", "[graph]") {
   const auto graph = graph_of<TestType>(edges, {.vertices = 45, .directed = true});
   for (const Path path : paths) CHECK(cg::count_cliques(TestType(), graph, {.path = path}) == expected);
   CHECK(cg::count_cliques(TestType(), graph, 5) == expected[5]);
-  CHECK(cg::count_cliques(TestType(), graph_of<TestType>({})) == std::vector<cg::Count>{1});
+  CHECK(cg::count_cliques(TestType(), graph_of<TestType>({})) == std::vector{cg::Count(1)});
   CHECK_ERROR("a clique cannot have 0 vertices", cg::count_cliques(TestType(), graph, 0));
 }

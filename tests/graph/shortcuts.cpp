@@ -6,11 +6,17 @@ using namespace test;
 
 namespace {
 
+#ifdef COBBLE_TEST_FIBERS
+template <class Exec> using Searcher = Kokkos::Serial; // Fibers would take minutes over these references.
+#else
+template <class Exec> using Searcher = Exec;
+#endif
+
 template <class Exec, class Graph>
 void check_against_search(const Graph& graph, const cg::Pattern& pattern, bool induced = false) {
   const cg::MineOptions plainly;
   const cg::Count expected =
-      cg::detail::count_by_search({"search", plainly}, Exec(), parts_of(graph), pattern, induced);
+      cg::detail::count_by_search({"search", plainly}, Searcher<Exec>(), parts_of(graph), pattern, induced);
   for (const Path path : paths) {
     CAPTURE(pattern, induced, path, graph.vertices());
     REQUIRE(cg::count(Exec(), graph, pattern, {.path = path, .induced = induced}) == expected);
