@@ -71,6 +71,53 @@ template <class T> Work exact_work(Index size, double decades) {
   return work;
 }
 
+/// The update of conjugate gradients, on a cube with one layer of ghost cells.
+struct UpdateResidual {
+  using Cube = Kokkos::View<double***, Kokkos::LayoutRight>;
+
+  KOKKOS_FUNCTION double operator()(Index i, Index j, Index k) const {
+    x(i, j, k) += 0.5 * p(i, j, k);
+    const double residual = r(i, j, k) -= 0.5 * q(i, j, k);
+    return residual * residual;
+  }
+  KOKKOS_FUNCTION void operator()(unsigned n, double& squares) const {
+    squares += (*this)(1 + n / side / side, 1 + n / side % side, 1 + n % side);
+  }
+
+  unsigned side;
+  Cube x, p, r, q;
+};
+
+Work update_work(unsigned side) {
+  const auto cube = [&] { return UpdateResidual::Cube("cube", side + 2, side + 2, side + 2); };
+  const UpdateResidual update{side, cube(), cube(), cube(), cube()};
+  const auto flat = [](const UpdateResidual::Cube& cells) { return Buffer<double>(cells.data(), cells.size()); };
+  const auto noise = random_buffer<double>(static_cast<Index>(update.x.size()));
+  const Kokkos::View<double> squares("squares");
+  const unsigned cells = side * side * side;
+  // From these, each residual becomes half of a number that is uniform up to 1.
+  const auto reset = [=] {
+    for (const auto& field : {update.x, update.p, update.r, update.q}) Kokkos::deep_copy(flat(field), noise);
+    Kokkos::deep_copy(squares, 0);
+  };
+  const auto is_right = [=] { return std::abs(12 * value_of(squares) / cells - 1) < 3e-3; };
+  Work work{48.0 * cells, reset, {}};
+  work.add_cobble(
+      [=](Path path) {
+        cobble::reduce_each_index(Exec(), cobble::interior(update.r, 1), cobble::Sum{}, update, squares,
+                                  {.path = path});
+      },
+      is_right);
+  work.add_copy_ceiling();
+  work.contenders.push_back(
+      {"Kokkos",
+       [=] {
+         Kokkos::parallel_reduce("update", Kokkos::RangePolicy<Kokkos::IndexType<unsigned>>(0, cells), update, squares);
+       },
+       is_right});
+  return work;
+}
+
 } // namespace
 
 void add_reduce_rows() {
@@ -88,6 +135,10 @@ void add_reduce_rows() {
   for (const int exponent : on_gpu ? std::vector{26, 28, 30} : std::vector{26})
     add_row("argmax", power_of_two(exponent) + " floats", "GB/s", with_cuda_peers({}, {"CUB"}),
             [=] { return argmax_work(Index{1} << exponent); });
+
+  for (const unsigned side : on_gpu ? std::vector{512U, 200U} : std::vector{200U})
+    add_row("reduce_each_index", cobble::detail::join("a solver's update of ", side, "^3 doubles"), "GB/s",
+            {"copy", "Kokkos"}, [=] { return update_work(side); });
 
   const int exponent = on_gpu ? 28 : 24;
   for (const double decades : {0, 30}) {

@@ -1,8 +1,11 @@
 #pragma once
 
-// The reduction of terms that are computed from their index, for the other families.
+// Reductions of terms that are computed from their indices.
 
 #include <cobble/reduce/whole.hpp>
+#include <cobble/team/index_box.hpp>
+
+#include <utility>
 
 namespace cobble::detail {
 
@@ -11,13 +14,35 @@ template <class Exec, class Term> struct IndexTraversal {
 
   template <class Collector>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team, Collector& collector) const {
-    const Index stretch = (count + team.count() - 1) / team.count();
+    // Whole rounds of the team, so that its reads stay aligned.
+    const Index stretch = (count + team.count() * threads - 1) / (team.count() * threads) * threads;
     const Index end = smaller((team.index() + 1) * stretch, count);
+    COBBLE_KEEP_ROLLED // Terms that write cannot overlap, so only more resident threads hide their latency.
     for (Index i = team.index() * stretch + team.rank(); i < end; i += threads) collector.add_term(term(i));
   }
 
   Index count;
   Term term;
+};
+
+template <class Exec, class F, int... Axis> struct HostIndexTraversal {
+  static constexpr int threads = 1;
+
+  template <class Collector>
+  KOKKOS_FUNCTION void operator()([[maybe_unused]] const Team<Exec>& team,
+                                  [[maybe_unused]] Collector& collector) const {
+    COBBLE_ON_HOST((visit(team, collector);))
+  }
+
+  template <class Collector> void visit(const Team<Exec>& team, Collector& collector) const {
+    const Index stretch = ceil_div(count, team.count());
+    decoder.template for_each_row<Axis...>(team.index() * stretch, smaller((team.index() + 1) * stretch, count), f,
+                                           [&](Index length, const auto& at) { collector.add_terms(length, at); });
+  }
+
+  Index count;
+  IndexDecoder<sizeof...(Axis)> decoder;
+  const F& f;
 };
 
 /// Its terms may make read-only loads, so the kernel must not start early.
@@ -38,4 +63,66 @@ Value reduce_indices(const Exec& exec, const char* label, Index count, const Op&
   return *result.data();
 }
 
+template <class F, class Axes> struct TermFor;
+template <class F, int... Axis> struct TermFor<F, std::integer_sequence<int, Axis...>> {
+  static_assert(std::is_invocable_v<const F&, decltype(Index{Axis})...>,
+                "cobble::reduce_each_index: the function must take one cobble::Index for each axis of the view");
+  using type = std::remove_cvref_t<std::invoke_result_t<const F&, decltype(Index{Axis})...>>;
+  static_assert(!std::is_void_v<type>, "cobble::reduce_each_index: the function must return its term");
+};
+
+template <int Rank> constexpr auto axes_of(const IndexBox<Rank>& /*box*/) {
+  return std::make_integer_sequence<int, Rank>();
+}
+template <class Box> using AxesOf = decltype(axes_of(box_of(std::declval<Box>())));
+
+template <class Exec, int Rank, class Op, class F, class Out, int... Axis>
+void reduce_box(const Call& call, const Exec& exec, const IndexBox<Rank>& box, const Op& op, const F& f, Out* result,
+                std::integer_sequence<int, Axis...> axes) {
+  using Term = typename TermFor<F, decltype(axes)>::type;
+  using Value = CheckedValue<Op, Term, Out>;
+  constexpr Index tile = 1024;
+  const Index count = box.shape.size();
+  const auto start = [&]<class Traversal>(const Traversal& traversal, const char* name, const char* reason) {
+    using Kernel = StartingLate<ReduceWhole<Exec, Traversal, Recipe<Value, Op>, Out>>;
+    const Index teams =
+        teams_for_tiles<Exec>(ceil_div(count, tile), resident_teams<Kernel>(exec, {.scratch = Kernel::scratch}));
+    const Workspace<Value, Exec> partials(exec, teams);
+    run(call, exec, {name, reason, {ceil_div(count, teams)}}, {.teams = teams, .scratch = Kernel::scratch},
+        Kernel{{traversal, {op}, partials.data(), partials.template zeroed<Index>(), result}});
+  };
+  const IndexDecoder<Rank> decoder(box);
+  if constexpr (CpuSpace<Exec> && Rank > 0) {
+    if (call.path != Path::portable)
+      return start(HostIndexTraversal<Exec, F, Axis...>{count, decoder, f}, "cobble::reduce_each_index::host",
+                   "host space");
+  }
+  start(IndexTraversal<Exec, AtIndices<Term, F, Axis...>>{count, {decoder, f}}, "cobble::reduce_each_index::portable",
+        call.why_portable());
+}
+
 } // namespace cobble::detail
+
+namespace cobble {
+
+/// Reduces `f(i, j, ...)` by `op` over the indices of a view or of its `interior`. `f` runs exactly once for each
+/// index, so it may write. It waits.
+template <ExecutionSpace Exec, Indices Box, Reduction Op, class F>
+auto reduce_each_index(const Exec& exec, const Box& indices, const Op& op, const F& f, const Options& options = {}) {
+  using Term = typename detail::TermFor<F, detail::AxesOf<Box>>::type;
+  return detail::await_value<detail::ResultOf<Op, Term>>(
+      {"reduce_each_index", options}, exec, [&](const auto& call, auto* result) {
+        detail::reduce_box(call, exec, detail::box_of(indices), op, f, result, detail::AxesOf<Box>());
+      });
+}
+
+/// The same to a view of rank 0. It does not wait, and `f` may read the result's earlier value.
+template <ExecutionSpace Exec, Indices Box, Reduction Op, class F, View Out>
+void reduce_each_index(const Exec& exec, const Box& indices, const Op& op, const F& f, const Out& result,
+                       const Options& options = {}) {
+  const detail::Call call("reduce_each_index", options);
+  detail::reduce_box(call, exec, detail::box_of(indices), op, f, detail::checked_result<Exec>(call, result),
+                     detail::AxesOf<Box>());
+}
+
+} // namespace cobble

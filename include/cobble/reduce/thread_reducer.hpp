@@ -82,6 +82,11 @@ public:
     }
   }
 
+  /// For the host. It calls `term_at(i)` once for each i below `count`.
+  template <class TermAt> void add_terms(Index count, const TermAt& term_at) {
+    add_in_blocks(count, [&](Index i) { return convert<Value>(term_at(i)); });
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value total() const { return accumulator_.total(op_); }
 
 private:
