@@ -63,8 +63,8 @@ Value reduce_indices(const Exec& exec, const char* label, Index count, const Op&
   return *result.data();
 }
 
-template <class F, class Axes> struct TermFor;
-template <class F, int... Axis> struct TermFor<F, std::integer_sequence<int, Axis...>> {
+template <class F, class Axes> struct IndexTermFor;
+template <class F, int... Axis> struct IndexTermFor<F, std::integer_sequence<int, Axis...>> {
   static_assert(std::is_invocable_v<const F&, decltype(Index{Axis})...>,
                 "cobble::reduce_each_index: the function must take one cobble::Index for each axis of the view");
   using type = std::remove_cvref_t<std::invoke_result_t<const F&, decltype(Index{Axis})...>>;
@@ -79,7 +79,7 @@ template <class Box> using AxesOf = decltype(axes_of(box_of(std::declval<Box>())
 template <class Exec, int Rank, class Op, class F, class Out, int... Axis>
 void reduce_box(const Call& call, const Exec& exec, const IndexBox<Rank>& box, const Op& op, const F& f, Out* result,
                 std::integer_sequence<int, Axis...> axes) {
-  using Term = typename TermFor<F, decltype(axes)>::type;
+  using Term = typename IndexTermFor<F, decltype(axes)>::type;
   using Value = CheckedValue<Op, Term, Out>;
   constexpr Index tile = 1024;
   const Index count = box.shape.size();
@@ -109,7 +109,7 @@ namespace cobble {
 /// index, so it may write. It waits.
 template <ExecutionSpace Exec, Indices Box, Reduction Op, class F>
 auto reduce_each_index(const Exec& exec, const Box& indices, const Op& op, const F& f, const Options& options = {}) {
-  using Term = typename detail::TermFor<F, detail::AxesOf<Box>>::type;
+  using Term = typename detail::IndexTermFor<F, detail::AxesOf<Box>>::type;
   return detail::await_value<detail::ResultOf<Op, Term>>(
       {"reduce_each_index", options}, exec, [&](const auto& call, auto* result) {
         detail::reduce_box(call, exec, detail::box_of(indices), op, f, result, detail::AxesOf<Box>());

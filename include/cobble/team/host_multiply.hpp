@@ -2,6 +2,7 @@
 
 // A host team's product of tiles: strips of B, and blocks of sums that stay in vector registers.
 
+#include <cobble/backend/compiler.hpp>
 #include <cobble/backend/host/simd.hpp>
 #include <cobble/team/semiring.hpp>
 #include <cobble/view/convert.hpp>
