@@ -13,10 +13,10 @@ template <class Exec> struct Diamonds {
 
   KOKKOS_FUNCTION void operator()(const cobble::Team<Exec>& team) const {
     Vertex* const room = rooms + (team.index() * team.groups() + team.group()) * longest;
-    const cobble::SortedSet<cobble::Index> ends{graph.offsets + 1, graph.vertices};
+    const cobble::SortedSet<cobble::Index> starts{graph.offsets, graph.vertices};
     std::uint64_t found = 0;
     entries.for_each_by_group(team, [&](cobble::Index entry) {
-      const Vertex edge[] = {cobble::below(team, ends, entry + 1).size, graph.columns[entry]};
+      const Vertex edge[] = {cobble::below(team, starts, entry + 1).size - 1, graph.columns[entry]};
       if (edge[0] < edge[1]) return; // Each edge has two entries.
       const cobble::Index tips = cobble::extensions(team, graph, edge, 2, {.joined = 0b11}, room).size;
       found += static_cast<std::uint64_t>(tips * (tips - 1) / 2);

@@ -113,14 +113,14 @@ template <class Spread, int Rows, int Cols> struct TileSpread {
     return best;
   }
 
-  static constexpr int down = best_down();
+  static constexpr int groups_down = best_down();
   static_assert(
-      divides(down),
+      divides(groups_down),
       "cobble::RegisterTile: the tile does not divide among the threads. Give it extents that "
       "are multiples of 64, with at least 16 elements for each thread, or with ByRows half as many rows as threads");
 
-  using RowAxis = TileAxis<typename Atom::Rows, Rows, down, 1>;
-  using ColAxis = TileAxis<typename Atom::Cols, Cols, Spread::groups / down, down>;
+  using RowAxis = TileAxis<typename Atom::Rows, Rows, groups_down, 1>;
+  using ColAxis = TileAxis<typename Atom::Cols, Cols, Spread::groups / groups_down, groups_down>;
 };
 
 } // namespace detail
