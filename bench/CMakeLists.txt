@@ -1,8 +1,8 @@
 find_package(benchmark REQUIRED)
 
 set(dense reduce.cpp axis.cpp segments.cpp layout.cpp)
-set(grids filter.cpp stencil.cpp sample.cpp)
-add_executable(cobble-bench support/harness.cpp support/programs.cpp ${dense} gemm.cpp kernels.cpp ${grids} graph/counts.cpp graph/other.cpp)
+set(grids filter.cpp stencil.cpp time_steps.cpp sample.cpp)
+add_executable(cobble-bench support/harness.cpp support/programs.cpp ${dense} gemm.cpp kernels.cpp ${grids} stencil_sweep.cpp graph/counts.cpp graph/other.cpp)
 set_source_files_properties(graph/counts.cpp graph/other.cpp PROPERTIES UNITY_GROUP graph)
 set_source_files_properties(${dense} PROPERTIES UNITY_GROUP dense)
 set_source_files_properties(${grids} PROPERTIES UNITY_GROUP grids)

@@ -174,6 +174,8 @@ int main(int argc, char** argv) {
   bench::add_kernel_rows();
   bench::add_filter_rows();
   bench::add_stencil_rows();
+  bench::add_time_step_rows();
+  bench::add_stencil_sweep_rows();
   bench::add_sample_rows();
   bench::add_graph_count_rows();
   bench::add_other_graph_rows();

@@ -69,6 +69,8 @@ void add_gemm_rows();
 void add_kernel_rows();
 void add_filter_rows();
 void add_stencil_rows();
+void add_time_step_rows();
+void add_stencil_sweep_rows();
 void add_sample_rows();
 void add_graph_count_rows();
 void add_other_graph_rows();

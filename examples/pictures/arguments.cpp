@@ -50,4 +50,17 @@ HeatArguments parse_heat(int argc, char** argv) {
   return arguments;
 }
 
+SimulationArguments parse_simulation(const char* description, const char* steps_description, int argc, char** argv) {
+  SimulationArguments arguments;
+  CLI::App app(description);
+  app.add_option("OUT", arguments.out, "The .png or .jpg of the middle plane")->required();
+  app.add_option("--size", arguments.size, "The cube's side in cells")
+      ->capture_default_str()
+      ->check(CLI::Range(32, 16384));
+  app.add_option("--steps", arguments.steps, steps_description)->check(CLI::PositiveNumber);
+  app.add_flag("--json", arguments.json, "Print JSON");
+  program::parse(app, argc, argv);
+  return arguments;
+}
+
 } // namespace pictures

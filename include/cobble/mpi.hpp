@@ -4,4 +4,6 @@
 
 #include <cobble/mpi/exact_sum.hpp>
 #include <cobble/mpi/graph.hpp>
+#include <cobble/mpi/reduce.hpp>
+#include <cobble/mpi/stencil.hpp>
 #include <cobble/mpi/together.hpp>

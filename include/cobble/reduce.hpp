@@ -11,4 +11,5 @@
 #include <cobble/reduce/segments.hpp>
 #include <cobble/reduce/sum.hpp>
 #include <cobble/reduce/transform.hpp>
+#include <cobble/reduce/zipped.hpp>
 #include <cobble/team.hpp>

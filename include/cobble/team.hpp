@@ -14,6 +14,7 @@
 #include <cobble/team/per_thread.hpp>
 #include <cobble/team/phases.hpp>
 #include <cobble/team/pipeline.hpp>
+#include <cobble/team/plane_ring.hpp>
 #include <cobble/team/range_reducer.hpp>
 #include <cobble/team/reduce.hpp>
 #include <cobble/team/register_transfer.hpp>

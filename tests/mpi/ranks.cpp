@@ -1,6 +1,7 @@
 // Run by mpiexec with 1, 2 and 3 ranks. Each rank checks its own results.
 
 #include "graph/brute_force.hpp"
+#include "mpi/world.hpp"
 
 #include <cobble/mpi.hpp>
 
@@ -10,22 +11,6 @@ namespace {
 
 using Exec = Kokkos::DefaultExecutionSpace;
 namespace mpi = cobble::mpi;
-
-struct World {
-  World() {
-    MPI_Init(nullptr, nullptr);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &size);
-  }
-  World(const World&) = delete;
-  World& operator=(const World&) = delete;
-  ~World() { MPI_Finalize(); }
-
-  int rank = 0;
-  int size = 1;
-};
-
-const World world;
 
 } // namespace
 

@@ -131,7 +131,7 @@ std::vector<std::string> check_steps(Random& random, const Shape<Rank>& layout, 
 }
 
 template <class Exec, class T, std::size_t Rank, int Radius>
-void check_random_steps(const Extents<Rank>& large, const char* kernel) {
+void check_random_steps(const Extents<Rank>& large, bool fuses) {
   Random random(10 * Rank + Radius);
   for (int trial = 0; trial < 28; ++trial) {
     const auto extents = random_extents<Rank>(random, trial % 2 == 0 ? 6 : 1500);
@@ -142,8 +142,11 @@ void check_random_steps(const Extents<Rank>& large, const char* kernel) {
   for (const Boundary mode : {Boundary::fixed, Boundary::mirror, Boundary::wrap}) {
     Modes<Rank> modes;
     modes.fill(mode);
-    CHECK(check_steps<Exec, T, Radius>(random, Shape<Rank>::right(large), true, modes, Rank == 3 ? 3 : 9).back() ==
-          kernel);
+    const bool is_fused = fuses && (mode != Boundary::mirror || cobble::Window<T, Rank, Radius>::cells <= 9);
+    const auto kernels =
+        check_steps<Exec, T, Radius>(random, Shape<Rank>::right(large), true, modes, Rank == 3 ? 3 : 9);
+    // A GPU may decline to fuse what would spill.
+    CHECK((is_fused == (kernels.back() == "cobble::stencil::sheets") || (is_fused && test::takes_huge_views<Exec>())));
   }
 }
 
@@ -162,11 +165,11 @@ template <class T> struct FromTheLeft {
 } // namespace
 
 SPACE_TEST("fused steps give what single ones do, on every boundary", "[stencil]") {
-  check_random_steps<TestType, std::uint32_t, 1, 3>({5000}, "cobble::stencil::sheets");
-  check_random_steps<TestType, std::uint64_t, 2, 1>({140, 400}, "cobble::stencil::sheets");
-  check_random_steps<TestType, std::uint16_t, 2, 2>({40, 400}, "cobble::stencil::sheets");
-  check_random_steps<TestType, std::uint64_t, 3, 1>({12, 34, 172}, "cobble::stencil::sheets");
-  check_random_steps<TestType, std::uint64_t, 3, 2>({7, 12, 40}, "cobble::stencil::direct");
+  check_random_steps<TestType, std::uint32_t, 1, 3>({5000}, true);
+  check_random_steps<TestType, std::uint64_t, 2, 1>({140, 400}, true);
+  check_random_steps<TestType, std::uint16_t, 2, 2>({40, 400}, true);
+  check_random_steps<TestType, std::uint64_t, 3, 1>({12, 34, 172}, true);
+  check_random_steps<TestType, std::uint64_t, 3, 2>({7, 12, 40}, false);
 }
 
 TEST_CASE("deep sheets give what single steps do", "[stencil][cuda]") {

@@ -11,7 +11,9 @@
 #define COBBLE_PRAGMA(text) _Pragma(#text)
 #define COBBLE_UNROLL_BY(count) COBBLE_PRAGMA(unroll count)
 #define COBBLE_KEEP_ROLLED _Pragma("unroll 1")
+#define COBBLE_IS_DEVICE_CODE true
 #else
+#define COBBLE_IS_DEVICE_CODE false
 #define COBBLE_UNROLL
 #define COBBLE_UNROLL_BY(count)
 #define COBBLE_KEEP_ROLLED
@@ -24,11 +26,28 @@
 #define COBBLE_HOST_UNROLL
 #endif
 
+// For a loop in a functor that runs on both.
+#define COBBLE_UNROLL_EVERYWHERE                                                                                       \
+  COBBLE_UNROLL                                                                                                        \
+  COBBLE_HOST_UNROLL
+
 // Promises a host loop's vectoriser that no turn reads what another writes.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDA_ARCH__)
 #define COBBLE_INDEPENDENT _Pragma("GCC ivdep")
 #else
 #define COBBLE_INDEPENDENT
+#endif
+
+// Marks a host loop around a user's functor, which is fast only inlined, with its own loops unrolled, and vectorised.
+// At -O2 GCC does none of that by itself. Before version 12 the attribute would undo the command line's flags.
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define COBBLE_HOST_HOT_LOOP __attribute__((flatten, noinline))
+#elif defined(__GNUC__) && defined(__OPTIMIZE__) && __GNUC__ >= 12
+#define COBBLE_HOST_HOT_LOOP __attribute__((flatten, noinline, optimize("O3")))
+#elif defined(__GNUC__) && defined(__OPTIMIZE__)
+#define COBBLE_HOST_HOT_LOOP __attribute__((flatten, noinline))
+#else
+#define COBBLE_HOST_HOT_LOOP
 #endif
 
 // Marks a function that defines a KOKKOS_LAMBDA. nvcc keeps the host side of one in variables of each source file, so

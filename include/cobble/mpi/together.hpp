@@ -13,6 +13,7 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 namespace cobble::mpi {
 
@@ -39,14 +40,22 @@ public:
     check(MPI_Comm_size(comm, &size_));
   }
 
+  [[nodiscard]] MPI_Comm comm() const { return comm_; }
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
 
-  /// Throws, on all ranks, the failure of the lowest that has one.
-  void agree(const std::optional<std::string>& failure = {}) const {
-    int failed = failure ? rank_ : size_;
-    check(MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MIN, comm_));
-    if (failed == size_) return;
+  /// Throws, on all ranks, the failure of the lowest that has one, or else if they describe their `call` differently.
+  void agree(const std::optional<std::string>& failure = {}, const char* call = "mpi",
+             const std::string& description = {}) const {
+    std::uint64_t mixed = 0;
+    for (const char c : description) mixed = (mixed ^ static_cast<unsigned char>(c)) * 0x100000001b3U + 1;
+    const auto hash = static_cast<std::int64_t>(mixed >> 1);
+    std::int64_t least[] = {failure ? rank_ : size_, hash, -hash};
+    check(MPI_Allreduce(MPI_IN_PLACE, least, 3, MPI_INT64_T, MPI_MIN, comm_));
+    const int failed = static_cast<int>(least[0]);
+    if (failed == size_ && least[1] == -least[2]) return;
+    if (failed == size_)
+      throw SharedError(join("cobble::", call, ": the ranks' arguments differ; rank ", rank_, " has ", description));
     constexpr int longest = 4096;
     std::string message = failure.value_or("");
     message.resize(longest);
@@ -55,25 +64,23 @@ public:
     throw SharedError(size_ == 1 ? message : join(message, " (on rank ", failed, " of ", size_, ")"));
   }
 
+  void check_same(const char* call, const std::string& description) const { agree({}, call, description); }
+
   /// Sums modulo 2^64, which also serves signed values.
-  void add_up(std::span<std::uint64_t> values) const { combine(values, MPI_SUM); }
-
-  void check_same(const char* call, const std::string& description) const {
-    std::uint64_t hash = 0;
-    for (const char c : description) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3U + 1;
-    std::uint64_t bits[] = {hash, ~hash};
-    combine(bits, MPI_BOR);
-    if ((bits[0] & bits[1]) != 0)
-      throw SharedError(join("cobble::", call, ": the ranks' arguments differ; rank ", rank_, " has ", description));
-  }
-
-private:
-  void combine(std::span<std::uint64_t> values, MPI_Op op) const {
+  void add_up(std::span<std::uint64_t> values) const {
     agree();
     constexpr std::size_t most = std::size_t{1} << 24;
     for (std::size_t first = 0; first < values.size(); first += most)
       check(MPI_Allreduce(MPI_IN_PLACE, &values[first], static_cast<int>(std::min(most, values.size() - first)),
-                          MPI_UINT64_T, op, comm_));
+                          MPI_UINT64_T, MPI_SUM, comm_));
+  }
+
+  /// Each rank's value. They must first agree on the `call` and its `description`.
+  template <class T> std::vector<T> gather(const T& own, const char* call, const std::string& description) const {
+    std::vector<T> all(static_cast<std::size_t>(size_), own);
+    check_same(call, join(description, ", and values of ", sizeof(T), " bytes"));
+    check(MPI_Allgather(&own, sizeof(T), MPI_BYTE, all.data(), sizeof(T), MPI_BYTE, comm_));
+    return all;
   }
 
   /// After MPI's own failure there is no way to tell the others.
@@ -85,6 +92,7 @@ private:
     throw SharedError(join("cobble::mpi: ", text));
   }
 
+private:
   MPI_Comm comm_;
   int rank_ = 0;
   int size_ = 1;

@@ -9,16 +9,22 @@
 
 namespace cobble::detail {
 
-template <class Exec, class Term> struct IndexTraversal {
+/// A thread has the loads of Batch terms in flight together, unless they write.
+template <class Exec, class Term, int Batch = 1> struct IndexTraversal {
   static constexpr int threads = team_threads<Exec, 256>;
 
   template <class Collector>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team, Collector& collector) const {
-    // Whole rounds of the team, so that its reads stay aligned.
-    const Index stretch = (count + team.count() * threads - 1) / (team.count() * threads) * threads;
-    const Index end = smaller((team.index() + 1) * stretch, count);
-    COBBLE_KEEP_ROLLED // Terms that write cannot overlap, so only more resident threads hide their latency.
-    for (Index i = team.index() * stretch + team.rank(); i < end; i += threads) collector.add_term(term(i));
+    COBBLE_KEEP_ROLLED
+    for (Index first = team.index() * threads * Batch + team.rank(); first < count;
+         first += team.count() * threads * Batch) {
+      if (Batch > 1 && first + (Batch - 1) * threads < count) {
+        collector.template add_terms<Batch>([&](int i) { return term(first + i * threads); });
+        continue;
+      }
+      COBBLE_KEEP_ROLLED
+      for (Index i = first; i < smaller(first + Batch * threads, count); i += threads) collector.add_term(term(i));
+    }
   }
 
   Index count;
@@ -78,7 +84,7 @@ template <class Box> using AxesOf = decltype(axes_of(box_of(std::declval<Box>())
 
 template <class Exec, int Rank, class Op, class F, class Out, int... Axis>
 void reduce_box(const Call& call, const Exec& exec, const IndexBox<Rank>& box, const Op& op, const F& f, Out* result,
-                std::integer_sequence<int, Axis...> axes) {
+                std::integer_sequence<int, Axis...> axes, Index bytes_of_term = 0) {
   using Term = typename IndexTermFor<F, decltype(axes)>::type;
   using Value = CheckedValue<Op, Term, Out>;
   constexpr Index tile = 1024;
@@ -88,7 +94,9 @@ void reduce_box(const Call& call, const Exec& exec, const IndexBox<Rank>& box, c
     const Index teams =
         teams_for_tiles<Exec>(ceil_div(count, tile), resident_teams<Kernel>(exec, {.scratch = Kernel::scratch}));
     const Workspace<Value, Exec> partials(exec, teams);
-    run(call, exec, {name, reason, {ceil_div(count, teams)}}, {.teams = teams, .scratch = Kernel::scratch},
+    const double bytes = static_cast<double>(count * bytes_of_term);
+    run(call, exec, {name, reason, {ceil_div(count, teams)}, bytes, bytes},
+        {.teams = teams, .scratch = Kernel::scratch},
         Kernel{{traversal, {op}, partials.data(), partials.template zeroed<Index>(), result}});
   };
   const IndexDecoder<Rank> decoder(box);
@@ -97,8 +105,8 @@ void reduce_box(const Call& call, const Exec& exec, const IndexBox<Rank>& box, c
       return start(HostIndexTraversal<Exec, F, Axis...>{count, decoder, f}, "cobble::reduce_each_index::host",
                    "host space");
   }
-  start(IndexTraversal<Exec, AtIndices<Term, F, Axis...>>{count, {decoder, f}}, "cobble::reduce_each_index::portable",
-        call.why_portable());
+  start(IndexTraversal<Exec, AtIndices<Term, F, Axis...>, (GpuSpace<Exec> ? 4 : 1)>{count, {decoder, f}},
+        "cobble::reduce_each_index::portable", call.why_portable());
 }
 
 } // namespace cobble::detail

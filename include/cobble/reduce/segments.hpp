@@ -26,13 +26,13 @@ template <class Offset> struct PositionIfWrong {
     return wrong ? i : Limits<Index>::top;
   }
 
-  Boundaries<Offset> bounds;
+  SegmentBounds<Offset> bounds;
 };
 
 template <class Exec, View X, View O>
 void check_offsets(const Call& call, const Exec& exec, const X& x, const O& view) {
   using Offset = Element<O>;
-  const Boundaries<Offset> bounds{as_input(view), as_input(x).size()};
+  const SegmentBounds<Offset> bounds{as_input(view), as_input(x).size()};
   Axes axes;
   axes.push({bounds.offsets.extent[0], {bounds.offsets.stride[0], 1}});
   const Index wrong = await_value<Index>(call.unreported(), exec, [&](const Call& check, Index* result) {

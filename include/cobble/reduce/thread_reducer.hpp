@@ -67,6 +67,10 @@ public:
 
   template <class X> KOKKOS_FORCEINLINE_FUNCTION void add_term(const X& x) { accumulator_.add(op_, convert<Value>(x)); }
 
+  template <int Count, class TermAt> KOKKOS_FORCEINLINE_FUNCTION void add_terms(const TermAt& term_at) {
+    accumulator_.add(op_, fold_tree<Value, Count>(op_, [&](int i) { return convert<Value>(term_at(i)); }));
+  }
+
   /// For the host. An op may have a faster way of its own with long runs.
   template <class Source> KOKKOS_FUNCTION void add(const Source& source, const Run& run) {
     if constexpr (requires { Op::fold_host_run(source, run); }) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cobble/view/convert.hpp>
+#include <cobble/stencil/cell_field.hpp>
+#include <cobble/view/tuple.hpp>
 
 #include <concepts>
 #include <optional>
@@ -24,6 +25,11 @@ private:
   template <class Value> static std::optional<T> cell_for(const Value& number) {
     if constexpr (!detail::Number<Value>) {
       return cell_for(static_cast<double>(number));
+    } else if constexpr (detail::components_of<T> > 0) {
+      const auto component = Fill<typename T::value_type>(number).cell();
+      T cell{};
+      for (int i = 0; i < detail::components_of<T> && component; ++i) cell[i] = *component;
+      return component ? std::optional(cell) : std::nullopt;
     } else if constexpr (detail::ConvertsTo<Value, T> && !std::is_aggregate_v<T>) { // That would set one member alone.
       return detail::convert<T>(number);
     } else {
@@ -32,6 +38,23 @@ private:
   }
 
   std::optional<T> cell_ = T{};
+};
+
+/// The same for several inputs: one value for all, or a list with one for each.
+template <class... Cells> struct Fills {
+  Fills() : Fills(0) {}
+  template <class Value> Fills(const Value& all) : cells{{cell_for<Cells>(all)}...} {}
+  Fills(const Fill<Cells>&... each)
+    requires(sizeof...(Cells) > 1)
+      : cells{{each.cell()}...} {}
+
+  detail::Tuple<std::optional<Cells>...> cells; ///< Empty where the value makes no cell.
+
+private:
+  template <class Cell, class Value> static std::optional<Cell> cell_for([[maybe_unused]] const Value& value) {
+    if constexpr (std::convertible_to<Value, Fill<Cell>>) return Fill<Cell>(value).cell();
+    return std::nullopt;
+  }
 };
 
 } // namespace cobble

@@ -6,6 +6,41 @@
 
 namespace cobble {
 
+namespace detail {
+
+/// A GPU's compiler unrolls a functor's loops over so many cells, and then keeps just those that it reads, in
+/// registers.
+inline constexpr int small_window = 125;
+
+/// How the cells around one lie in memory, by the functor's axes. An axis with a period is a circular buffer, in
+/// which the cell's slot is counted on from that of the window's first plane, so that offsets wrap only at the end.
+template <int Rank> struct WindowLayout {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index distance(int axis, int offset) const {
+    const int place = slot[axis] + offset;
+    return (place - (period[axis] & -int{place >= period[axis]})) * stride[axis];
+  }
+
+  int slot[Rank] = {};
+  int period[Rank] = {};
+  Index stride[Rank] = {};
+};
+
+/// Where a window's cells can be read in place. A copy of the window has only its own values, which it may change.
+template <class T, int Rank> struct WindowSource {
+  WindowSource() = default;
+  KOKKOS_FORCEINLINE_FUNCTION WindowSource(const WindowSource& /*other*/) {}
+  KOKKOS_FORCEINLINE_FUNCTION WindowSource& operator=(const WindowSource& /*other*/) { // NOLINT(*-self-assignment)
+    exists = false;
+    return *this;
+  }
+
+  bool exists = false;
+  const T* origin = nullptr;
+  WindowLayout<Rank> layout;
+};
+
+} // namespace detail
+
 /// A cell and its neighbours, as a stencil's functor gets them. Those that the functor does not read cost nothing.
 template <class T, int Rank, int Radius = 1> struct Window {
   static_assert(Rank >= 1 && Rank <= 3 && Radius >= 1,
@@ -16,9 +51,11 @@ template <class T, int Rank, int Radius = 1> struct Window {
   /// The value at these offsets from the cell, each from -Radius to Radius.
   template <std::integral... Offsets> KOKKOS_FORCEINLINE_FUNCTION const T& operator()(Offsets... offsets) const {
     static_assert(sizeof...(Offsets) == Rank, "cobble::Window: give one offset for each axis");
-    // The test costs nothing where the compiler knows the offsets.
+    // These tests cost nothing where the compiler knows the offsets.
     if (((static_cast<unsigned>(offsets) + Radius > 2 * Radius) || ...))
       detail::abort_kernel("cobble::Window: an offset is beyond the radius; use stencil<R> and Window<T, Rank, R>");
+    if ((!COBBLE_IS_DEVICE_CODE || cells > detail::small_window) && source.exists)
+      return in_place(std::make_integer_sequence<int, Rank>(), static_cast<int>(offsets)...);
     int place = 0;
     ((place = place * side + static_cast<int>(offsets) + Radius), ...);
     return values[place];
@@ -27,8 +64,20 @@ template <class T, int Rank, int Radius = 1> struct Window {
   /// The cell's index in the input. It is always that of a cell which the call updates, and so never in a fixed border.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index index(int axis) const { return indices[axis]; }
 
+  /// Which of the call's steps this is, from 0.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index step() const { return step_number; }
+
   T values[cells]; ///< In row-major order.
   Index indices[Rank];
+  Index step_number = 0;
+  detail::WindowSource<T, Rank> source = {};
+
+private:
+  template <int... Axis, class... Offsets>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const T& in_place(std::integer_sequence<int, Axis...> /*axes*/,
+                                                              Offsets... offsets) const {
+    return source.origin[(source.layout.distance(Axis, offsets) + ...)];
+  }
 };
 
 } // namespace cobble

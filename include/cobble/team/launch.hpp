@@ -40,6 +40,14 @@ template <class Kernel, class Exec> model::Occupancy occupancy_of(const Exec& ex
                            .scratch = GpuSpace<Exec> ? shape.scratch + listed_scratch<Kernel> : 0});
 }
 
+/// What a thread of the kernel keeps in memory for want of registers, or 0 if the back end does not tell.
+template <class Kernel, class Exec> Index spilled_bytes([[maybe_unused]] const Exec& exec) {
+  using Runtime = typename Traits<Exec>::Runtime;
+  if constexpr (requires { Runtime::template spilled_bytes<Team<Exec>, Kernel>(exec); })
+    return Runtime::template spilled_bytes<Team<Exec>, Kernel>(exec);
+  return 0;
+}
+
 template <class Kernel, class Exec, class... Listed>
 std::string instructions_of([[maybe_unused]] const Exec& exec, const BlockList<Listed...>* /*list*/) {
   std::string text;

@@ -104,13 +104,14 @@ public:
     const auto is_inside = [&](int axis, Index i) {
       return static_cast<std::uint64_t>(i) < static_cast<std::uint64_t>(out_.extent[axis]);
     };
-    bool whole_rows = detail::starts_packs<width>(out_, left);
+    bool whole_rows = width > 1 && detail::starts_packs<width>(out_, left);
     COBBLE_UNROLL
     for (int n = 0; n < Rows * Cols; ++n) {
       const int i = n / Cols;
       const int j = n % Cols;
       written_[i][j] = is_written(i, j) && is_inside(1, top + i) && is_inside(2, left + j);
       whole_rows = whole_rows && written_[i][j] == written_[i][0];
+      is_whole_ = is_whole_ && written_[i][j];
     }
     wide_ = whole_rows;
   }
@@ -125,6 +126,11 @@ public:
         for (int j = 0; j < width; ++j) pack[j] = patch.at[n / Cols][n % Cols + j];
         if (written_[n / Cols][0]) store_pack(pack, out_.data + (offset_ + n / Cols * out_.stride[1] + n % Cols));
       }
+    } else if (width == 1 && is_whole_) { // With no test for each cell, a store is two more instructions and not ten.
+      T* const first = out_.data + offset_;
+      COBBLE_UNROLL
+      for (int n = 0; n < Rows * Cols; ++n)
+        first[n / Cols * out_.stride[1] + n % Cols * out_.stride[2]] = patch.at[n / Cols][n % Cols];
     } else {
       COBBLE_UNROLL
       for (int n = 0; n < Rows * Cols; ++n)
@@ -138,6 +144,7 @@ private:
   detail::Field<T> out_;
   Index offset_;
   bool written_[Rows][Cols];
+  bool is_whole_ = true;
   bool wide_;
 };
 

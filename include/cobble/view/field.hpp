@@ -54,6 +54,13 @@ struct AxisOrder {
   }
 };
 
+/// The part of a field that has `count` cells from `first` along one axis.
+template <class AnyField> AnyField slab(AnyField field, int axis, Index first, Index count) {
+  if (count > 0) field.data += first * field.stride[axis];
+  field.extent[axis] = count;
+  return field;
+}
+
 inline constexpr Index filled = -1;
 
 KOKKOS_FORCEINLINE_FUNCTION Index modulo(Index value, Index period) {

@@ -79,7 +79,45 @@ struct OtherCalls {
   cobble::Texture<Exec, float, 2> texture{Exec(), x};
 };
 
+/// Conjugate gradients for -x" = 2 between two zeros, with every scalar on the device.
+struct Solver {
+  static constexpr int cells = 99;
+
+  void iterate(const Exec& exec) const {
+    const Solver s = *this;
+    const auto image = KOKKOS_LAMBDA(const cobble::Window<double, 1>& u) { return 2 * u(0) - u(-1) - u(1); };
+    const auto term = KOKKOS_LAMBDA(double result, const cobble::Window<double, 1>& u) { return result * u(0); };
+    cobble::dot(exec, r, r, rr);
+    cobble::stencil(exec, cobble::inputs(p), cobble::outputs(q), image, cobble::reducing(cobble::Sum{}, term, pq),
+                    {.boundary = cobble::Boundary::constant});
+    cobble::reduce_each_index(
+        exec, x, cobble::Sum{},
+        KOKKOS_LAMBDA(Index i) {
+          s.x(i) += s.rr() / s.pq() * s.p(i);
+          s.r(i) -= s.rr() / s.pq() * s.q(i);
+          return s.r(i) * s.r(i);
+        },
+        next_rr);
+    cobble::for_each_index(exec, p, KOKKOS_LAMBDA(Index i) { s.p(i) = s.r(i) + s.next_rr() / s.rr() * s.p(i); });
+  }
+
+  Kokkos::View<double*> x{"x", cells}, r{"r", cells}, p{"p", cells}, q{"q", cells};
+  Kokkos::View<double> rr{"rr"}, pq{"pq"}, next_rr{"next rr"};
+};
+
 } // namespace
+
+TEST_CASE("a solver's whole iteration replays from one graph", "[whole]") {
+  const Exec exec = two_instances<Exec>()[0];
+  const Solver solver;
+  Kokkos::deep_copy(solver.r, 2);
+  Kokkos::deep_copy(solver.p, 2);
+  const Captured iteration(exec, [&] { solver.iterate(exec); });
+  for (int i = 0; i < (Solver::cells + 1) / 2; ++i) iteration.replay(exec); // The solution is symmetric.
+  exec.fence();
+  const auto x = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), solver.x);
+  for (int i = 0; i < Solver::cells; ++i) CHECK(std::abs(x(i) - (i + 1) * (Solver::cells - i)) < 1e-6);
+}
 
 TEST_CASE("captured calls replay rightly, whatever runs in between", "[whole]") {
   const auto instances = two_instances<Exec>();

@@ -142,6 +142,10 @@ struct CudaRuntime {
     return attributes<Team, Kernel>(exec).numRegs;
   }
 
+  template <class Team, class Kernel> static Index spilled_bytes(const Kokkos::Cuda& exec) {
+    return static_cast<Index>(attributes<Team, Kernel>(exec).localSizeBytes);
+  }
+
   /// Returns the driver's objection, or nothing.
   template <class Team, class Kernel>
   static std::string launch(const Kokkos::Cuda& exec, Grid grid, const Kernel& kernel) {

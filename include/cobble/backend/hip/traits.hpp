@@ -109,14 +109,22 @@ struct HipRuntime {
     check("copy", hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, exec.hip_stream()));
   }
 
-  template <class Team, class Kernel> static int registers(const Kokkos::HIP& exec) {
-    static const int count = [&] {
-      hipFuncAttributes attributes{};
+  template <class Team, class Kernel> static const hipFuncAttributes& attributes(const Kokkos::HIP& exec) {
+    static const hipFuncAttributes known = [&] {
+      hipFuncAttributes found{};
       check("launch", hipSetDevice(exec.hip_device()));
-      check("launch", hipFuncGetAttributes(&attributes, entry<Team, Kernel>()));
-      return attributes.numRegs;
+      check("launch", hipFuncGetAttributes(&found, entry<Team, Kernel>()));
+      return found;
     }();
-    return count;
+    return known;
+  }
+
+  template <class Team, class Kernel> static int registers(const Kokkos::HIP& exec) {
+    return attributes<Team, Kernel>(exec).numRegs;
+  }
+
+  template <class Team, class Kernel> static Index spilled_bytes(const Kokkos::HIP& exec) {
+    return static_cast<Index>(attributes<Team, Kernel>(exec).localSizeBytes);
   }
 
   /// Returns the driver's objection, or nothing.

@@ -1,7 +1,7 @@
 #pragma once
 
-// How many time steps of a stencil one trip to memory should serve. Each further step divides the traffic, but adds a
-// radius to the halo that neighbouring tiles both compute, and more planes to keep.
+// A stencil's tiles, and how many time steps one trip to memory should serve. Each further step divides the traffic,
+// but adds a radius to the halo that neighbouring tiles both compute, and more planes to keep.
 
 #include <cobble/model/device/device.hpp>
 
@@ -18,26 +18,99 @@ constexpr int fused_steps(int rows, int cols, int radius, int step_registers, in
   return std::min(by_halo, registers / std::max(step_registers, 1));
 }
 
-struct HostStencilTile {
-  Index rows = 1;
-  Index cols = 1;
-  int steps = 1;
+/// A team that makes one step from planes in scratch. Its threads are `across` wide, and each has a patch of
+/// planes x rows x cols cells.
+struct RingShape {
+  [[nodiscard]] constexpr int tile_rows() const { return threads / across * rows; }
+  [[nodiscard]] constexpr int tile_cols() const { return across * cols; }
+  [[nodiscard]] constexpr int slots(int rank, int radius) const {
+    return rank == 3 ? 2 * radius + (ahead + 1) * planes : 1;
+  }
+
+  /// At most, for cells of `bytes` in all whose rows are padded by up to `pack` cells.
+  [[nodiscard]] constexpr Index scratch(int rank, int radius, Index bytes, int pack) const {
+    return bytes * slots(rank, radius) * (tile_rows() + (rank > 1 ? 2 * radius : 0)) *
+           (tile_cols() + 2 * round_up(radius, pack));
+  }
+
+  int threads = 1;
+  int across = 1;
+  int planes = 1;
+  int rows = 1;
+  int cols = 1;
+  int ahead = 1; ///< The patches' worth of planes that are on their way.
+  int teams_per_unit = 1;
 };
 
-/// A CPU thread's tile, without its halo, for at most `steps` steps. Every step's planes stay in its scratch,
-/// unless that would make the rows short or the halo thick, which costs more than the last cache does.
-inline HostStencilTile choose_host_stencil_tile(const model::Device& device, int rank, int radius, int word_bytes,
-                                                Index cols, Index steps) {
-  const int deepest = std::max((rank == 3 ? 8 : 16) / radius, 1);
-  HostStencilTile tile;
-  tile.steps = static_cast<int>(ceil_div(steps, ceil_div(steps, deepest)));
-  const Index halo = Index{2} * radius * tile.steps;
-  const Index planes = Index{tile.steps} * (rank > 1 ? 2 * radius + 1 : 1);
-  const Index plane_cells = device.scratch_per_unit * 3 / 4 / word_bytes / planes;
-  const Index most_cols = std::max(rank == 3 ? 320 : std::min<Index>(plane_cells, 4096) - halo, 4 * halo);
-  tile.cols = ceil_div(cols, ceil_div(cols, most_cols));
-  if (rank == 3) tile.rows = std::max(plane_cells / (tile.cols + halo) - halo, 4 * halo);
+/// The planes along z, a multiple of `step`, that each of `tiles` makes before another team takes over. Short segments
+/// fill the last wave of the `resident` teams, but each starts with a halo and an empty pipeline.
+inline Index segment_length(Index planes, Index tiles, Index resident, int radius, int step) {
+  constexpr Index longest = 1 << 20;
+  Index best = 0;
+  Index least_time = 0;
+  const Index first_wave = ceil_div(tiles * ceil_div(planes, longest), resident);
+  for (Index waves = first_wave; waves < first_wave + 16; ++waves) {
+    const Index length = round_up(ceil_div(planes, waves * resident / tiles), step);
+    const Index time = waves * (length + radius + 2 * step);
+    if (best == 0 || time < least_time) best = length, least_time = time;
+  }
+  return best;
+}
+
+/// A CPU's stencil: the extents and radii along z, y and x, and the bytes of a cell in all inputs.
+struct HostStencilProblem {
+  Index extent[3];
+  int radius[3];
+  Index cell_bytes;
+  int threads;
+
+  static constexpr Index tiny = 4096; ///< So few cells take less time than waking the other threads.
+  [[nodiscard]] bool is_tiny() const { return extent[0] * extent[1] * extent[2] <= tiny; }
+};
+
+struct HostStencilTile {
+  [[nodiscard]] Index count(const HostStencilProblem& problem, int axis) const {
+    return ceil_div(problem.extent[axis], extent[axis]);
+  }
+  [[nodiscard]] Index count(const HostStencilProblem& problem) const {
+    return count(problem, 0) * count(problem, 1) * count(problem, 2);
+  }
+
+  Index extent[3];
+};
+
+/// A CPU thread's tile, without its halo, for a pass of `steps`. Every step's planes stay in its scratch, unless that
+/// would make the rows short or the halo thick, which costs more than the last cache does.
+inline HostStencilTile choose_host_stencil_tile(const model::Device& device, const HostStencilProblem& problem,
+                                                Index steps) {
+  const Index* const extent = problem.extent;
+  if (problem.is_tiny()) return {{extent[0], extent[1], extent[2]}};
+  const auto halo = [&](int axis) { return 2 * problem.radius[axis] * steps; };
+  const auto evened = [&](int axis, Index most) {
+    return ceil_div(extent[axis], ceil_div(extent[axis], std::max({most, 4 * halo(axis), Index{1}})));
+  };
+  const Index planes = problem.radius[0] > 0 ? steps * (2 * problem.radius[0] + 1) : 3;
+  const Index plane_cells = device.scratch_per_unit * 3 / 4 / problem.cell_bytes / planes;
+  const bool is_stacked = problem.radius[0] > 0 && problem.radius[1] > 0;
+  const Index longest_row =
+      is_stacked ? 320 : std::min<Index>(plane_cells / std::min(extent[1], extent[2]), 4096) - halo(2);
+  HostStencilTile tile{{extent[0], 1, evened(2, extent[1] > extent[2] && !is_stacked ? extent[2] : longest_row)}};
+  tile.extent[1] = evened(1, std::max(plane_cells / (tile.extent[2] + halo(2)) - halo(1), is_stacked ? 1 : Index{32}));
+  // Cut z only as far as the threads need, since each segment starts with a halo of planes.
+  const Index segments = ceil_div(problem.threads > 1 ? 4 * problem.threads : 1, tile.count(problem));
+  const Index rounds =
+      std::max<Index>(std::min(segments, extent[0] / std::max<Index>(4 * halo(0), 1)) / problem.threads, 1);
+  tile.extent[0] = ceil_div(extent[0], segments < problem.threads ? segments : rounds * problem.threads);
   return tile;
+}
+
+/// The steps of a CPU's pass: as many as leave the halo along z an eighth of a thread's segment on either side.
+inline int host_fused_steps(const model::Device& device, const HostStencilProblem& problem, Index steps) {
+  if (problem.is_tiny() && problem.radius[0] == 0) return static_cast<int>(std::min<Index>(steps, 1 << 20));
+  Index depth = std::max((problem.radius[0] > 0 && problem.radius[1] > 0 ? 8 : 16) / problem.radius[2], 1);
+  while (depth > 1 && choose_host_stencil_tile(device, problem, depth).extent[0] < 8 * problem.radius[0] * depth)
+    depth /= 2;
+  return static_cast<int>(ceil_div(steps, ceil_div(steps, depth)));
 }
 
 } // namespace cobble::detail

@@ -15,7 +15,7 @@ struct Cut {
 };
 
 /// Offsets, clamped to the elements that exist.
-template <class Offset> struct Boundaries {
+template <class Offset> struct SegmentBounds {
   [[nodiscard]] KOKKOS_FUNCTION Index segments() const { return offsets.extent[0] - 1; }
 
   KOKKOS_FORCEINLINE_FUNCTION Index operator[](Index i) const {
@@ -52,7 +52,7 @@ template <class Exec, class Offset> struct FindCuts {
     if (tile <= tiles) cuts[tile] = bounds.cut_after(tile * steps_in_tile);
   }
 
-  Boundaries<Offset> bounds;
+  SegmentBounds<Offset> bounds;
   Index tiles;
   Index steps_in_tile;
   Cut* cuts;
@@ -92,7 +92,7 @@ template <class T, class V, class Op, class Offset, class Out> struct SegmentPar
   KOKKOS_FUNCTION void note_disorder() const { Kokkos::atomic_fetch_or(disordered, 1); }
 
   Vector<const T> x;
-  Boundaries<Offset> bounds;
+  SegmentBounds<Offset> bounds;
   Op op;
   Vector<Out> out;
   Index tiles = 0;

@@ -10,7 +10,7 @@ namespace cobble::detail {
 /// For radius 1. Each step has a ring of three planes in scratch. Every neighbour is read from there, and the
 /// compiler drops the reads of those that the functor ignores.
 template <class Exec, class Params, StreamingShape Shape> class PlanesInScratch {
-  using T = typename Params::T;
+  using T = typename Params::Cells;
   using Cells = Patch<T, Shape.rows, Shape.cols>;
   using Surroundings = Patch<T, Shape.rows + 2, Shape.cols + 2>;
   static constexpr int lanes = Team<Exec>::lanes;
@@ -79,23 +79,23 @@ inline constexpr StreamingShape deep_shape{
     .rows = 2, .cols = 16 / sizeof(T), .threads = 512, .depth = 4, .ahead = 2, .teams_per_unit = 1, .waves = 6};
 
 template <class Params>
-concept SuitsDeepStreaming = Params::rank == 3 && Params::radius == 1 && std::is_arithmetic_v<typename Params::T> &&
-                             (sizeof(typename Params::T) == 4 || sizeof(typename Params::T) == 8);
+concept SuitsDeepStreaming =
+    Params::rank == 3 && Params::radius == 1 && Params::inputs == 1 &&
+    std::is_arithmetic_v<typename Params::template Cell<0>> && (Params::in_bytes == 4 || Params::in_bytes == 8);
 
-/// The steps in a pass, or 0 if the tiles do not fit the device or are too few to fill it.
+/// The steps in a pass, or 0 if the tiles do not fit the device and its registers, or are too few to fill it.
 template <SuitsDeepStreaming Params> int tuned_steps(const Kokkos::Cuda& exec, const Params& params) {
-  constexpr StreamingShape shape = deep_shape<typename Params::T>;
-  using Planes = PlanesInScratch<Kokkos::Cuda, Params, shape>;
-  using Kernel = StreamingStencil<Kokkos::Cuda, Params, shape, false, Planes>;
+  using Kernel = StreamingStencil<Kokkos::Cuda, Params, deep_shape<typename Params::Cells>, false, PlanesInScratch>;
   const model::Device& device = Traits<Kokkos::Cuda>::device(exec);
-  const Index tiles = ceil_div(params.out.extent[0], Kernel::least_length) *
-                      (params.out.extent[1] / Kernel::useful_rows) * (params.out.extent[2] / Kernel::useful_cols);
-  return Planes::scratch <= device.scratch_per_team && tiles >= device.units ? shape.depth : 0;
+  const Index tiles = ceil_div(params.extent(0), Kernel::least_length) * (params.extent(1) / Kernel::useful_rows) *
+                      (params.extent(2) / Kernel::useful_cols);
+  const bool fits = Kernel::Kept::scratch <= device.scratch_per_team && keeps_to_registers<Kernel>(exec);
+  return fits && tiles >= device.units ? Kernel::depth : 0;
 }
 
 template <SuitsDeepStreaming Params>
 Declined step_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& params) {
-  step_by_streaming<deep_shape<typename Params::T>, false, PlanesInScratch>(call, exec, params);
+  step_by_streaming<deep_shape<typename Params::Cells>, false, PlanesInScratch>(call, exec, params);
   return nullptr;
 }
 

@@ -2,7 +2,7 @@
 
 // What a filter's extents and the boundary make of a call, and the passes that carry it out.
 
-#include <cobble/stencil/filter/border.hpp>
+#include <cobble/stencil/copy.hpp>
 #include <cobble/stencil/filter/host.hpp>
 #include <cobble/stencil/filter/tiled.hpp>
 #include <cobble/stencil/filter/weights.hpp>

@@ -17,7 +17,8 @@ template <int Radius> struct StencilAxis {
 
   StencilAxis() = default;
 
-  StencilAxis(Index cells, Sides modes) : extent(cells), sides(modes), wraps(sides.low == Boundary::wrap) {
+  StencilAxis(Index cells, Sides modes)
+      : extent(cells), whole_extent(cells), sides(modes), wraps(sides.low == Boundary::wrap) {
     // Cells that `valid` drops may hold anything, so it steps as `fixed` does.
     const auto keeps = [](Boundary mode) { return mode == Boundary::fixed || mode == Boundary::valid; };
     if (keeps(sides.low)) first_free = Radius;
@@ -44,11 +45,19 @@ template <int Radius> struct StencilAxis {
     return clamped(cell(i), first_free, end_free - 1);
   }
 
+  /// A cell's index in the whole domain, of which this axis may span only a part.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index in_whole(Index i) const {
+    const Index moved = origin + i;
+    return moved < 0 ? moved + whole_extent : moved >= whole_extent ? moved - whole_extent : moved;
+  }
+
   [[nodiscard]] bool has_free_cells() const { return larger<Index>(first_free, 0) < smaller(end_free, extent); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_free(Index i) const { return i >= first_free && i < end_free; }
 
   static constexpr Index far = Index{1} << 61;
   Index extent = 1;
+  Index origin = 0; ///< Of cell 0 in the whole domain.
+  Index whole_extent = 1;
   Sides sides;
   Index first_free = -far; ///< Cells outside these two keep their values.
   Index end_free = far;

@@ -2,43 +2,12 @@
 
 // Chooses a stencil's kernel, and how many steps it makes in each pass over memory.
 
-#include <cobble/stencil/step/direct.hpp>
 #include <cobble/stencil/step/host.hpp>
-#include <cobble/stencil/step/streaming.hpp>
+#include <cobble/stencil/step/single_step.hpp>
 #include <cobble/stencil/step/temporal_blocking.hpp>
 #include <cobble/stencil/tuned.hpp>
 
 namespace cobble::detail {
-
-/// The tile for one step, or for as many as the model allows. Its depth is 0 if none fits. The patches and loads in
-/// flight were measured on Hopper.
-template <class Exec, class Params> constexpr StreamingShape streaming_shape(bool fused) {
-  using T = typename Params::T;
-  constexpr int radius = Params::radius;
-  constexpr bool stacked = Params::rank == 3;
-  constexpr int lanes = Team<Exec>::lanes;
-  // A lone host thread is a whole tile.
-  if (lanes == 1)
-    return {stacked ? 4 * radius + 3 : 1, 4 * radius + 8, 1, stacked && radius > 1 ? 0 : fused ? 2 : 1, 2, 1};
-
-  constexpr int pack = smaller(pack_width<Exec, T>, 4);
-  constexpr bool is_light = radius == 1 && sizeof(T) <= 8;
-  StreamingShape shape{.rows = stacked ? 4 : 1,
-                       .cols = fused && !stacked && sizeof(T) <= 8 ? 4 : pack,
-                       .threads = 4 * lanes,
-                       .ahead = (stacked ? 1 : 2) + (fused ? 1 : 0),
-                       .teams_per_unit = fused || !is_light ? 2
-                                         : stacked          ? 3
-                                                            : 8};
-  constexpr int registers_for_planes = short_of_registers<Exec> && !stacked ? 100 : 140;
-  // As for a star, whose arms along x and y are kept from the newest plane to the middle one.
-  const int kept_cells = 2 * Params::radius_z * shape.rows * shape.cols +
-                         2 * Params::radius_z * (radius * shape.rows + Params::radius_y * shape.cols);
-  shape.depth = fused_steps(stacked ? shape.threads / lanes * shape.rows : 0, lanes * shape.cols, radius,
-                            kept_cells * static_cast<int>((sizeof(T) + 3) / 4), registers_for_planes);
-  shape.depth = smaller(shape.depth, fused ? 8 : 1);
-  return shape;
-}
 
 /// The steps that a tuned kernel makes in one pass over memory.
 template <class Exec, class Params> int tuned_steps(const Exec& /*exec*/, const Params& /*params*/) { return 0; }
@@ -48,41 +17,88 @@ Declined step_tuned(const Call& /*call*/, const Exec& /*exec*/, const Params& /*
   return no_tuned_kernel;
 }
 
-template <bool AppliesBoundary, class Exec, class Params>
-void step_in_teams(const Call& call, const Exec& exec, const Params& params, Index steps) {
-  // Applying the boundary to large windows in every fused step costs more than fusing saves, and takes minutes to
-  // compile.
-  constexpr bool fuses = !AppliesBoundary || Params::Neighbours::cells <= 9;
-  constexpr int depth = std::max(streaming_shape<Exec, Params>(fuses).depth, 1);
-  const int deepest = std::max(AppliesBoundary || call.path == Path::portable ? 0 : tuned_steps(exec, params), depth);
-  in_time_blocks(call, exec, params, steps, deepest, [&](const Call& pass, const Params& part) {
-    if constexpr (!AppliesBoundary) {
-      if (part.steps > depth && pass.try_tuned([&] { return step_tuned(pass, exec, part); }) == nullptr) return;
-    }
-    if constexpr (depth > 1) {
-      if (part.steps > 1)
-        return step_by_streaming<streaming_shape<Exec, Params>(true), AppliesBoundary>(pass, exec, part);
-    }
-    if constexpr (streaming_shape<Exec, Params>(false).depth == 0) {
-      step_directly(pass, exec, part);
-    } else {
-      step_by_streaming<streaming_shape<Exec, Params>(false), AppliesBoundary>(pass, exec, part);
-    }
-  });
+/// Applying the boundary to large windows in every fused step costs more than fusing saves, and takes minutes to
+/// compile.
+template <class Exec, class Params, bool AppliesBoundary>
+inline constexpr bool streams = streaming_shape<Exec, Params>(true).depth > 1 &&
+                                (!AppliesBoundary || Params::window_cells <= 9);
+
+template <bool AppliesBoundary, class Exec, class Params> int streamed_steps([[maybe_unused]] const Exec& exec) {
+  if constexpr (streams<Exec, Params, AppliesBoundary>) {
+    using Kernel = StreamingStencil<Exec, Params, streaming_shape<Exec, Params>(true), AppliesBoundary>;
+    // Deep fusion saves more than a few spills cost.
+    if (keeps_to_registers<Kernel>(exec, Kernel::depth > 2 ? 512 : 64)) return Kernel::depth;
+  }
+  return 1;
 }
 
+/// The most of `steps` that one pass should make.
 template <class Exec, class Params>
-void run_stencil(const Call& call, const Exec& exec, const Params& params, Index steps) {
+int steps_in_pass(const Call& call, const Exec& exec, const Params& params, Index steps) {
+  if (steps <= 1) return 1;
   if constexpr (CpuSpace<Exec>) {
-    if (call.path == Path::automatic) {
-      const auto tile = choose_host_stencil_tile(Traits<Exec>::device(exec), Params::rank, Params::radius,
-                                                 sizeof(typename Params::T), params.in.extent[2], steps);
-      return in_time_blocks(call, exec, params, steps, tile.steps,
-                            [&](const Call& pass, const Params& part) { step_on_host(pass, exec, part, tile); });
-    }
+    if (call.path == Path::automatic) return steps_on_host(exec, params, steps);
   }
-  if (params.applies_boundary()) return step_in_teams<true>(call, exec, params, steps);
-  step_in_teams<false>(call, exec, params, steps);
+  if (params.applies_boundary()) return streamed_steps<true, Exec, Params>(exec);
+  return std::max(streamed_steps<false, Exec, Params>(exec),
+                  call.path == Path::portable ? 0 : tuned_steps(exec, params));
+}
+
+template <bool AppliesBoundary, class Exec, class Params>
+void fuse_steps([[maybe_unused]] const Call& call, [[maybe_unused]] const Exec& exec,
+                [[maybe_unused]] const Params& params) {
+  if constexpr (streams<Exec, Params, AppliesBoundary>) {
+    if constexpr (!AppliesBoundary) {
+      if (params.steps > streamed_steps<false, Exec, Params>(exec) &&
+          call.try_tuned([&] { return step_tuned(call, exec, params); }) == nullptr)
+        return;
+    }
+    step_by_streaming<streaming_shape<Exec, Params>(true), AppliesBoundary>(call, exec, params);
+  }
+}
+
+/// Copies the inputs' cells, for a pass that updates none.
+template <class Exec, class Params, class Reducer>
+void keep_cells(const Exec& exec, const Params& params, const Reducer& reducer) {
+  copy_fields(exec, border_label, boxes_of(params.in, params.dropped, item<0>(params.out).extent), params.out);
+  reduce_nothing(exec, reducer);
+}
+
+template <class Params> bool updates_cells(const Params& params) {
+  return params.size() > 0 && std::ranges::all_of(params.axes, &StencilAxis<Params::radius>::has_free_cells);
+}
+
+/// For at most `steps_in_pass` steps, or with a reducer for one.
+template <class Exec, class Params, class Reducer>
+void run_pass(const Call& call, const Exec& exec, const Params& params, const Reducer& reducer) {
+  if (!updates_cells(params)) return keep_cells(exec, params, reducer);
+  if constexpr (CpuSpace<Exec>) {
+    if (call.path == Path::automatic) return step_on_host(call, exec, params, reducer);
+  }
+  if (params.steps == 1) return step_once(call, exec, params, reducer);
+  if (params.applies_boundary()) return fuse_steps<true>(call, exec, params);
+  fuse_steps<false>(call, exec, params);
+}
+
+/// Only the last pass reduces.
+template <class Exec, class Params, class Reducer>
+void run_pass(const Call& call, const Exec& exec, const Params& params, const Reducer& reducer, bool is_last) {
+  if (is_last) return run_pass(call, exec, params, reducer);
+  if constexpr (Params::repeats) run_pass(call, exec, params, NoReducer{});
+}
+
+template <class Exec, class Params, class Reducer>
+void run_stencil(const Call& call, const Exec& exec, const Params& whole, Index steps, const Reducer& reducer) {
+  if (steps == 0 || !updates_cells(whole)) {
+    keep_cells(exec, whole, reducer);
+    return call.publish_no_kernel(whole.size() == 0 ? "the output is empty"
+                                  : steps > 0       ? "the fixed border covers the output"
+                                                    : "no steps, so the input was copied");
+  }
+  TimeBlocks(exec, whole, steps, steps_in_pass(call, exec, whole, steps), reduces<Reducer>)
+      .run(call, [&](const Call& pass, const Params& params, bool is_last) {
+        run_pass(pass, exec, params, reducer, is_last);
+      });
 }
 
 } // namespace cobble::detail

@@ -61,7 +61,7 @@ KOKKOS_FORCEINLINE_FUNCTION auto surrounded(const Team& team, const Patch<T, Row
 }
 
 template <class Exec, class Params, StreamingShape Shape> class PlanesInRegisters {
-  using T = typename Params::T;
+  using T = typename Params::Cells;
   static constexpr int rx = Params::radius;
   static constexpr int ry = Params::radius_y;
   static constexpr int count = 2 * Params::radius_z + 1;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cobble/backend/compiler.hpp>
-#include <cobble/base/index.hpp>
+#include <cobble/stencil/cell_field.hpp>
 
 namespace cobble::detail {
 
@@ -27,9 +26,26 @@ template <int Rows, int Cols> struct ResolvedSite {
       if (params.axes[1].is_free(top + n / Cols) && params.axes[2].is_free(left + n % Cols)) free_cells |= 1U << n;
   }
 
+  /// Without a short circuit, from which nvcc makes branches.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_free(int i, int j, bool plane_is_free) const {
+    return (free_cells >> (i * Cols + j) & 1U & static_cast<unsigned>(plane_is_free)) != 0;
+  }
+
   Index y[Rows]; ///< As the functor sees them.
   Index x[Cols];
   unsigned free_cells = 0; ///< A bit for each that is not in a fixed border.
 };
+
+/// Of copies, since a choice between references would take both out of registers. It chooses for each component, so
+/// that the compiler can drop those that are not used.
+template <class T> KOKKOS_FORCEINLINE_FUNCTION T chosen(bool takes_first, T first, T second) {
+  if constexpr (components_of<T> > 0) {
+    COBBLE_UNROLL
+    for (int i = 0; i < components_of<T>; ++i) second[i] = chosen(takes_first, first[i], second[i]);
+  } else if (takes_first) {
+    second = first;
+  }
+  return second;
+}
 
 } // namespace cobble::detail

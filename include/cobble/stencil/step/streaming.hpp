@@ -1,17 +1,19 @@
 #pragma once
 
-// 2.5D streaming, the stencil kernel of every GPU. A tile of threads moves along z, and keeps the last planes of every
-// fused step.
+// 2.5D streaming through registers. A tile of threads moves along z, and keeps the last planes of every fused step,
+// with the cells of all inputs side by side.
 // Lanes lie along x. In rank 3 a team's lane groups lie along y; in lower ranks each group is a tile of its own.
 
 #include <cobble/stencil/step/planes.hpp>
 #include <cobble/stencil/step/site.hpp>
-#include <cobble/team/walk.hpp>
 
 namespace cobble::detail {
 
-template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, class Kept> struct StreamingStencil {
-  using T = typename Params::T;
+template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary,
+          template <class, class, StreamingShape> class Planes = PlanesInRegisters>
+struct StreamingStencil {
+  using Kept = Planes<Exec, Params, Shape>;
+  using T = typename Params::Cells;
   static constexpr int threads = Shape.threads;
   static constexpr int teams_per_unit = Shape.teams_per_unit;
   static constexpr int lanes = Team<Exec>::lanes;
@@ -19,7 +21,7 @@ template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, 
   static constexpr int rows = Shape.rows;
   static constexpr int cols = Shape.cols;
   static constexpr int depth = Shape.depth;
-  static constexpr int width = patch_width<Exec, T, cols>;
+  static constexpr int width = patch_width<Exec, typename Params::template Cell<0>, cols>;
   static constexpr int rx = Params::radius;
   static constexpr int ry = Params::radius_y;
   static constexpr int rz = Params::radius_z;
@@ -41,7 +43,7 @@ template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     const auto [rest, tile_col] = across(stacked ? team.index() : team.index() * groups + team.group());
     const auto [segment, tile_row] = down(rest);
-    const int planes = static_cast<int>(smaller<Index>(length, params.out.extent[0] - segment * length));
+    const int planes = static_cast<int>(smaller<Index>(length, params.extent(0) - segment * length));
     if (planes <= 0) return;
     // Of the tile's useful part in the output, and of this thread's patch in that part and in the input.
     const Index corner[] = {segment * length, tile_row * useful_rows, tile_col * useful_cols};
@@ -50,10 +52,17 @@ template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, 
     const Index first = params.dropped[0] + corner[0];
     const Index top = params.dropped[1] + corner[1] + row;
     const Index left = params.dropped[2] + corner[2] + col;
-    PatchReader<Exec, T, rows, cols> reader(params.in, first - depth * rz, top, left,
-                                            {{params.axes[0].wraps, params.axes[1].wraps, params.axes[2].wraps}});
-    PatchWriter<Exec, T, rows, cols> writer(params.out, corner[0], corner[1] + row, corner[2] + col, [&](int i, int j) {
+    auto readers = tuple_from<Params::inputs>([&]<int K>() {
+      return PatchReader<Exec, ItemOf<K, T>, rows, cols>(
+          item<K>(params.in), first - depth * rz, top, left,
+          {{params.axes[0].wraps, params.axes[1].wraps, params.axes[2].wraps}});
+    });
+    const auto is_useful = [&](int i, int j) {
       return row + i >= 0 && row + i < useful_rows && col + j >= 0 && col + j < useful_cols;
+    };
+    auto writers = tuple_from<Params::outputs>([&]<int K>() {
+      return PatchWriter<Exec, ItemOf<K, T>, rows, cols>(item<K>(params.out), corner[0], corner[1] + row,
+                                                         corner[2] + col, is_useful);
     });
 
     // Between these planes no step of the tile meets the boundary.
@@ -62,30 +71,49 @@ template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, 
                           is_inside(2, params.dropped[2] + corner[2] - halo_cols, tile_cols, rx);
     const auto relative = [&](Index z) { return static_cast<int>(clamped<Index>(z - first, -(1 << 30), 1 << 30)); };
     const int first_inner = relative((depth + 1) * rz);
-    const int end_inner = is_inner ? relative(params.in.extent[0]) : first_inner;
+    const int end_inner = is_inner ? relative(params.axes[0].extent) : first_inner;
 
     const Site site(params, top, left);
     Kept kept(team);
-    Cells coming = reader.template next<Shape.ahead>();
+    Cells coming = read(readers);
     COBBLE_KEEP_ROLLED
     for (int plane = -depth * rz; plane < planes + depth * rz;) {
       // After so many planes the kept ones are back where they started.
       COBBLE_UNROLL
       for (int lap = 0; lap < (depth > 1 && rz == 1 ? 3 : 1); ++lap, ++plane) {
         Cells cells = coming;
-        if (rz > 0) coming = reader.template next<Shape.ahead>();
+        if (rz > 0) coming = read(readers);
         if (has_inner_code && plane >= first_inner && plane < end_inner) {
           step_plane<true>(team, cells, kept, lap, first + plane, site);
         } else {
           step_plane<false>(team, cells, kept, lap, first + plane, site);
         }
-        if (plane >= depth * rz && plane < planes + depth * rz) writer.write(cells);
+        if (plane >= depth * rz && plane < planes + depth * rz) write(cells, writers);
       }
     }
   }
 
+  template <class Readers> KOKKOS_FORCEINLINE_FUNCTION static Cells read(Readers& readers) {
+    Cells cells;
+    for_each_constant<Params::inputs>([&]<int K>() {
+      const auto patch = item<K>(readers).template next<Shape.ahead>();
+      COBBLE_UNROLL
+      for (int n = 0; n < rows * cols; ++n) item<K>(cells.at[n / cols][n % cols]) = patch.at[n / cols][n % cols];
+    });
+    return cells;
+  }
+
+  template <class Writers> KOKKOS_FORCEINLINE_FUNCTION static void write(const Cells& cells, Writers& writers) {
+    for_each_constant<Params::outputs>([&]<int K>() {
+      Patch<ItemOf<K, T>, rows, cols> patch;
+      COBBLE_UNROLL
+      for (int n = 0; n < rows * cols; ++n) patch.at[n / cols][n % cols] = item<K>(cells.at[n / cols][n % cols]);
+      item<K>(writers).write(patch);
+    });
+  }
+
   [[nodiscard]] KOKKOS_FUNCTION bool is_inside(int axis, Index first, int count, int radius) const {
-    return first >= radius && first + count + radius <= params.in.extent[axis];
+    return first >= radius && first + count + radius <= params.axes[axis].extent;
   }
 
   /// Takes plane `z` of the input, and gives the plane `depth` radii before it after all the steps.
@@ -102,21 +130,45 @@ template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, 
       for (int n = 0; n < rows * cols; ++n) {
         const int i = n / cols;
         const int j = n % cols;
-        const auto get = [&](int dz, int dy, int dx) { return planes[rz + dz].at[ry + i + dy][rx + j + dx]; };
+        const auto get = [&](int dz, int dy, int dx) -> const T& {
+          return planes[rz + dz].at[ry + i + dy][rx + j + dx];
+        };
         if constexpr (resolves) {
-          const T next = params.template stepped<false, true>(get, index_z, site.y[i], site.x[j]);
-          // Without a short circuit, from which nvcc makes branches.
-          const bool is_free = (site.free_cells >> n & 1U & static_cast<unsigned>(plane_is_free)) != 0;
-          cells.at[i][j] = Inner || is_free ? next : get(0, 0, 0);
+          cells.at[i][j] =
+              stepped<false>(get, {index_z, site.y[i], site.x[j]}, step, Inner || site.is_free(i, j, plane_is_free));
         } else {
-          const T next =
-              params.template stepped<(AppliesBoundary && !Inner), Inner>(get, z, site.top + i, site.left + j);
           const bool is_free = plane_is_free && (!stacked || params.axes[1].is_free(site.top + i)) &&
                                params.axes[2].is_free(site.left + j);
-          cells.at[i][j] = Inner || is_free ? next : get(0, 0, 0);
+          cells.at[i][j] = stepped<!Inner>(get, {z, site.top + i, site.left + j}, step, Inner || is_free);
         }
       }
     }
+  }
+
+  /// The next cells of the one at `at`, whose neighbours are `get(dz, dy, dx)`. If NearEdge, it may be a halo's.
+  template <bool NearEdge, class Get>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T stepped(Get get, const Index (&at)[3], int step, bool is_free) const {
+    using Windows = GatheredWindows<Params>;
+    const auto visible = [&](int axis) { return NearEdge ? params.axes[axis].visible(at[axis]) : at[axis]; };
+    const auto position = position_of<Params::rank>(Params::order(), params.axes, {visible(0), visible(1), visible(2)},
+                                                    params.first_step + smaller(step, params.steps - 1));
+    const auto results = params.stepped(NoReducer{}, [&]<int K>() {
+      if constexpr (Params::template is_windowed<K>) {
+        auto window = Windows::template gathered<ItemOf<K, T>>(
+            [&](int dz, int dy, int dx) { return item<K>(get(dz, dy, dx)); }, position);
+        if constexpr (AppliesBoundary && NearEdge)
+          for_each_constant<3>([&]<int I>() {
+            Windows::template apply_boundary<I>(window, params.axes[I], at[I], item<K>(params.fill));
+          });
+        return window;
+      } else {
+        return item<K>(get(0, 0, 0));
+      }
+    });
+    T next = get(0, 0, 0);
+    for_each_constant<Params::outputs>(
+        [&]<int K>() { item<K>(next) = chosen(is_free, item<K>(results.cells), item<K>(next)); });
+    return next;
   }
 
   Params params;
@@ -128,21 +180,23 @@ template <class Exec, class Params, StreamingShape Shape, bool AppliesBoundary, 
 template <StreamingShape Shape, bool AppliesBoundary,
           template <class, class, StreamingShape> class Planes = PlanesInRegisters, class Exec, class Params>
 void step_by_streaming(const Call& call, const Exec& exec, const Params& params) {
-  using Kept = Planes<Exec, Params, Shape>;
-  using Kernel = StreamingStencil<Exec, Params, Shape, AppliesBoundary, Kept>;
-  const Index across = ceil_div(params.out.extent[2], Kernel::useful_cols);
-  const Index down = ceil_div(params.out.extent[1], Kernel::useful_rows);
+  using Kernel = StreamingStencil<Exec, Params, Shape, AppliesBoundary, Planes>;
+  using Kept = typename Kernel::Kept;
+  const Index across = ceil_div(params.extent(2), Kernel::useful_cols);
+  const Index down = ceil_div(params.extent(1), Kernel::useful_rows);
   const Index tiles_in_team = Kernel::stacked ? 1 : Kernel::groups;
   const Index halo = 2 * Kernel::depth * Kernel::rz;
   const Index wanted =
       ceil_div(Shape.waves * resident_teams<Kernel>(exec, {.scratch = Kept::scratch}) * tiles_in_team, across * down);
-  const Index longest = clamped<Index>(ceil_div(params.out.extent[0], wanted), Kernel::least_length, 1 << 20);
-  const Index segments = ceil_div(params.out.extent[0], longest);
-  const Index length = ceil_div(params.out.extent[0], segments);
+  const Index longest = clamped<Index>(ceil_div(params.extent(0), wanted), Kernel::least_length, 1 << 20);
+  const Index segments = ceil_div(params.extent(0), longest);
+  const Index length = ceil_div(params.extent(0), segments);
   const Index tiles = across * down * segments;
   const double loaded =
       static_cast<double>(tiles) * static_cast<double>((length + halo) * Kernel::tile_rows * Kernel::tile_cols);
-  run(call, exec, params.choice(Kept::kernel, "", {length, Kernel::useful_rows, Kernel::useful_cols}, loaded, segments),
+  run(call, exec,
+      params.choice(Kept::kernel, "", {length, Kernel::useful_rows, Kernel::useful_cols}, loaded,
+                    (segments - 1) * halo),
       {.teams = ceil_div(tiles, tiles_in_team), .scratch = Kept::scratch},
       Kernel{params, FastDivmod(across), FastDivmod(down), static_cast<int>(length)});
 }

@@ -1,0 +1,81 @@
+#pragma once
+
+// Which cell stands at an offset from another along one axis, for a kernel that reads its input directly.
+
+#include <cobble/stencil/step/axis.hpp>
+#include <cobble/view/overlap.hpp>
+#include <cobble/view/tuple.hpp>
+
+#include <limits>
+
+namespace cobble::detail {
+
+template <class Offset> struct SourceCell {
+  Offset index;
+  bool is_filled;
+};
+
+/// The boundary of any axis.
+struct GeneralSources {
+  using Offset = Index;
+
+  template <class Axis> explicit GeneralSources(const Axis& axis) : extent(axis.extent), sides(axis.sides) {}
+
+  /// The cell that stands `by` from one inside.
+  KOKKOS_FORCEINLINE_FUNCTION SourceCell<Index> operator()(Index at, int by) const {
+    const Index source = by == 0 ? at : source_index(at + by, extent, sides);
+    return {larger<Index>(source, 0), source == filled};
+  }
+
+  Index extent;
+  Sides sides;
+};
+
+/// The same in a few instructions of 32 bits. Within one extent of an edge, every mode is a linear function.
+/// Unless Fills, no side is `constant`.
+template <bool Fills> struct LinearSources {
+  using Offset = int;
+
+  template <int Radius>
+  explicit LinearSources(const StencilAxis<Radius>& axis)
+      : extent(static_cast<int>(axis.extent)), farthest(extent - 1 + Radius) {
+    for (const int side : {0, 1}) {
+      const Boundary mode = side == 0 ? axis.sides.low : axis.sides.high;
+      const int first = side == 0 ? -1 : extent;
+      fills[side] = mode == Boundary::constant;
+      slope[side] = mode == Boundary::wrap ? 1 : mode == Boundary::mirror || mode == Boundary::reflect ? -1 : 0;
+      start[side] =
+          static_cast<int>(source_index(first, extent, fills[side] ? Sides() : axis.sides)) - slope[side] * first;
+    }
+  }
+
+  template <class Params> static bool suit(const Params& params) {
+    constexpr Index most = std::numeric_limits<int>::max();
+    bool fits = true;
+    for (int i = 0; i < 3; ++i)
+      fits = fits && params.axes[i].extent < most / 4 &&
+             (Params::order().axis[i] < 0 || params.axes[i].extent > Params::radius);
+    const auto check = [&](const auto& field) {
+      fits = fits && span_bytes(field) / Index{sizeof(*field.data)} <= most;
+    };
+    for_each_constant<Params::inputs>([&]<int K>() { check(item<K>(params.in)); });
+    for_each_constant<Params::outputs>([&]<int K>() { check(item<K>(params.out)); });
+    return fits;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION SourceCell<int> operator()(int at, int by) const {
+    const int side = by < 0 ? 0 : 1;
+    const bool is_beyond = by < 0 ? at + by < 0 : by > 0 && at + by >= extent;
+    // A patch's last cells may be outside too.
+    const int beyond = start[side] + slope[side] * (by < 0 ? at + by : smaller(at + by, farthest));
+    return {is_beyond ? beyond : at + by, Fills && is_beyond && fills[side]};
+  }
+
+  int extent;
+  int farthest;
+  int start[2] = {};
+  int slope[2] = {};
+  bool fills[2] = {};
+};
+
+} // namespace cobble::detail
