@@ -7,6 +7,9 @@ set_source_files_properties(graph/counts.cpp graph/other.cpp PROPERTIES UNITY_GR
 set_source_files_properties(${dense} PROPERTIES UNITY_GROUP dense)
 set_source_files_properties(${grids} PROPERTIES UNITY_GROUP grids)
 set_target_properties(cobble-bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+if(NOT Kokkos_ENABLE_CUDA) # At -O2 GCC unrolls and vectorises little by itself, which is the harder case.
+  set_source_files_properties(stencil_sweep.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()
 target_include_directories(cobble-bench PRIVATE .)
 target_link_libraries(cobble-bench PRIVATE cobble::cobble benchmark::benchmark)
 

@@ -37,4 +37,5 @@ file(CONFIGURE OUTPUT "${folder}/bodies.cpp" @ONLY CONTENT "#include <cobble/cob
 using Exec = Kokkos::DefaultExecutionSpace;\n${functions}int main() {\n  Kokkos::ScopeGuard kokkos;\n${calls}}\n")
 add_executable(snippet-bodies "${folder}/bodies.cpp")
 target_link_libraries(snippet-bodies PRIVATE cobble::cobble)
+target_compile_options(snippet-bodies PRIVATE -O0) # It has most kernels, and runs each once.
 add_test(NAME snippet-bodies COMMAND snippet-bodies)

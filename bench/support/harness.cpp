@@ -94,6 +94,7 @@ std::size_t fastest_of(const Variants& variants) {
   std::vector<double> seconds;
   for (const auto& variant : variants) {
     double least = seconds_of(variant);
+    if (was_launch_refused()) least = std::numeric_limits<double>::infinity();
     const Kokkos::Timer trying;
     for (int trial = 0; trial < 5 && trying.seconds() + least < 0.2; ++trial)
       least = std::min(least, seconds_of(variant));

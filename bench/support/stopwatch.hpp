@@ -29,4 +29,13 @@ template <class Run> double seconds_of(const Run& run) {
 #endif
 }
 
+/// Kokkos does not say when a launch is refused, as one with too many registers for its tile is.
+inline bool was_launch_refused() {
+#ifdef KOKKOS_ENABLE_CUDA
+  return cudaGetLastError() != cudaSuccess;
+#else
+  return false;
+#endif
+}
+
 } // namespace bench

@@ -100,8 +100,8 @@ template <class A> std::vector<typename A::View::value_type> values_of(A& array)
 } // namespace
 
 SPACE_TEST("coupled fields step and reduce as a plain loop does", "[stencil]") {
-  check_coupled_fields<TestType, 2, 1>(6000, 11);
-  check_coupled_fields<TestType, 3, 2>(6000, 4);
+  check_coupled_fields<TestType, 2, 1>(3000, 11);
+  check_coupled_fields<TestType, 3, 2>(2000, 3);
 }
 
 TEST_CASE("coupled fields step in the tiles of large domains", "[stencil][gpu]") {

@@ -34,13 +34,6 @@ struct CoupledTerm {
   }
 };
 
-/// Only a strided output needs the kernels for both orders.
-template <class Exec, class T, std::size_t Rank> auto row_major(const Array<Exec, T, Rank>& array) {
-  using Dense = Kokkos::View<typename Stars<T, Rank>::type, Kokkos::LayoutRight, typename Exec::memory_space>;
-  return std::apply([&](auto... extents) { return Dense(array.view().data(), static_cast<std::size_t>(extents)...); },
-                    array.shape.extents);
-}
-
 /// Beyond a constant boundary the first field is 3, and the third 5.
 template <std::size_t Rank, int Radius> class Simulation {
 public:

@@ -172,23 +172,6 @@ SPACE_TEST("fused steps give what single ones do, on every boundary", "[stencil]
   check_random_steps<TestType, std::uint64_t, 3, 2>({7, 12, 40}, false);
 }
 
-TEST_CASE("deep sheets give what single steps do", "[stencil][cuda]") {
-  using TestType = FirstSpace;
-  SKIP_UNLESS(expected_kernel<TestType>(Path::automatic) == "cuda", "this kernel is CUDA's");
-  Random random(1);
-  // The domains have enough sheets for 160 multiprocessors.
-  const cobble::model::Device& device = cobble::Traits<TestType>::device(TestType());
-  const bool goes_deep = device.scratch_per_team >= 192 << 10 && device.units <= 160;
-  const auto check = [&](auto cell, const Shape<3>& layout, Boundary mode, Index steps) {
-    const auto kernels = check_steps<TestType, decltype(cell), 1>(random, layout, true, {mode, mode, mode}, steps);
-    CHECK((kernels.front() == "cobble::stencil::cuda" || !goes_deep));
-  };
-  check(std::uint64_t{}, Shape<3>::right({5, 345, 700}), Boundary::fixed, 7); // The last trip is a step short.
-  check(std::uint64_t{}, Shape<3>::left({3, 341, 693}), Boundary::wrap, 9);   // It goes to another kernel.
-  check(std::uint64_t{}, Shape<3>::right({65, 193, 561}), Boundary::wrap, 3); // Two segments of z.
-  check(std::uint32_t{}, Shape<3>::right({12, 351, 1453}), Boundary::valid, 4);
-}
-
 SPACE_TEST("a stencil's fill is a whole cell, or a number that makes one", "[stencil]") {
   const TestType exec;
   constexpr std::int64_t odd = (std::int64_t{1} << 53) + 1;

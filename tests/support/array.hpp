@@ -209,6 +209,13 @@ private:
   Kokkos::View<char*, typename Exec::memory_space> memory_;
 };
 
+/// For a shape of `Shape::right`. A stencil compiles fewer kernels for it than for a strided view.
+template <class Exec, class T, std::size_t Rank> auto row_major(const Array<Exec, T, Rank>& array) {
+  using Dense = Kokkos::View<typename Stars<T, Rank>::type, Kokkos::LayoutRight, typename Exec::memory_space>;
+  return std::apply([&](auto... extents) { return Dense(array.view().data(), static_cast<std::size_t>(extents)...); },
+                    array.shape.extents);
+}
+
 template <class Exec, class T> Array<Exec, T, 1> array_of(const std::vector<T>& values, Index shift = 0) {
   const Extents<1> extents{static_cast<Index>(values.size())};
   return {Shape<1>::right(extents, shift), [&](const Extents<1>& i) { return values[static_cast<std::size_t>(i[0])]; }};

@@ -12,7 +12,7 @@ namespace cobble::detail {
 
 template <class Exec, class Params, int Cells, class Sources, class Reducer> struct DirectStencil {
   static constexpr int threads = team_threads<Exec, 256>;
-  static constexpr int teams_per_unit = Params::has_components ? 2 : 3;
+  static constexpr int teams_per_unit = Params::has_components || Params::inputs > 1 ? 2 : 3;
   static constexpr int rank = Params::rank;
   static constexpr int radius = Params::radius;
   /// In rank 1 a thread's cells are a team apart along x.

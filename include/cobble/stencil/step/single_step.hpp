@@ -67,7 +67,7 @@ void step_once(const Call& call, const Exec& exec, const Params& params, const R
     }
     using Kernel = StepKernel<Exec, RingStencil<Exec, Params, ring_shape<Exec, Params>(), Reducer>>;
     const bool suits_large_tiles = cells_for_each_unit(exec, params) >= 1 << 13 &&
-                                   2 * params.extent(2) > shape.tile_cols() && keeps_to_registers<Kernel>(exec);
+                                   2 * params.extent(2) > shape.tile_cols() && keeps_to_registers<Kernel>(exec, 256);
     if ((Params::rank < 3 || !suits_large_tiles) && try_directly(call, exec, params, reducer)) return;
     if constexpr (Params::window_cells > light_window) {
       if (!suits_large_tiles) return step_in_ring<small_ring_shape<Exec, Params>()>(call, exec, params, reducer);

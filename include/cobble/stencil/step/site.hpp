@@ -42,10 +42,10 @@ template <class T> KOKKOS_FORCEINLINE_FUNCTION T chosen(bool takes_first, T firs
   if constexpr (components_of<T> > 0) {
     COBBLE_UNROLL
     for (int i = 0; i < components_of<T>; ++i) second[i] = chosen(takes_first, first[i], second[i]);
-  } else if (takes_first) {
-    second = first;
+    return second;
+  } else {
+    return takes_first ? first : second;
   }
-  return second;
 }
 
 } // namespace cobble::detail

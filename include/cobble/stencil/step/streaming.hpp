@@ -130,16 +130,15 @@ struct StreamingStencil {
       for (int n = 0; n < rows * cols; ++n) {
         const int i = n / cols;
         const int j = n % cols;
-        const auto get = [&](int dz, int dy, int dx) -> const T& {
-          return planes[rz + dz].at[ry + i + dy][rx + j + dx];
-        };
+        const auto get = [&](int dz, int dy, int dx) { return planes[rz + dz].at[ry + i + dy][rx + j + dx]; };
         if constexpr (resolves) {
-          cells.at[i][j] =
-              stepped<false>(get, {index_z, site.y[i], site.x[j]}, step, Inner || site.is_free(i, j, plane_is_free));
+          const T next = stepped<false>(get, {index_z, site.y[i], site.x[j]}, step);
+          cells.at[i][j] = Inner || site.is_free(i, j, plane_is_free) ? next : get(0, 0, 0);
         } else {
+          const T next = stepped<!Inner>(get, {z, site.top + i, site.left + j}, step);
           const bool is_free = plane_is_free && (!stacked || params.axes[1].is_free(site.top + i)) &&
                                params.axes[2].is_free(site.left + j);
-          cells.at[i][j] = stepped<!Inner>(get, {z, site.top + i, site.left + j}, step, Inner || is_free);
+          cells.at[i][j] = Inner || is_free ? next : get(0, 0, 0);
         }
       }
     }
@@ -147,7 +146,7 @@ struct StreamingStencil {
 
   /// The next cells of the one at `at`, whose neighbours are `get(dz, dy, dx)`. If NearEdge, it may be a halo's.
   template <bool NearEdge, class Get>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T stepped(Get get, const Index (&at)[3], int step, bool is_free) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T stepped(Get get, const Index (&at)[3], int step) const {
     using Windows = GatheredWindows<Params>;
     const auto visible = [&](int axis) { return NearEdge ? params.axes[axis].visible(at[axis]) : at[axis]; };
     const auto position = position_of<Params::rank>(Params::order(), params.axes, {visible(0), visible(1), visible(2)},
@@ -166,8 +165,7 @@ struct StreamingStencil {
       }
     });
     T next = get(0, 0, 0);
-    for_each_constant<Params::outputs>(
-        [&]<int K>() { item<K>(next) = chosen(is_free, item<K>(results.cells), item<K>(next)); });
+    for_each_constant<Params::outputs>([&]<int K>() { item<K>(next) = item<K>(results.cells); });
     return next;
   }
 
