@@ -82,11 +82,13 @@ struct Median {
   }
 };
 
-using Wide = Kokkos::Array<std::uint64_t, 8>;
+struct Wide {
+  std::uint64_t word[8];
+};
 
 struct FarCorner {
   KOKKOS_FUNCTION std::uint64_t operator()(const cobble::Window<Wide, 3, 3>& u) const {
-    return u(3, -3, 1)[5] - u(0, 0, -2)[0];
+    return u(3, -3, 1).word[5] - u(0, 0, -2).word[0];
   }
 };
 
@@ -146,7 +148,7 @@ TEST_CASE("windows too large for scratch are read from memory", "[stencil]") {
   Random random(4);
   const Extents<3> extents{9, 8, 41};
   const Array<FirstSpace, Wide, 3> in(Shape<3>::random(random, extents),
-                                      [&] { return Wide{random.bits(), 0, 0, 0, 0, random.bits()}; });
+                                      [&] { return Wide{{random.bits(), 0, 0, 0, 0, random.bits()}}; });
   Array<FirstSpace, std::uint64_t, 3> out(Shape<3>::right(extents));
   cobble::Report report;
   cobble::stencil<3>(FirstSpace(), inputs(in.view()), outputs(row_major(out)), FarCorner{},
@@ -155,7 +157,7 @@ TEST_CASE("windows too large for scratch are read from memory", "[stencil]") {
     const auto near = [&](std::size_t axis, Index offset) {
       return walked(at[axis] + offset, extents[axis], Boundary::mirror);
     };
-    out[at] = in[{near(0, 3), near(1, -3), near(2, 1)}][5] - in[{at[0], at[1], near(2, -2)}][0];
+    out[at] = in[{near(0, 3), near(1, -3), near(2, 1)}].word[5] - in[{at[0], at[1], near(2, -2)}].word[0];
   });
   CHECK(out.differences() == 0);
   CHECK(report.kernel == (cobble::GpuSpace<FirstSpace> ? "cobble::stencil::direct" : "cobble::stencil::host"));
@@ -192,7 +194,8 @@ SPACE_TEST("fields that do not fit together are refused before anything is writt
   const Array<TestType, float, 1> u(Shape<1>::right({9}));
   const Array<TestType, float, 1> out(u.shape);
   const Array<TestType, float, 1> shorter(Shape<1>::right({8}));
-  const auto leap = [](const auto& now, const auto& before, const auto& after, Index steps = 1) {
+  using Line = typename Array<TestType, float, 1>::View;
+  const auto leap = [](const Line& now, const Line& before, const Line& after, Index steps = 1) {
     cobble::stencil(TestType(), inputs(now, centre(before)), outputs(after), Leapfrog{}, {.steps = steps});
   };
   CHECK_ERROR("(8) must be 9 to go with", leap(u.view(), shorter.view(), out.view()));
@@ -205,14 +208,14 @@ SPACE_TEST("fields that do not fit together are refused before anything is writt
 
   const Array<TestType, std::int16_t, 1> heights(u.shape);
   const Array<TestType, std::uint8_t, 1> bytes(u.shape);
-  const auto gradient = [&](const auto& second, Index steps) {
+  using Bytes = typename Array<TestType, std::uint8_t, 1>::View;
+  const auto gradient = [&](const Bytes& second, Index steps) {
     cobble::stencil(TestType(), inputs(heights.view()), outputs(out.view(), second), Gradient{},
                     cobble::reducing(cobble::Max{}, Steepness{}, Array<TestType, float, 0>(Shape<0>::right({})).view()),
                     {.steps = steps});
   };
   CHECK_ERROR("needs an input 0 with cells of its type", gradient(bytes.view(), 2));
-  const typename decltype(bytes)::View same_bytes(reinterpret_cast<std::uint8_t*>(out.view().data()),
-                                                  bytes.view().layout());
+  const Bytes same_bytes(reinterpret_cast<std::uint8_t*>(out.view().data()), bytes.view().layout());
   CHECK_ERROR("and an unlabelled view (9) overlap", gradient(same_bytes, 1));
   CHECK(out.differences() + bytes.differences() == 0);
 }
