@@ -16,10 +16,10 @@ inline constexpr int components_of<Cell> = static_cast<int>(Cell::size());
 template <class From, class To>
 concept CellConvertsTo = (components_of<From> > 0 && components_of<From> == components_of<To> &&
                           ConvertsTo<typename From::value_type, typename To::value_type>) ||
-                         (components_of<To> == 0 && ConvertsTo<From, To>);
+                         (components_of<To> == 0 ? ConvertsTo<From, To> : std::convertible_to<From, To>);
 
 template <class To, class From> KOKKOS_FORCEINLINE_FUNCTION To convert_cell(const From& from) {
-  if constexpr (components_of<To> > 0 && !std::same_as<From, To>) {
+  if constexpr (components_of<To> > 0 && !std::convertible_to<From, To>) {
     To to;
     COBBLE_UNROLL
     for (int i = 0; i < components_of<To>; ++i) to[i] = convert<typename To::value_type>(from[i]);
