@@ -31,7 +31,8 @@ Runtime::~Runtime() {
 Block::Block(int cube_side, bool periodic, int thinnest) : side(cube_side) {
   int ranks[3] = {};
   int place[3];
-  const int periods[] = {periodic, periodic, periodic};
+  const int wraps = periodic ? 1 : 0;
+  const int periods[] = {wraps, wraps, wraps};
   MPI_Dims_create(world().size(), 3, ranks);
   if (side < ranks[0] * thinnest)
     throw std::invalid_argument("for this many ranks the size must be at least " + std::to_string(ranks[0] * thinnest));

@@ -47,7 +47,8 @@ public:
 
   /// The cells from `corner` on.
   template <class Exec>
-  Array<Exec, Word, Rank> field(std::size_t number, const Shape<Rank>& layout, const Extents<Rank>& corner = {}) const {
+  [[nodiscard]] Array<Exec, Word, Rank> field(std::size_t number, const Shape<Rank>& layout,
+                                              const Extents<Rank>& corner = {}) const {
     return {layout, [&](const Extents<Rank>& at) { return fields_[number][place(moved(at, corner))]; }};
   }
 

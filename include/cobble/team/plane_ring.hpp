@@ -42,6 +42,7 @@ public:
         aligned ? static_cast<int>(detail::clamped<Index>(in.extent[2] - left, 0, Cols)) / width * width : 0;
     has_packs_ = first_packed < end_packed;
     has_single_cells_ = first_packed > 0 || end_packed < Cols;
+    const auto is_packed = [&](int col) { return col >= first_packed && col < end_packed; };
     const auto in_bytes = [&](Index offset) {
       has_fills_ = has_fills_ || offset == detail::filled;
       return offset < 0 ? offset : offset * detail::bytes_of<T>;
@@ -51,8 +52,7 @@ public:
       for (int n = 0; n < own_packs; ++n) {
         const int row = (n * threads + rank_) / (Cols / width);
         const int col = (n * threads + rank_) % (Cols / width) * width;
-        const Index offset =
-            row >= Rows || col < first_packed || col >= end_packed ? absent : view.offset(1, top + row);
+        const Index offset = row >= Rows || !is_packed(col) ? absent : view.offset(1, top + row);
         pack_offset_[n] = in_bytes(offset < 0 ? offset : offset + left + col);
       }
     }
@@ -65,8 +65,7 @@ public:
     COBBLE_UNROLL
     for (int j = 0; j < own_cols; ++j) {
       const int col = j * across + rank_ % across;
-      col_offset_[j] =
-          in_bytes(col >= Cols || (col >= first_packed && col < end_packed) ? absent : view.offset(2, left + col));
+      col_offset_[j] = in_bytes(col >= Cols || is_packed(col) ? absent : view.offset(2, left + col));
     }
   }
 

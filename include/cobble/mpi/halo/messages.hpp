@@ -58,7 +58,7 @@ inline MPI_Comm private_duplicate(const Ranks& ranks) {
   ranks.agree();
   Ranks::check(MPI_Comm_dup(ranks.comm(), duplicate.get()));
   kept = duplicate.release();
-  Ranks::check(MPI_Comm_set_attr(ranks.comm(), key, kept));
+  Ranks::check(MPI_Comm_set_attr(ranks.comm(), key, static_cast<void*>(kept)));
   return *kept;
 }
 
