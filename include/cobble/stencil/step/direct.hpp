@@ -63,7 +63,7 @@ template <class Exec, class Params, int Cells, class Sources, class Reducer> str
       constexpr bool exists = Params::order().axis[I] >= 0;
       const Offset at = to[I] + static_cast<Offset>(params.dropped[I]) + (rank == 1 && I == 2 ? p * spacing : 0);
       const int further = rank > 1 && I == 0 ? p : 0;
-      COBBLE_UNROLL_BY((radius <= 4 ? 2 * radius + 1 : 1))
+      COBBLE_UNROLL_BY(radius <= 4 ? 2 * radius + 1 : 1)
       for (int n = 0; n <= 2 * radius; ++n)
         table[I][n] = exists ? sources[I](at, further + n - radius) : SourceCell<Offset>{};
       visible[I] = params.axes[I].visible(at + further);

@@ -84,7 +84,7 @@ template <class Exec, class Params, RingShape Shape, class Reducer> struct RingS
     int free_slot = 0;
     int slot = 0; // Of the oldest plane.
     const int end = (count + planes - 1) / planes * planes;
-    COBBLE_UNROLL_BY((rank == 3 ? 1 : 2))
+    COBBLE_UNROLL_BY(rank == 3 ? 1 : 2)
     for (int plane = -Shape.ahead * planes; plane < end; plane += planes) {
       Centres centres;
       if (plane >= 0) {

@@ -26,9 +26,7 @@ template <class Exec, class Params> constexpr StreamingShape streaming_shape(boo
                                                                    : pack,
                        .threads = 4 * lanes,
                        .ahead = (stacked ? 1 : 2) + (fused ? 1 : 0),
-                       .teams_per_unit = fused || !is_light ? 2
-                                         : stacked          ? 3
-                                                            : 8 / Params::inputs};
+                       .teams_per_unit = !fused && is_light ? 3 : 2};
   constexpr int further_addresses = 20 * (Params::inputs - 1) + 12 * (Params::outputs - 1);
   constexpr int registers_for_planes = (short_of_registers<Exec> && !stacked ? 100 : 140) - further_addresses;
   // As for a star, whose arms along x and y are kept from the newest plane to the middle one.

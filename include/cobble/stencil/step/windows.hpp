@@ -48,7 +48,7 @@ template <class T, int Rank, int Radius> struct WindowInPlace : Window<T, Rank, 
                                             const WindowPosition<Rank>& position) {
     constexpr int width = 2 * Radius + 1;
     constexpr int count = Window<T, Rank, Radius>::cells;
-    COBBLE_UNROLL_BY((count <= small_window ? count : 1))
+    COBBLE_UNROLL_BY(count <= small_window ? count : 1)
     for (int place = 0; place < count; ++place) {
       Index distance = layout.distance(Rank - 1, place % width - Radius);
       if constexpr (Rank > 1) distance += layout.distance(Rank - 2, place / width % width - Radius);
