@@ -42,6 +42,7 @@ public:
         aligned ? static_cast<int>(detail::clamped<Index>(in.extent[2] - left, 0, Cols)) / width * width : 0;
     has_packs_ = first_packed < end_packed;
     has_single_cells_ = first_packed > 0 || end_packed < Cols;
+    // NOLINTNEXTLINE(misc-redundant-expression): the range is empty only for cells that make no packs.
     const auto is_packed = [&](int col) { return col >= first_packed && col < end_packed; };
     const auto in_bytes = [&](Index offset) {
       has_fills_ = has_fills_ || offset == detail::filled;
