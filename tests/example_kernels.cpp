@@ -1,9 +1,13 @@
-// Instantiates the example kernels, for the checks of what each GPU's compiler makes of them.
+// Instantiates the example kernels and the portable product, for the checks of what each GPU's compiler makes of them.
 
 #include "../examples/kernels/attention.cpp"
 #include "../examples/kernels/nearest.cpp"
 #include "../examples/kernels/product.cpp"
 #include "../examples/kernels/spectral.cpp"
+
+#ifdef KOKKOS_ENABLE_HIP
+#include <cobble/gemm.hpp>
+#endif
 
 using Exec = Kokkos::DefaultExecutionSpace;
 using cobble::detail::BrainHalf;
@@ -20,4 +24,7 @@ void example_kernels(const Exec& exec, const Dense<float**>& floats, const Dense
   kernels::attention<128>(exec, heads, heads, heads, heads);
   kernels::nearest(exec, floats, floats, Dense<int*>());
   kernels::laplacian(exec, kernels::Derivative<double, 8>{}, Dense<double*****>(), field, field);
+#ifdef KOKKOS_ENABLE_HIP
+  cobble::matmul(exec, halves, halves, halves);
+#endif
 }
