@@ -7,6 +7,9 @@ target_compile_features(cobble-program-support PUBLIC cxx_std_20)
 target_include_directories(cobble-program-support PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(cobble-program-support PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+# Optimising CLI11 takes longer than it saves.
+set_source_files_properties(support/arguments.cpp mine/arguments.cpp io/arguments.cpp pictures/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
 function(cobble_add_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE cobble::cobble cobble-program-support)
