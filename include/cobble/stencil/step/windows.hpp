@@ -4,6 +4,7 @@
 
 #include <cobble/stencil/step/axis.hpp>
 #include <cobble/stencil/window.hpp>
+#include <cobble/view/tuple.hpp>
 
 namespace cobble::detail {
 
@@ -60,7 +61,12 @@ template <class T, int Rank, int Radius> struct WindowInPlace : Window<T, Rank, 
     this->step_number = position.step;
     this->source.exists = true;
     this->source.origin = origin;
-    this->source.layout = layout;
+    // One by one, or GCC does not see the constants among them in time, and finds a functor's loops too long to unroll.
+    for_each_constant<Rank>([&]<int Axis>() {
+      this->source.layout.slot[Axis] = layout.slot[Axis];
+      this->source.layout.period[Axis] = layout.period[Axis];
+      this->source.layout.stride[Axis] = layout.stride[Axis];
+    });
   }
 };
 
