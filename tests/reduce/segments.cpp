@@ -1,5 +1,5 @@
-#include "support/array.hpp"
 #include "support/moments.hpp"
+#include "support/sequences.hpp"
 
 #include <cobble/reduce.hpp>
 
@@ -31,16 +31,6 @@ void check_segments(Random& random, const std::vector<Offset>& offsets, Index si
 
 template <class Exec> void check_sums(Random& random, const std::vector<Index>& offsets, Index size, bool check) {
   check_segments<Exec>(random, offsets, size, check, [&] { return random.small<float>(); }, cobble::Sum{}, 0.0F);
-}
-
-template <class Offset, class Length> std::vector<Offset> offsets_from(Index first, Index count, Length length) {
-  std::vector<Offset> offsets{static_cast<Offset>(first)};
-  for (; count > 0; --count) offsets.push_back(static_cast<Offset>(static_cast<Index>(offsets.back()) + length()));
-  return offsets;
-}
-
-Index skewed_length(Random& random) {
-  return random.between(0, Index{1} << random.between(0, random.one_in(40) ? 14 : 5));
 }
 
 } // namespace

@@ -19,4 +19,11 @@ template <class Exec, class Body> struct FlatLoop {
   Body body;
 };
 
+/// `body(i)` for each i below `count`.
+template <class Exec, class Body>
+void for_each_item(const Exec& exec, const char* label, Index count, const Body& body) {
+  using Kernel = FlatLoop<Exec, Body>;
+  launch(exec, label, {.teams = ceil_div(count, Kernel::tile)}, Kernel{count, body});
+}
+
 } // namespace cobble::detail

@@ -74,7 +74,7 @@ template <class T, class Op> KOKKOS_FORCEINLINE_FUNCTION T identity_of([[maybe_u
 } // namespace detail
 
 /// Sum, Product, Min, Max, or a functor with const `identity()` and call operator that is associative
-/// and commutative.
+/// and, but for a scan, commutative.
 template <class Op>
 concept Reduction = detail::Arithmetic<Op> || detail::Extremum<Op> || detail::OwnReduction<Op>;
 

@@ -40,6 +40,18 @@ template <class T> struct SortedSet {
 
 namespace detail {
 
+/// How many of `count` rising values are below `value`.
+template <class T> KOKKOS_FUNCTION Index count_below(const T* values, Index count, T value) {
+  Index first = 0;
+  while (count > 0) {
+    const Index half = count / 2;
+    const bool below = values[first + half] < value;
+    first += below ? half + 1 : 0;
+    count = below ? count - half - 1 : half;
+  }
+  return first;
+}
+
 /// Looks up rising values. A lone lane, which sees them all, steps on from the last unless the set is so much
 /// larger than `lookups` that a search is cheaper.
 template <int Lanes, class T> class Seeker {

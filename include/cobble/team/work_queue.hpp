@@ -9,7 +9,7 @@ namespace cobble {
 
 /// A kernel's side of a WorkQueue. It gives out `first`, `first + step` and so on below `end`, each once and in order.
 struct TaskSource {
-  /// The scratch that `for_each_by_team` takes.
+  /// The scratch that the calls by a team take.
   static constexpr Index bytes = scratch_bytes<Index>(1);
 
   /// The next task, or -1 after the last. Any thread may call it.
@@ -18,6 +18,11 @@ struct TaskSource {
   /// The same for a lane group, all of whose lanes call it and get the same task.
   template <AnyTeam Team> [[nodiscard]] KOKKOS_FUNCTION Index take_by_group(const Team& team) const {
     return team.shuffle(team.lane() == 0 ? take() : 0, 0);
+  }
+
+  /// The same for a team. It synchronises, and gives its scratch back.
+  template <AnyTeam Team> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index take_by_team(const Team& team) const {
+    return take_through(team, Team(team).template scratch<Index>(1));
   }
 
   /// All lanes of a group call `body(task)` for each task that their group takes.
@@ -31,10 +36,7 @@ struct TaskSource {
   KOKKOS_FORCEINLINE_FUNCTION void for_each_by_team(const Team& team, Body body) const {
     auto* const shared = team.template scratch<Index>(1);
     while (true) {
-      if (team.rank() == 0) *shared = take();
-      team.barrier();
-      const Index task = *shared;
-      team.barrier();
+      const Index task = take_through(team, shared);
       if (task < 0) return;
       body(task);
     }
@@ -53,6 +55,15 @@ struct TaskSource {
   Index first = 0;
   Index end = 0;
   Index step = 1;
+
+private:
+  template <class Team> KOKKOS_FORCEINLINE_FUNCTION Index take_through(const Team& team, Index* shared) const {
+    if (team.rank() == 0) *shared = take();
+    team.barrier();
+    const Index task = *shared;
+    team.barrier();
+    return task;
+  }
 };
 
 /// For short tasks: the team's first thread stays two tasks ahead, so that nobody waits for the counter. It also turns

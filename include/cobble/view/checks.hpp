@@ -2,6 +2,7 @@
 
 #include <cobble/base/error.hpp>
 #include <cobble/view/overlap.hpp>
+#include <cobble/view/scalar.hpp>
 
 #include <string>
 #include <utility>
@@ -51,6 +52,29 @@ void check_output(const char* call, const Out& output, const Ins&... inputs) {
     fail(call, "the output ", named(output), " overlaps itself: its strides are ",
          listed(described.stride, rank_of<Out>, ", "));
   (check_disjoint(call, output, inputs), ...);
+}
+
+/// For a call that has read each element before it writes there: the output may start where the input does.
+template <class Exec, View Out, View In>
+void check_output_or_in_place(const char* call, const Out& output, const In& input) {
+  check_output<Exec>(call, output);
+  const auto out = as_input(output);
+  const auto in = as_input(input);
+  if (sizeof(Element<Out>) != sizeof(Element<In>) || address_of(out.data) != address_of(in.data) ||
+      !std::equal(out.stride, out.stride + rank_of<Out>, in.stride))
+    check_disjoint(call, output, input);
+}
+
+template <View A, View B> void check_apart(const char* call, const A& output, const B& other) {
+  if (overlap(as_input(output), as_input(other)))
+    fail(call, "the outputs ", named(output), " and ", named(other), " overlap");
+}
+
+/// Throws unless the view's integers go up to `largest`.
+template <View V> void check_holds(const char* call, const V& view, Index largest) {
+  static_assert(rank_of<V> == 1 && Integer<Element<V>>, "cobble: positions and counts must be integers, of rank 1");
+  if (largest > 0 && static_cast<std::uint64_t>(Limits<Element<V>>::top) < static_cast<std::uint64_t>(largest))
+    fail(call, "the elements of ", named(view), " cannot hold ", largest);
 }
 
 /// An axis of `view` as a number from 0. A negative one counts from the end, as in NumPy.

@@ -52,6 +52,14 @@ template <View V> KOKKOS_FUNCTION auto as_output(const V& view) { return describ
 template <class T, int Rank> KOKKOS_FUNCTION Strided<T, Rank> as_input(const Strided<T, Rank>& view) { return view; }
 template <class T, int Rank> KOKKOS_FUNCTION Strided<T, Rank> as_output(const Strided<T, Rank>& view) { return view; }
 
+/// Sets the strides of vectors to the constant 1, and tells whether they were 1. Code that runs only if so, on such
+/// copies, has its addresses as constant offsets.
+template <class... T> KOKKOS_FORCEINLINE_FUNCTION bool assume_dense(Vector<T>&... vectors) {
+  const bool are_dense = ((vectors.stride[0] == 1) && ...);
+  ((vectors.stride[0] = 1), ...);
+  return are_dense;
+}
+
 template <class T> KOKKOS_FUNCTION Matrix<T> flipped(const Matrix<T>& matrix) {
   return {matrix.data, {matrix.extent[1], matrix.extent[0]}, {matrix.stride[1], matrix.stride[0]}};
 }

@@ -17,13 +17,6 @@ template <class T, class Exec> Array<T, Exec> new_array(const Exec& exec, Index 
   return with_room(exec, [&] { return allocate<T, typename Exec::memory_space>(exec, "graph", count); });
 }
 
-/// `body(i)` for each i below `count`.
-template <class Exec, class Body>
-void for_each_item(const Exec& exec, const char* label, Index count, const Body& body) {
-  using Kernel = FlatLoop<Exec, Body>;
-  launch(exec, label, {.teams = ceil_div(count, Kernel::tile)}, Kernel{count, body});
-}
-
 template <class Exec, class T> Array<T, Exec> uploaded(const Exec& exec, const std::vector<T>& values) {
   const auto array = new_array<T>(exec, std::ssize(values));
   copy_and_wait(exec, values.data(), array.data(), std::ssize(values));

@@ -28,18 +28,6 @@ struct PairCode {
   int bits;
 };
 
-/// How many of `count` rising values are below `value`.
-template <class T> KOKKOS_FUNCTION Index count_below(const T* values, Index count, T value) {
-  Index first = 0;
-  while (count > 0) {
-    const Index half = count / 2;
-    const bool below = values[first + half] < value;
-    first += below ? half + 1 : 0;
-    count = below ? count - half - 1 : half;
-  }
-  return first;
-}
-
 /// The row that holds an entry.
 KOKKOS_INLINE_FUNCTION Vertex row_of(const Adjacency& rows, Index entry) {
   return static_cast<Vertex>(count_below(rows.offsets + 1, rows.vertices, entry + 1));

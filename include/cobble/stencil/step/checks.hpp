@@ -81,10 +81,7 @@ void check_stencil(const char* call, const Ins& ins, const Outs& outs, const Opt
       fail(call, "for ", options.steps, " steps the output ", named(out.view), " needs an input ", K,
            " with cells of its type");
     for_each_constant<Ins::size>([&]<int I>() { check_overlap(call, out, item<I>(ins), options.steps); });
-    for_each_constant<K>([&]<int I>() {
-      if (overlap(as_input(out.view), as_input(item<I>(outs).view)))
-        fail(call, "the outputs ", named(item<I>(outs).view), " and ", named(out.view), " overlap");
-    });
+    for_each_constant<K>([&]<int I>() { check_apart(call, item<I>(outs).view, out.view); });
   });
 }
 

@@ -1,0 +1,100 @@
+#pragma once
+
+// The step of a radix sort that ranks a tile's keys by one digit. Lanes find those with the same digit by a ballot for
+// each bit, so one of them counts for all, in a table that only its group uses.
+
+#include <cobble/backend/pack.hpp>
+#include <cobble/team/scan.hpp>
+
+namespace cobble {
+
+/// Gives each of a tile's items, Items for each thread, its place in their stable order by a digit of 8 bits.
+template <ExecutionSpace Exec, int Threads, int Items> class RadixRanks {
+  static constexpr int lanes = Traits<Exec>::lanes;
+  static constexpr int threads = team_threads<Exec, Threads>;
+  static constexpr int groups = threads / lanes;
+
+public:
+  static constexpr int bits = 8;
+  static constexpr int digits = 1 << bits;
+  static constexpr Index bytes = scratch_bytes<int>((groups + 1) * digits) + team_scan_bytes<int>;
+  static_assert(digits % threads == 0, "cobble::RadixRanks: the threads must divide 256");
+
+  KOKKOS_FORCEINLINE_FUNCTION explicit RadixRanks(const Team<Exec>& team)
+      : firsts_(team.template scratch<int>((groups + 1) * digits)), scanning_(team),
+        first_item_(team.group() * lanes * Items + team.lane()) {
+    detail::check_team_size<threads>(team);
+    static_cast<void>(team.template scratch<std::byte>(team_scan_bytes<int>));
+  }
+
+  /// Where a thread's item i is in the tile: neighbouring lanes have neighbours.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int position(int i) const { return first_item_ + i * lanes; }
+
+  /// All threads call it, with `digit_of(i)` for all their items. It synchronises at its end, and needs a barrier after
+  /// the last use of an earlier call.
+  template <std::invocable<int> DigitOf>
+  KOKKOS_FORCEINLINE_FUNCTION void rank(const Team<Exec>& team, DigitOf digit_of, Pack<int, Items>& ranks) const {
+    int* const seen = firsts_ + team.group() * digits;
+    for (int digit = team.lane(); digit < digits; digit += lanes) seen[digit] = 0;
+    team.lane_barrier();
+    COBBLE_UNROLL
+    for (int i = 0; i < Items; ++i) {
+      const int digit = digit_of(i);
+      const Mask alike = lanes_with(team, digit);
+      const int ahead = detail::count_bits(alike & ((Mask{1} << team.lane()) - 1));
+      const int earlier = ahead == 0 ? team.fetch_add(seen + digit, detail::count_bits(alike)) : 0;
+      ranks[i] = team.shuffle(earlier, detail::lowest_bit(alike)) + ahead;
+      team.lane_barrier();
+    }
+    team.barrier();
+    counts_to_firsts(team);
+    team.barrier();
+    COBBLE_UNROLL
+    for (int i = 0; i < Items; ++i) ranks[i] += seen[digit_of(i)];
+  }
+
+  /// The first rank that has a digit, and how many have it.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int first(int digit) const { return firsts_[digit]; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int count(int digit) const {
+    return firsts_[groups * digits + digit] - first(digit);
+  }
+
+private:
+  using Mask = std::conditional_t<(lanes > 32), std::uint64_t, std::uint32_t>;
+
+  KOKKOS_FORCEINLINE_FUNCTION static Mask lanes_with(const Team<Exec>& team, int digit) {
+    Mask unlike = 0;
+    COBBLE_UNROLL
+    for (int bit = 0; bit < (lanes > 1 ? bits : 0); ++bit) {
+      // Of a plain constant nvcc makes a shift for each bit, and then cannot test all bits by one instruction.
+      const bool is_set = (digit & detail::unhoisted(1 << bit)) != 0;
+      unlike |= static_cast<Mask>(team.ballot(is_set)) ^ (is_set ? ~Mask{0} : Mask{0});
+    }
+    return ~unlike & static_cast<Mask>(~LaneMask{0} >> (64 - lanes));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void counts_to_firsts(const Team<Exec>& team) const {
+    constexpr int each = digits / threads;
+    int* const own = firsts_ + team.rank() * each;
+    int total = 0;
+    COBBLE_UNROLL
+    for (int i = 0; i < each * groups; ++i) total += own[i % groups * digits + i / groups];
+    int next = team_scan(scanning_, total, Sum{}).exclusive;
+    COBBLE_UNROLL
+    for (int digit = 0; digit < each; ++digit) {
+      COBBLE_UNROLL
+      for (int group = 0; group < groups; ++group) {
+        const int counted = own[group * digits + digit];
+        own[group * digits + digit] = next;
+        next += counted;
+      }
+      own[groups * digits + digit] = next;
+    }
+  }
+
+  int* firsts_;         ///< A row for each group, and one for where each digit ends.
+  Team<Exec> scanning_; ///< Its next scratch is the scan's.
+  int first_item_;
+};
+
+} // namespace cobble
