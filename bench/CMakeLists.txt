@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-set(dense reduce.cpp axis.cpp segments.cpp layout.cpp)
+set(dense reduce.cpp axis.cpp segments.cpp scan.cpp sort.cpp layout.cpp)
 set(grids filter.cpp stencil.cpp time_steps.cpp sample.cpp)
 add_executable(cobble-bench support/harness.cpp support/programs.cpp ${dense} gemm.cpp kernels.cpp ${grids} stencil_sweep.cpp graph/counts.cpp graph/other.cpp)
 set_source_files_properties(graph/counts.cpp graph/other.cpp PROPERTIES UNITY_GROUP graph)
@@ -15,7 +15,7 @@ target_link_libraries(cobble-bench PRIVATE cobble::cobble benchmark::benchmark)
 
 if(Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(cobble-bench PRIVATE cuda/peers.cpp)
+  target_sources(cobble-bench PRIVATE cuda/peers.cpp cuda/cub_peers.cpp)
   target_link_libraries(cobble-bench PRIVATE CUDA::cublas CUDA::cublasLt)
   find_library(COBBLE_CUDNN_LIBRARY cudnn HINTS "${CUDAToolkit_LIBRARY_DIR}")
   if(COBBLE_CUDNN_LIBRARY)

@@ -1,4 +1,5 @@
 #include "cuda/peers.hpp"
+#include "support/sequences.hpp"
 
 #include <cobble/reduce.hpp>
 
@@ -6,16 +7,6 @@
 
 namespace bench {
 namespace {
-
-using Length = std::function<Index(Index segment)>;
-
-Buffer<Index> offsets_covering(Index size, const Length& length) {
-  std::vector<Index> offsets{0};
-  while (offsets.back() < size) offsets.push_back(std::min(offsets.back() + length(std::ssize(offsets)), size));
-  const Buffer<Index> copied("offsets", offsets.size());
-  Kokkos::deep_copy(copied, Kokkos::View<Index*, Kokkos::HostSpace>(offsets.data(), offsets.size()));
-  return copied;
-}
 
 bool segments_are_right(const Buffer<float>& x, const Buffer<Index>& offsets, const Buffer<float>& out, double error) {
   return holds_for_all(
@@ -58,9 +49,7 @@ void add_segment_rows() {
   };
   for (const Index length : {8, 64, 4096, 31})
     add("segments of " + std::to_string(length), [=](Index /*segment*/) { return length; });
-  // The share of segments longer than n is 1 / (n + 1).
-  add("power-law lengths, 0 to 2^22",
-      [](Index segment) { return static_cast<Index>(1 / std::max<double>(uniform(segment), 0x1p-22)) - 1; });
+  add("power-law lengths, 0 to 2^22", power_law_length);
 }
 
 } // namespace bench

@@ -28,6 +28,7 @@ target_link_libraries(cobble-io PRIVATE cobble-io-commands)
 cobble_add_program(cobble-own-kernel own_kernel.cpp)
 cobble_add_program(cobble-ladder ladder.cpp)
 cobble_add_program(cobble-paths paths.cpp)
+cobble_add_program(cobble-particles particles.cpp)
 
 find_library(COBBLE_STB_LIBRARY stb)
 find_path(COBBLE_STB_INCLUDE stb/stb_image.h)

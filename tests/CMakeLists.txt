@@ -14,7 +14,7 @@ add_library(cobble-test-support INTERFACE)
 target_link_libraries(cobble-test-support INTERFACE cobble::cobble cobble-test-runner Threads::Threads "${COBBLE_MPFR_LIBRARY}")
 target_include_directories(cobble-test-support SYSTEM INTERFACE "${COBBLE_MPFR_INCLUDE}")
 
-set(folders base model view backend team reduce layout gemm sample stencil graph)
+set(folders base model view backend team reduce scan sort layout gemm sample stencil graph)
 set(sources support/main.cpp)
 foreach(folder IN LISTS folders)
   file(GLOB in_folder CONFIGURE_DEPENDS ${folder}/*.cpp)

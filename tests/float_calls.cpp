@@ -11,6 +11,10 @@ void float_calls(const Exec& exec, const View<float**>& a, const View<int**>& in
                  const View<cobble::detail::Half**>& halves) {
   cobble::norm2(exec, a);
   cobble::exact_sum(exec, a);
+  const View<float*> line(a.data(), a.size());
+  cobble::scan(exec, line, cobble::Sum{}, line);
+  cobble::sort(exec, line);
+  cobble::histogram(exec, a, cobble::Bins{0, 1}, View<int*>());
   cobble::copy(exec, integers, halves);
   cobble::copy(exec, a, integers);
   cobble::gemm(exec, 2.0, a, a, 1.0, a);

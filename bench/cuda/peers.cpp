@@ -1,31 +1,14 @@
 #include "cuda/peers.hpp"
 
+#include "cuda/status.hpp"
+
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cublasLt.h>
 #include <cublas_v2.h>
 
-#include <source_location>
-#include <stdexcept>
-
 namespace bench {
 namespace {
-
-cudaStream_t stream() { return Exec().cuda_stream(); }
-
-void check(int status, std::source_location place = std::source_location::current()) {
-  if (status != 0)
-    throw std::runtime_error(cobble::detail::join("the peer at line ", place.line(), " failed with status ", status));
-}
-
-template <class Call> std::function<void()> with_temporary(Call call) {
-  std::size_t bytes = 0;
-  check(call(nullptr, bytes));
-  return [call, memory = Buffer<char>("cub", bytes + 1)] {
-    std::size_t size = memory.size();
-    check(call(memory.data(), size));
-  };
-}
 
 template <class T> std::function<void()> sum_of(const Buffer<T>& x, T* result) {
   return with_temporary([=, on = stream()](void* memory, std::size_t& bytes) {

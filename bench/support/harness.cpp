@@ -147,6 +147,11 @@ std::vector<std::string> with_cuda_peers(std::vector<std::string> always, const 
   return always;
 }
 
+std::vector<std::string> with_library_peer(std::vector<std::string> always) {
+  if (!on_gpu) always.emplace_back("std");
+  return with_cuda_peers(std::move(always), {"CUB"});
+}
+
 std::string power_of_two(int exponent) { return "2^" + std::to_string(exponent); }
 
 } // namespace bench
@@ -170,6 +175,8 @@ int main(int argc, char** argv) {
   bench::add_reduce_rows();
   bench::add_axis_rows();
   bench::add_segment_rows();
+  bench::add_scan_rows();
+  bench::add_sort_rows();
   bench::add_layout_rows();
   bench::add_gemm_rows();
   bench::add_kernel_rows();

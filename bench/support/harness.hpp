@@ -59,11 +59,16 @@ void add_row(const std::string& family, const std::string& label, const std::str
 /// `names` in a CUDA build, after `always`.
 std::vector<std::string> with_cuda_peers(std::vector<std::string> always, const std::vector<std::string>& names);
 
+/// `always`, and then CUB in a CUDA build or the standard library in a host build.
+std::vector<std::string> with_library_peer(std::vector<std::string> always);
+
 std::string power_of_two(int exponent);
 
 void add_reduce_rows();
 void add_axis_rows();
 void add_segment_rows();
+void add_scan_rows();
+void add_sort_rows();
 void add_layout_rows();
 void add_gemm_rows();
 void add_kernel_rows();

@@ -6,5 +6,7 @@
 #include <cobble/model.hpp>
 #include <cobble/reduce.hpp>
 #include <cobble/sample.hpp>
+#include <cobble/scan.hpp>
+#include <cobble/sort.hpp>
 #include <cobble/stencil.hpp>
 #include <cobble/team.hpp>

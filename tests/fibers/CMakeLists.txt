@@ -4,7 +4,7 @@ find_package(Boost REQUIRED CONFIG COMPONENTS context)
 add_executable(cobble-fiber-tests ../support/main.cpp scheduler.cpp faults.cpp)
 set_source_files_properties(scheduler.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(../support/main.cpp faults.cpp PROPERTIES UNITY_GROUP team)
-foreach(folder team reduce layout gemm sample stencil graph)
+foreach(folder team reduce scan sort layout gemm sample stencil graph)
   file(GLOB in_folder CONFIGURE_DEPENDS ../${folder}/*.cpp)
   list(FILTER in_folder EXCLUDE REGEX "/(huge|deep|real|files|edge_list|pattern).cpp$") # These use no space of the list.
   target_sources(cobble-fiber-tests PRIVATE ${in_folder})

@@ -50,6 +50,9 @@ expect 0 '*0,"tile_col":2,"strongest":10.0}*1,"tile_col":1,"strongest":10.0}*1,"
 # As Dijkstra's algorithm finds it.
 expect 0 '*"from":552,"to":23,"length":148.0}]}' '*' cobble-paths --json
 
+# As a k-d tree's search of all pairs finds it.
+expect 0 '*bin_by_key"*"energy_per_particle":3.8313*BinSort"*"energy_per_particle":3.8313*' '*' cobble-particles --json
+
 expect 0 '{"rungs":*"floats":1048576,"rung":"one global atomic"*"rung":"cobble::sum"*' '*' cobble-ladder --json --largest 20
 expect 2 '' '*largest*' cobble-ladder --largest 3
 

@@ -7,8 +7,33 @@
 using namespace test;
 
 namespace {
-std::vector<std::pair<void*, std::size_t>> refused; ///< Allocations that a test made fail, and must free.
-}
+
+/// While it lives, the pool is empty and cannot grow by more than a small block after `granted` large ones.
+class ShortOfMemory {
+public:
+  explicit ShortOfMemory(int granted = 0) {
+    left = granted;
+    cobble::release_workspace(Exec());
+    Kokkos::Tools::Experimental::set_allocate_data_callback(
+        [](Kokkos::Tools::SpaceHandle /*space*/, const char* label, const void* at, std::uint64_t bytes) {
+          if (std::string_view(label) != "cobble::workspace" || bytes <= 8192 || left-- > 0) return;
+          refused.emplace_back(const_cast<void*>(at), bytes);
+          throw std::bad_alloc();
+        });
+  }
+  ShortOfMemory(const ShortOfMemory&) = delete;
+  ShortOfMemory& operator=(const ShortOfMemory&) = delete;
+  ~ShortOfMemory() {
+    Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
+    for (const auto& [at, bytes] : std::exchange(refused, {})) Exec::memory_space().deallocate(at, bytes);
+  }
+
+private:
+  static inline int left = 0;
+  static inline std::vector<std::pair<void*, std::size_t>> refused;
+};
+
+} // namespace
 
 TEST_CASE("two source files make the same calls", "[whole]") {
   const Workload work(1);
@@ -87,18 +112,31 @@ TEST_CASE("a filter whose allocation fails writes nothing, and names itself", "[
   const Kokkos::View<float**> out("out", 40, 50);
   const Kokkos::View<float*> taps("taps", 3);
   Kokkos::deep_copy(in, 1.0F);
-  cobble::release_workspace(Exec());
-  Kokkos::Tools::Experimental::set_allocate_data_callback(
-      [](Kokkos::Tools::SpaceHandle /*space*/, const char* label, const void* at, std::uint64_t bytes) {
-        if (std::string_view(label) != "cobble::workspace" || bytes <= 8192) return;
-        refused.emplace_back(const_cast<void*>(at), bytes);
-        throw std::bad_alloc();
-      });
+  const ShortOfMemory shortage;
   CHECK_ERROR("cobble::correlate: cannot allocate",
               cobble::correlate(Exec(), in, cobble::separable(taps, taps), out, {.boundary = cobble::Boundary::fixed}));
-  Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
-  for (const auto& [at, bytes] : refused) Exec::memory_space().deallocate(at, bytes);
   CHECK(cobble::sum(Exec(), out) == 0);
+}
+
+TEST_CASE("a sort whose allocation fails leaves the keys as they were", "[whole][memory]") {
+  constexpr int size = 100000;
+  const Kokkos::View<float*> keys("keys", size);
+  const auto before = Kokkos::create_mirror(keys);
+  for (int i = 0; i < size; ++i) before(i) = static_cast<float>(size - i);
+  for (const Path path : paths) {
+    bool is_sorted = false;
+    for (int granted = 0; !is_sorted; ++granted) {
+      Kokkos::deep_copy(keys, before);
+      const ShortOfMemory shortage(granted);
+      const std::string error = message_of<cobble::Error>([&] { cobble::sort(Exec(), keys, {.path = path}); });
+      is_sorted = !error.starts_with("cobble::sort: cannot allocate");
+      const auto after = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), keys);
+      CAPTURE(path, granted, error);
+      CHECK(std::equal(after.data(), after.data() + size, before.data()) != is_sorted);
+      CHECK(std::is_sorted(after.data(), after.data() + size) == is_sorted);
+      CHECK((granted > 0 || !is_sorted));
+    }
+  }
 }
 
 TEST_CASE("a full device is an error that writes nothing, after which the library works", "[whole][memory][huge]") {

@@ -3,8 +3,8 @@
 set -euo pipefail
 cd "$1"
 
-declare -A layer=([base]=0 [model]=1 [view]=2 [backend]=3 [team]=4 [reduce]=5 [layout]=6 [gemm]=7 [sample]=8
-  [stencil]=9 [graph]=10 [mpi]=11 [cobble]=12)
+declare -A layer=([base]=0 [model]=1 [view]=2 [backend]=3 [team]=4 [reduce]=5 [scan]=6 [sort]=7 [layout]=8 [gemm]=9
+  [sample]=10 [stencil]=11 [graph]=12 [mpi]=13 [cobble]=14)
 faults=()
 
 while IFS=: read -r file line; do
@@ -28,13 +28,13 @@ forbid() {
     if sed 's,//.*,,' "$file" | grep -E "$2" > /dev/null; then faults+=("$file uses $1"); fi
   done < <(find -- * -name '*.hpp' | grep -vE "$3")
 }
-forbid Kokkos 'Kokkos|KOKKOS' '^(view|backend|team|reduce|layout|gemm|sample|stencil|graph|mpi)'
+forbid Kokkos 'Kokkos|KOKKOS' '^(view|backend|team|reduce|scan|sort|layout|gemm|sample|stencil|graph|mpi)'
 forbid 'a part of the model that is not for kernels' 'cobble/model(\.hpp|/pebble|/bounds/[^l])' '^(model|cobble\.hpp)'
 forbid MPI 'MPI_|<mpi\.h>' '^mpi'
 forbid "a vendor's own names" '__(CUDA|HIP|SYCL|device|global|shfl|syncthreads)|\b(cuda|hip)[A-Z]|sycl::|\basm\b|Kokkos::(Cuda|HIP|SYCL)' '^backend/|/cuda/'
 forbid 'an event of HIP, which must not outlive its stream' 'hipEvent' '^$'
 forbid 'a peer' '\b(cub|thrust)::|cublas|cudnn|cblas' '^$'
-for family in reduce layout gemm sample stencil graph; do
+for family in reduce scan sort layout gemm sample stencil graph; do
   guards=$(grep -rE --exclude-dir=cuda 'KOKKOS_ENABLE_(CUDA|HIP|SYCL)' "$family" "$family.hpp" | grep -c '' || true)
   ((guards <= 1)) || faults+=("$family has $guards guards for a back end, where one is allowed")
 done

@@ -39,6 +39,9 @@ public:
     cobble::resample(exec, texture_, a_, Halve{});
     cobble::stencil(exec, a_, b_, Spread{}, {.path = path, .steps = 20});
     cobble::correlate(exec, b_, cobble::separable(taps_, taps_), a_, {.path = path});
+    const Kokkos::View<float*> cells(a_.data(), a_.size());
+    cobble::sort(exec, cells, {.path = path});
+    cobble::scan(exec, cells, cobble::Max{}, cells, {.path = path});
     cobble::transpose(exec, a_, turned_, {.path = path});
     cobble::matmul(exec, a_, turned_, product_, {.path = path});
     cobble::reduce_axis(exec, product_, 0, cobble::Max{}, largest_, {.path = path});

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cobble/base/options.hpp>
+
+namespace cobble {
+
+/// Fields keep this order.
+struct ScanOptions {
+  Path path = Path::automatic;
+  bool exclusive = false; ///< Leaves each element out of its own result, so the first is the identity.
+  Report* report = nullptr;
+};
+
+/// Fields keep this order.
+struct SegmentedScanOptions {
+  Path path = Path::automatic;
+  bool exclusive = false;
+  /// Waits, and throws unless the offsets rise and lie within the input. If false, each is clamped to the input.
+  bool check = true;
+  Report* report = nullptr;
+};
+
+} // namespace cobble

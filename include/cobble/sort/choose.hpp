@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cobble/sort/host_radix.hpp>
+#include <cobble/sort/merge.hpp>
+#include <cobble/sort/onesweep.hpp>
+#include <cobble/team/flat_loop.hpp>
+
+namespace cobble::detail {
+
+template <class Exec, class Data, class Order>
+void sort_records(const Call& call, const Exec& exec, const Data& data, const Order& order) {
+  using Key = typename Data::Key;
+  if (data.size() < 2) return call.publish_no_kernel("there is nothing to sort");
+  if constexpr (RadixKey<Key> && std::same_as<Order, NaturalOrder<Key>>) {
+    if constexpr (CpuSpace<Exec>) {
+      if (call.path != Path::portable) return HostRadixSort<Exec, Data>(exec, data, RadixOrder<Key>(order)).sort(call);
+    } else if (data.size() <= MergeParams<Exec, Data, Order>::Shape::size) {
+      return merge_sort(call, exec, data, order, "the keys fit one team");
+    }
+    onesweep(call, exec, data, RadixOrder<Key>(order));
+  } else {
+    merge_sort(call, exec, data, order, "the keys are compared");
+  }
+}
+
+template <class Key, class Position, class From> struct NumberKeys {
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    keys[i] = from(i);
+    positions[i] = static_cast<Position>(i);
+  }
+
+  From from;
+  Key* keys;
+  Vector<Position> positions;
+};
+
+/// Sets `keys` to `from(i)` in order, and `positions` to the i of each.
+template <class Exec, class Key, class From, class Position, class Order>
+void sort_positions(const Call& call, const Exec& exec, const From& from, Key* keys, const Vector<Position>& positions,
+                    const Order& order) {
+  for_each_item(exec, "cobble::sort::number", positions.size(), NumberKeys<Key, Position, From>{from, keys, positions});
+  sort_records(call, exec, Records<Key, OpaqueOf<Position>>{as_vector(keys, positions.size()), as_opaque(positions)},
+               order);
+}
+
+template <class Value> struct NumberValues {
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    copy[i] = values[i];
+    positions[i] = i;
+  }
+
+  Vector<Value> values;
+  Value* copy;
+  Index* positions;
+};
+
+template <class Value> struct GatherValues {
+  KOKKOS_FUNCTION void operator()(Index i) const { values[i] = copy[positions[i]]; }
+
+  Vector<Value> values;
+  const Value* copy;
+  const Index* positions;
+};
+
+/// Calls `sort(records)` for keys and values. Large values are moved once, after their positions have been sorted.
+template <class Exec, class Key, class Value, class Sort>
+void with_values(const Exec& exec, const Vector<Key>& keys, const Vector<Value>& values, Sort sort) {
+  if constexpr (sizeof(Value) <= 16) {
+    sort(Records<Key, Value>{keys, values});
+  } else {
+    const Index size = keys.size();
+    const Workspace<Value, Exec> copy(exec, size);
+    const Workspace<Index, Exec> positions(exec, size);
+    for_each_item(exec, "cobble::sort::number", size, NumberValues<Value>{values, copy.data(), positions.data()});
+    sort(Records<Key, OpaqueOf<Index>>{keys, as_opaque(as_vector(positions.data(), size))});
+    for_each_item(exec, "cobble::sort::gather", size, GatherValues<Value>{values, copy.data(), positions.data()});
+  }
+}
+
+} // namespace cobble::detail
