@@ -11,7 +11,7 @@ void check_histogram(Random& random, const Shape<Rank>& shape, Index bins, Make 
   const Array<Exec, T, Rank> x(shape, [&] { return static_cast<T>(make()); });
   std::vector<int> expected(static_cast<std::size_t>(bins));
   shape.for_each([&](const Extents<Rank>& i) {
-    if (const Index bin = x[i]; bin >= 0 && bin < bins) ++expected.data()[bin];
+    if (const Index bin = x[i]; bin >= 0 && bin < bins) ++expected[static_cast<std::size_t>(bin)];
   });
   auto counts = poisoned_array<Exec, int>(random, bins);
   cobble::histogram(Exec(), x.view(), counts.view());
@@ -35,7 +35,7 @@ template <class Exec, class T> void check_edges(Random& random, double low, doub
   std::vector<Index> expected(edges.size() - 1);
   for (const T value : values)
     if (value >= edges.front() && value <= edges.back())
-      ++expected.data()[std::upper_bound(edges.begin(), edges.end() - 1, value) - edges.begin() - 1];
+      ++*(expected.begin() + (std::upper_bound(edges.begin(), edges.end() - 1, value) - edges.begin() - 1));
   auto counts = poisoned_array<Exec, Index>(random, bins);
   cobble::histogram(Exec(), strided_array<Exec>(random, values).view(), cobble::Bins{low, high}, counts.view());
   CAPTURE(sizeof(T), low, high, bins);

@@ -59,13 +59,13 @@ template <class Exec, class Key> void check_any_keys(Random& random) {
 template <class Key, class Less> std::vector<int> stable_order(const std::vector<Key>& keys, Less less) {
   std::vector<int> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return less(keys.data()[a], keys.data()[b]); });
+  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return less(keys.begin()[a], keys.begin()[b]); });
   return order;
 }
 
 template <class T> std::vector<T> in_order(const std::vector<T>& values, const std::vector<int>& order) {
   std::vector<T> moved(order.size());
-  std::transform(order.begin(), order.end(), moved.begin(), [&](int i) { return values.data()[i]; });
+  std::transform(order.begin(), order.end(), moved.begin(), [&](int i) { return values.begin()[i]; });
   return moved;
 }
 
@@ -207,7 +207,7 @@ SPACE_TEST("bin_by_key lists each bin's positions in order", "[sort]") {
     CAPTURE(size, bins);
     const auto values = made(size, [&, last = bins - 1] { return static_cast<int>(random.between(0, last)); });
     std::vector<Index> expected(static_cast<std::size_t>(bins + 1));
-    for (const int key : values) ++expected.data()[key + 1];
+    for (const int key : values) ++expected[static_cast<std::size_t>(key) + 1];
     std::partial_sum(expected.begin(), expected.end(), expected.begin());
     const auto keys = strided_array<TestType>(random, values);
     for (const Path path : paths) {

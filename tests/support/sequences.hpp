@@ -4,8 +4,6 @@
 
 #include "support/array.hpp"
 
-#include <cobble/base/index.hpp>
-
 namespace test {
 
 /// The map x -> scale * x + shift. Its composition does not commute, and is exact.
@@ -34,12 +32,12 @@ template <class Make> auto made(Index size, Make make) {
 
 /// With a random stride and alignment.
 template <class Exec, class T> Array<Exec, T, 1> strided_array(Random& random, const std::vector<T>& values) {
-  return {Shape<1>::random(random, {std::ssize(values)}),
+  return {Shape<1>::random(random, Extents<1>{std::ssize(values)}),
           [&](const Extents<1>& i) { return values[static_cast<std::size_t>(i[0])]; }};
 }
 
 template <class Exec, class T> Array<Exec, T, 1> poisoned_array(Random& random, Index size) {
-  return Array<Exec, T, 1>(Shape<1>::random(random, {size}));
+  return Array<Exec, T, 1>(Shape<1>::random(random, Extents<1>{size}));
 }
 
 /// Whether the device has `expected` at the array's front, bit for bit, and all else as it was.

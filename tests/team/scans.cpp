@@ -1,4 +1,4 @@
-#include "support/array.hpp"
+#include "support/sequences.hpp"
 
 #include <cobble/team.hpp>
 
@@ -6,23 +6,12 @@ using namespace test;
 
 namespace {
 
-/// x -> scale * x + shift. Composition does not commute.
-struct Affine {
-  std::uint32_t scale = 1;
-  std::uint32_t shift = 0;
-
-  [[nodiscard]] KOKKOS_FUNCTION Affine identity() const { return {}; }
-  KOKKOS_FUNCTION Affine operator()(Affine first, Affine then) const {
-    return {first.scale * then.scale, first.shift * then.scale + then.shift};
-  }
-};
-
 /// A width of 0 stands for the team.
 template <class Exec> struct ScanThreads {
   KOKKOS_FUNCTION void operator()(const cobble::Team<Exec>& team) const {
     const Affine mine = in(team.rank());
     out(team.rank()) =
-        width > 0 ? cobble::lane_scan(team, mine, Affine{}, width) : cobble::team_scan(team, mine, Affine{});
+        width > 0 ? cobble::lane_scan(team, mine, Compose{}, width) : cobble::team_scan(team, mine, Compose{});
   }
 
   typename Array<Exec, Affine, 1>::View in;
@@ -64,17 +53,15 @@ SPACE_TEST("lanes and teams scan in order", "[team]") {
   Random random(51);
   constexpr int lanes = cobble::Team<TestType>::lanes;
   constexpr int threads = cobble::team_threads<TestType, 192>;
-  const Array<TestType, Affine, 1> in(Shape<1>::right({threads}), [&] {
-    return Affine{static_cast<std::uint32_t>(random.bits()) | 1, static_cast<std::uint32_t>(random.bits())};
-  });
+  const Array<TestType, Affine, 1> in(Shape<1>::right({threads}), [&] { return random_affine(random); });
   for (const int width : {0, 1, std::min(lanes, 8), lanes}) {
     Array<TestType, cobble::Scanned<Affine>, 1> out(in.shape);
     cobble::launch(TestType(), "scan", {.threads = threads, .scratch = cobble::team_scan_bytes<Affine>},
                    ScanThreads<TestType>{in.view(), out.view(), width});
     const Index run = width > 0 ? width : threads;
     const auto composed = [&](Index first, Index end) {
-      Affine all;
-      for (Index i = first; i < end; ++i) all = Affine{}(all, in[{i}]);
+      Affine all = Compose{}.identity();
+      for (Index i = first; i < end; ++i) all = Compose{}(all, in[{i}]);
       return all;
     };
     for (Index i = 0; i < threads; ++i) {

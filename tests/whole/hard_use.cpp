@@ -118,25 +118,38 @@ TEST_CASE("a filter whose allocation fails writes nothing, and names itself", "[
   CHECK(cobble::sum(Exec(), out) == 0);
 }
 
-TEST_CASE("a sort whose allocation fails leaves the keys as they were", "[whole][memory]") {
+TEST_CASE("a sort or histogram whose allocation fails writes nothing", "[whole][memory]") {
   constexpr int size = 100000;
   const Kokkos::View<float*> keys("keys", size);
-  const auto before = Kokkos::create_mirror(keys);
-  for (int i = 0; i < size; ++i) before(i) = static_cast<float>(size - i);
-  for (const Path path : paths) {
-    bool is_sorted = false;
-    for (int granted = 0; !is_sorted; ++granted) {
-      Kokkos::deep_copy(keys, before);
-      const ShortOfMemory shortage(granted);
-      const std::string error = message_of<cobble::Error>([&] { cobble::sort(Exec(), keys, {.path = path}); });
-      is_sorted = !error.starts_with("cobble::sort: cannot allocate");
-      const auto after = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), keys);
-      CAPTURE(path, granted, error);
-      CHECK(std::equal(after.data(), after.data() + size, before.data()) != is_sorted);
-      CHECK(std::is_sorted(after.data(), after.data() + size) == is_sorted);
-      CHECK((granted > 0 || !is_sorted));
+  const Kokkos::View<int*> out("out", size);
+  const auto counts = Kokkos::subview(out, std::pair(0, 5000));
+  const auto falling = Kokkos::create_mirror(keys);
+  for (int i = 0; i < size; ++i) falling(i) = static_cast<float>(size - i);
+  const auto is_untouched = [&] {
+    const auto now = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), keys);
+    return std::equal(now.data(), now.data() + size, falling.data()) &&
+           cobble::reduce(Exec(), out, cobble::Max{}) == -1;
+  };
+  // Each of its allocations fails in turn.
+  const auto check = [&](const std::function<void()>& call) {
+    Kokkos::deep_copy(keys, falling);
+    Kokkos::deep_copy(out, -1);
+    for (int granted = 0;; ++granted) {
+      const std::string error = message_of<cobble::Error>([&] {
+        const ShortOfMemory shortage(granted);
+        call();
+      });
+      const bool failed = error.find(": cannot allocate") != std::string::npos;
+      CAPTURE(granted, error);
+      REQUIRE(is_untouched() == failed);
+      if (!failed) return granted;
     }
+  };
+  for (const Path path : paths) {
+    CHECK(check([&] { cobble::sort(Exec(), keys, {.path = path}); }) >= 1);
+    CHECK(check([&] { cobble::argsort(Exec(), keys, out, {.path = path}); }) >= 3);
   }
+  check([&] { cobble::histogram(Exec(), keys, cobble::Bins{0, size}, counts); });
 }
 
 TEST_CASE("a full device is an error that writes nothing, after which the library works", "[whole][memory][huge]") {

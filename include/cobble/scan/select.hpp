@@ -18,8 +18,8 @@ template <class Exec, View X, View Out> void check_selection(const Call& call, c
 }
 
 template <View X, class Keep> IfKept<Keep> checked_predicate(const Keep& keep) {
-  static_assert(std::is_invocable_r_v<bool, const Keep&, const Element<X>&>,
-                "cobble: the predicate must take an element and return a bool");
+  static_assert(std::is_class_v<Keep> && std::is_invocable_r_v<bool, const Keep&, const Element<X>&>,
+                "cobble: the predicate must be a functor or KOKKOS_LAMBDA that takes an element and returns a bool");
   return {keep};
 }
 

@@ -8,18 +8,23 @@
 namespace cobble::detail {
 
 template <class Exec, class Data, class Order>
-void sort_records(const Call& call, const Exec& exec, const Data& data, const Order& order) {
+void sort_records(
+    const Call& call, const Exec& exec, const Data& data, const Order& order, const Prepare& prepare = [] {}) {
   using Key = typename Data::Key;
-  if (data.size() < 2) return call.publish_no_kernel("there is nothing to sort");
+  if (data.size() < 2) {
+    prepare();
+    return call.publish_no_kernel("there is nothing to sort");
+  }
   if constexpr (RadixKey<Key> && std::same_as<Order, NaturalOrder<Key>>) {
     if constexpr (CpuSpace<Exec>) {
-      if (call.path != Path::portable) return HostRadixSort<Exec, Data>(exec, data, RadixOrder<Key>(order)).sort(call);
+      if (call.path != Path::portable)
+        return HostRadixSort<Exec, Data>(exec, data, RadixOrder<Key>(order)).sort(call, prepare);
     } else if (data.size() <= MergeParams<Exec, Data, Order>::Shape::size) {
-      return merge_sort(call, exec, data, order, "the keys fit one team");
+      return merge_sort(call, exec, data, order, prepare, "the keys fit one team");
     }
-    onesweep(call, exec, data, RadixOrder<Key>(order));
+    onesweep(call, exec, data, RadixOrder<Key>(order), prepare);
   } else {
-    merge_sort(call, exec, data, order, "the keys are compared");
+    merge_sort(call, exec, data, order, prepare, "the keys are compared");
   }
 }
 
@@ -38,9 +43,11 @@ template <class Key, class Position, class From> struct NumberKeys {
 template <class Exec, class Key, class From, class Position, class Order>
 void sort_positions(const Call& call, const Exec& exec, const From& from, Key* keys, const Vector<Position>& positions,
                     const Order& order) {
-  for_each_item(exec, "cobble::sort::number", positions.size(), NumberKeys<Key, Position, From>{from, keys, positions});
-  sort_records(call, exec, Records<Key, OpaqueOf<Position>>{as_vector(keys, positions.size()), as_opaque(positions)},
-               order);
+  const Records<Key, OpaqueOf<Position>> records{as_vector(keys, positions.size()), as_opaque(positions)};
+  sort_records(call, exec, records, order, [&] {
+    for_each_item(exec, "cobble::sort::number", positions.size(),
+                  NumberKeys<Key, Position, From>{from, keys, positions});
+  });
 }
 
 template <class Value> struct NumberValues {

@@ -43,7 +43,8 @@ template <class Exec, class Params> struct CountBins {
     const Index bins =
         is_private ? smaller<Index>(params.counts.size() - first_bin, params.slice_bins) : params.counts.size();
     const auto add_to_result = [&](Index bin, unsigned count) {
-      Kokkos::atomic_add(&params.counts[first_bin + bin], static_cast<Count>(count));
+      using Word = UnsignedOf<sizeof(Count)>; // Kokkos has no native atomics for long long.
+      Kokkos::atomic_add(reinterpret_cast<Word*>(&params.counts[first_bin + bin]), Word{count});
     };
     const TeamHistogram counts(team, is_private ? static_cast<int>(bins) : 0, params.copies);
     const auto for_each_bin = [&](auto visit) {
@@ -156,6 +157,8 @@ void count_bins(const Call& call, const Exec& exec, const X& x, const BinOf& bin
   const double read = bytes_in<Element<X>>(size);
   const double traffic = static_cast<double>(params.slices) * read + bytes_in<Count>(bins) +
                          2 * bytes_in<Count>(params.slice_bins > 0 ? shares * bins : size);
+  const Launch shape{.teams = shares * params.slices, .scratch = scratch};
+  reserve_scratch(exec, shape);
   for_each_item(exec, "cobble::histogram::zero", bins, ZeroCounts<Count>{params.counts});
   run(call, exec,
       {params.slice_bins > 0 ? "cobble::histogram::scratch" : "cobble::histogram::atomics",
@@ -163,7 +166,7 @@ void count_bins(const Call& call, const Exec& exec, const X& x, const BinOf& bin
        {Kernel::tile},
        traffic,
        read + bytes_in<Count>(bins)},
-      {.teams = shares * params.slices, .scratch = scratch}, Kernel{params});
+      shape, Kernel{params});
 }
 
 } // namespace detail

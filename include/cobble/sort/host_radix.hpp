@@ -47,7 +47,8 @@ public:
     waiting_.reserve(static_cast<std::size_t>(data.size() / largest_alone_ + 1));
   }
 
-  void sort(const Call& call) {
+  void sort(const Call& call, const Prepare& prepare) {
+    prepare();
     const Bucket all{{0, data_.size()}, 8 * Order::passes, false};
     if (data_.size() > largest_alone_) {
       waiting_.push_back(all);

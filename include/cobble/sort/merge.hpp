@@ -73,7 +73,7 @@ KOKKOS_FORCEINLINE_FUNCTION void sort_in_scratch(const Team& team, typename Data
 template <class Exec, class Params> struct SortTiles {
   using Shape = typename Params::Shape;
   static constexpr int threads = Shape::threads;
-  static constexpr int teams_per_unit = 4;
+  static constexpr int teams_per_unit = 3;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     auto* const stage = team.template scratch<typename Params::Item>(Shape::size);
@@ -168,10 +168,13 @@ void sort_and_merge(const Call& call, const Exec& exec, const Params& params, In
 }
 
 template <class Exec, class Data, class Order>
-void merge_sort(const Call& call, const Exec& exec, const Data& data, const Order& order, const char* reason) {
+void merge_sort(const Call& call, const Exec& exec, const Data& data, const Order& order, const Prepare& prepare,
+                const char* reason) {
   using Params = MergeParams<Exec, Data, Order>;
   const Index tiles = ceil_div(data.size(), Params::Shape::size);
   const SpareRecords<Exec, Data> spare(exec, tiles > 1 ? data.size() : 0);
+  reserve_scratch(exec, {.teams = tiles, .scratch = Params::scratch});
+  prepare();
   sort_and_merge(call, exec, Params{data, spare.records(), {order}, tiles}, tiles, reason);
 }
 

@@ -213,7 +213,8 @@ template <class Exec, class Params> struct CopyBack {
 };
 
 template <class Exec, class Data>
-void onesweep(const Call& call, const Exec& exec, const Data& data, RadixOrder<typename Data::Key> order) {
+void onesweep(const Call& call, const Exec& exec, const Data& data, RadixOrder<typename Data::Key> order,
+              const Prepare& prepare) {
   using Params = RadixParams<Data>;
   using Order = typename Params::Order;
   using Pass = OnesweepPass<Exec, Params>;
@@ -227,11 +228,14 @@ void onesweep(const Call& call, const Exec& exec, const Data& data, RadixOrder<t
   const Params params{data, spare.records(), order, reinterpret_cast<RadixPlan<Order>*>(state.data()),
                       state.data() + plan_words};
 
+  const Launch shape{.teams = tiles, .scratch = Pass::scratch};
+  reserve_scratch(exec, shape);
+  prepare();
+
   const Index counting_teams = smaller(resident_teams<Counting>(exec, {.scratch = Counting::scratch}), tiles);
   const Index teams_for_32_bits = ceil_div(data.size(), Index{1} << 31);
   launch(exec, "cobble::sort::count_digits",
          {.teams = larger(counting_teams, teams_for_32_bits), .scratch = Counting::scratch}, Counting{params});
-  const Launch shape{.teams = tiles, .scratch = Pass::scratch};
   const double traffic = bytes_in<typename Data::Key>(data.size()) +
                          Order::passes * (data.pass_bytes() + 3 * bytes_in<std::uint64_t>(words));
   for (int pass = 0; pass < Order::passes; ++pass)

@@ -8,11 +8,6 @@
 
 namespace cobble::detail {
 
-template <std::size_t Bytes>
-using UnsignedOf = std::conditional_t<
-    Bytes == 1, std::uint8_t,
-    std::conditional_t<Bytes == 2, std::uint16_t, std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
-
 template <class Key>
 concept RadixKey = Real<Key> && sizeof(Key) <= 8;
 

@@ -5,6 +5,8 @@
 #include <cobble/sort/order.hpp>
 #include <cobble/team/run.hpp>
 
+#include <functional>
+
 namespace cobble::detail {
 
 struct NoValue {};
@@ -70,6 +72,9 @@ template <class K, class V = NoValue> struct Records {
   Vector<Key> keys;
   Vector<Value> values = {};
 };
+
+/// Writes the records that are to be sorted, once nothing can fail for want of memory.
+using Prepare = std::function<void()>;
 
 /// The copy that takes turns with the caller's views. It is allocated before anything is written.
 template <class Exec, class Data> class SpareRecords {

@@ -17,7 +17,7 @@ template <class Exec, class Params, class Offset> struct SortShortSegments {
   using Item = typename Params::Item;
   using Shape = typename Params::Shape;
   static constexpr int threads = Shape::threads;
-  static constexpr int teams_per_unit = 4;
+  static constexpr int teams_per_unit = 3;
   static constexpr int levels = static_cast<int>(std::bit_width(static_cast<unsigned>(threads)));
   static constexpr Index scratch = scratch_bytes<Item>(Shape::size) + scratch_bytes<int>(levels) +
                                    scratch_bytes<Index>(threads) + scratch_bytes<int>(threads);

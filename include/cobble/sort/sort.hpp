@@ -20,8 +20,9 @@ template <View Keys> NaturalOrder<Element<Keys>> order_of(bool descending) {
 }
 
 template <View Keys, class Less> GivenOrder<Less> order_of(const Less& less, bool descending) {
-  static_assert(std::is_invocable_r_v<bool, const Less&, const Element<Keys>&, const Element<Keys>&>,
-                "cobble: the comparison must take two keys and return a bool");
+  static_assert(std::is_class_v<Less> &&
+                    std::is_invocable_r_v<bool, const Less&, const Element<Keys>&, const Element<Keys>&>,
+                "cobble: the comparison must be a functor or KOKKOS_LAMBDA that takes two keys and returns a bool");
   return {less, descending};
 }
 

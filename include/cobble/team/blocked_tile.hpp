@@ -40,6 +40,7 @@ template <class A, class B> using Wider = std::conditional_t<(sizeof(B) > sizeof
 
 /// A team's threads and each one's items for a tile of T: about Bytes a thread on a GPU, and 16 KB on a host.
 template <class Exec, class T, int Bytes> struct TileShape {
+  static_assert(std::is_trivially_destructible_v<T>, "cobble: elements are moved as bytes, so they cannot own memory");
   static_assert(CpuSpace<Exec> || sizeof(T) <= 512, "cobble: on a GPU, elements can have at most 512 bytes here");
   static constexpr int threads = team_threads<Exec, (sizeof(T) <= 128 ? 256 : 64)>;
   static constexpr int items = (GpuSpace<Exec> ? Bytes : 16 << 10) / larger<int>(sizeof(T), 4) | 1;

@@ -17,6 +17,8 @@ public:
   template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION TeamHistogram(const Team& team, int bins, int copies = 1)
       : counts_(team.template scratch<unsigned>(bins * copies)), bins_(bins), copies_(copies) {
+    if (copies < 1 || (copies & (copies - 1)) != 0)
+      detail::abort_kernel("cobble::TeamHistogram: the copies must be a power of two");
     for (int i = team.rank(); i < bins * copies; i += team.size()) counts_[i] = 0;
     team.barrier();
   }

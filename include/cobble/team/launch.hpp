@@ -99,6 +99,14 @@ void start_teams(const Exec& exec, const char* label, const Launch& shape, const
   dispatch<Team<Exec>>(exec, label, grid, kernel);
 }
 
+/// A host's scratch comes from the pool. A call that writes before a launch has it allocated first.
+template <class Exec> void reserve_scratch([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Launch& shape) {
+  if constexpr (CpuSpace<Exec>) {
+    const Index workers = std::min<Index>(shape.teams, exec.concurrency());
+    const Workspace<std::byte, Exec> kept(exec, workers * round_up(shape.scratch, cache_line_bytes));
+  }
+}
+
 } // namespace detail
 
 /// How many teams of a kernel the whole device holds at once: the size of a persistent launch.

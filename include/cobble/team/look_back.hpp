@@ -24,6 +24,8 @@ template <class T, ExecutionSpace Exec> class LookBack;
 
 /// A kernel's side of a LookBack.
 template <class T> class TilePrefixes {
+  static_assert(std::is_trivially_destructible_v<T>, "cobble: totals are moved as bytes, so they cannot own memory");
+
 public:
   /// The scratch that its calls need beyond what the kernel has taken. They give it back.
   static constexpr Index bytes = detail::larger(scratch_bytes<T>(1), TaskSource::bytes);

@@ -135,6 +135,7 @@ KOKKOS_FORCEINLINE_FUNCTION void merge_in_place(const Team& team, T* runs, int m
 template <int Items, AnyTeam Team, class T, class Less>
 KOKKOS_FORCEINLINE_FUNCTION void team_sort(const Team& team, T* items, int count, const Less& less, int width,
                                            int widest) {
+  if ((width & (width - 1)) != 0) detail::abort_kernel("cobble::team_sort: the threads must be a power of two");
   const int place = team.rank() & (width - 1);
   team.barrier();
   if (place * Items < count)

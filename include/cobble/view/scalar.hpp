@@ -39,6 +39,11 @@ template <class T> struct Limits {
   static constexpr T bottom = Standard::has_infinity ? static_cast<T>(-Standard::infinity()) : Standard::lowest();
 };
 
+template <std::size_t Bytes>
+using UnsignedOf = std::conditional_t<
+    Bytes == 1, std::uint8_t,
+    std::conditional_t<Bytes == 2, std::uint16_t, std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
+
 /// The type in which arithmetic on T is done.
 template <class T> using Computed = std::conditional_t<HalfPrecision<T>, float, T>;
 
