@@ -79,7 +79,8 @@ std::string hardware() {
   std::ifstream processors("/proc/cpuinfo");
   for (std::string line; std::getline(processors, line);)
     if (line.starts_with("model name")) name = line.substr(line.find(':') + 2);
-  return cobble::detail::join(name, ", ", cobble::Traits<Exec>::device(Exec()).units, " threads, ",
+  const int threads = cobble::Traits<Exec>::device(Exec()).units;
+  return cobble::detail::join(name, ", ", threads, threads == 1 ? " thread, " : " threads, ",
                               8 * cobble::detail::simd_bytes, "-bit vectors");
 }
 
