@@ -187,7 +187,8 @@ template <class Exec, class Params> struct HostScan {
       return prefixes.before_by_lanes(team, 0, number, carry, own.carry_op());
     };
     const bool is_alone = params.is_serial || team.count() == 1;
-    ThreadScanner<Params> result_of(own, first, publish(is_alone ? Carry{} : total(first, count)));
+    ThreadScanner<Params> result_of(own, first,
+                                    publish(is_alone ? identity_of<Carry>(own.carry_op()) : total(first, count)));
     const auto segments = own.heads.from(first);
     for (Index i = first; i < first + count; ++i) {
       const Offsets at = own.places(i);
