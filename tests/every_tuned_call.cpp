@@ -17,6 +17,10 @@ void tuned_calls(const Exec& exec, const View<float**>& floats, const View<doubl
   cobble::matmul(exec, brain_halves, brain_halves, floats);
   cobble::graph::count_cliques(exec, cobble::graph::rmat(exec, 4), 5);
 #ifdef KOKKOS_ENABLE_CUDA
+  // nvcc refuses a host's lambda in a block that the device shares.
+  const View<float*, Kokkos::HostSpace> on_host;
+  cobble::scan(Kokkos::DefaultHostExecutionSpace(), on_host, cobble::Max{}, on_host);
+  cobble::sort(Kokkos::DefaultHostExecutionSpace(), on_host);
   cobble::launch(exec, "for the device alone", {}, [] __device__(cobble::Team<Exec> team) { team.barrier(); });
 #endif
 }

@@ -198,7 +198,7 @@ template <class Exec, class Params> struct HostScan {
     if (is_alone) publish(result_of.total());
   }
 
-  [[nodiscard]] Carry total(Index first, int count) const {
+  [[nodiscard]] KOKKOS_FUNCTION Carry total(Index first, int count) const {
     if constexpr (Params::folds_freely) {
       return fold_run<Carry>(params.op, params.x + params.places(first).x, params.places.stride.x, count);
     } else {

@@ -17,8 +17,7 @@ void sort_records(
   }
   if constexpr (RadixKey<Key> && std::same_as<Order, NaturalOrder<Key>>) {
     if constexpr (CpuSpace<Exec>) {
-      if (call.path != Path::portable)
-        return HostRadixSort<Exec, Data>(exec, data, RadixOrder<Key>(order)).sort(call, prepare);
+      if (call.path != Path::portable) return HostRadixSort<Exec, Data>(exec, data, order).sort(call, prepare);
     } else if (data.size() <= MergeParams<Exec, Data, Order>::Shape::size) {
       return merge_sort(call, exec, data, order, prepare, "the keys fit one team");
     }

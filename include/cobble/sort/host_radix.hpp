@@ -37,8 +37,8 @@ template <class Exec, class Data> class HostRadixSort {
   };
 
 public:
-  HostRadixSort(const Exec& exec, const Data& data, Order order)
-      : exec_(exec), data_(data), spare_(exec, data.size()), order_(order),
+  HostRadixSort(const Exec& exec, const Data& data, NaturalOrder<Key> order)
+      : exec_(exec), data_(data), spare_(exec, data.size()), natural_(order), order_(order),
         parts_(static_cast<std::size_t>(exec.concurrency())) {
     const Index cached = 2 * Traits<Exec>::device(exec).scratch_per_unit / Data::bytes;
     const Index shared = parts_.size() > 1 ? data.size() / std::ssize(parts_) : cached;
@@ -160,8 +160,9 @@ private:
     for (Index i = 0; i < count; ++i) traffic_ += 2 * bytes_in<char>(buckets[i].span.count() * Data::bytes);
     Index taken = 0;
     const TaskSource tasks{&taken, 0, count};
-    launch(exec_, "cobble::sort::host", {.teams = smaller(count, std::ssize(parts_))},
-           [&](const Team<Exec>& team) { tasks.for_each_by_group(team, [&](Index i) { sort_alone(buckets[i]); }); });
+    launch(exec_, "cobble::sort::host", {.teams = smaller(count, std::ssize(parts_))}, [&](const Team<Exec>& /*team*/) {
+      for (Index i = tasks.take(); i >= 0; i = tasks.take()) sort_alone(buckets[i]);
+    });
   }
 
   void sort_alone(Bucket bucket) const {
@@ -172,8 +173,7 @@ private:
       const auto count = static_cast<std::size_t>(span.count());
       for (std::size_t i = 0; i < count; ++i)
         items[i] = place(bucket.is_in_spare).get(span.first + static_cast<Index>(i));
-      sort_by_insertion(items.data(), static_cast<int>(count),
-                        [&](const auto& a, const auto& b) { return order_(a.key) < order_(b.key); });
+      sort_by_insertion(items.data(), static_cast<int>(count), ByKey<NaturalOrder<Key>>{natural_});
       for (std::size_t i = 0; i < count; ++i) data_.set(span.first + static_cast<Index>(i), items[i]);
       return;
     }
@@ -208,6 +208,7 @@ private:
   Exec exec_;
   Data data_;
   SpareRecords<Exec, Data> spare_;
+  NaturalOrder<Key> natural_;
   Order order_;
   std::vector<Part> parts_;
   std::vector<Bucket> waiting_; ///< To be split.
