@@ -5,6 +5,7 @@
 #include <cobble/sort.hpp>
 
 using namespace test;
+using cobble::detail::value_at;
 
 namespace {
 
@@ -25,12 +26,6 @@ struct Xor {
   KOKKOS_FUNCTION std::uint8_t operator()(std::uint8_t a, std::uint8_t b) const { return a ^ b; }
 };
 
-template <class T> T element_of(const Kokkos::View<T*>& x, Index i) {
-  T value{};
-  Kokkos::deep_copy(value, Kokkos::subview(x, i));
-  return value;
-}
-
 } // namespace
 
 TEST_CASE("scans, selections, histograms and sorts take more than 2^32 elements", "[scan][huge]") {
@@ -43,13 +38,13 @@ TEST_CASE("scans, selections, histograms and sorts take more than 2^32 elements"
   cobble::for_each_index(exec, x, SetCycle{x});
 
   cobble::scan(exec, x, Xor{}, out);
-  CHECK(element_of(out, size - 2) == 255);
+  CHECK(value_at(exec, out.data() + (size - 2)) == 255);
   CHECK(cobble::select(exec, x, IsNotZero{}, out) == 255 * cycles);
-  CHECK(element_of(out, 255 * cycles - 1) == 255);
+  CHECK(value_at(exec, out.data() + (255 * cycles - 1)) == 255);
   const Kokkos::View<Index*> counts("counts", 256);
   cobble::histogram(exec, x, counts);
-  CHECK(element_of(counts, 255) == cycles);
+  CHECK(value_at(exec, counts.data() + 255) == cycles);
   cobble::sort(exec, x);
-  CHECK(element_of(x, 250 * cycles - 1) == 249);
-  CHECK(element_of(x, 250 * cycles) == 250);
+  CHECK(value_at(exec, x.data() + (250 * cycles - 1)) == 249);
+  CHECK(value_at(exec, x.data() + (250 * cycles)) == 250);
 }

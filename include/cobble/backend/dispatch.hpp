@@ -73,13 +73,18 @@ void run_host_teams(const void* kernel, TeamContext context, Index end) {
     (*static_cast<const Kernel*>(kernel))(Team(HostThread<Exec>(), context));
 }
 
+/// Shares the teams among the threads, and returns the scratch of all.
+template <CpuSpace Exec> Index share_teams(const Exec& exec, HostWorker& work) {
+  work.workers = std::min<Index>(work.teams, exec.concurrency());
+  work.scratch_pitch = round_up(work.scratch_bytes, cache_line_bytes);
+  return work.workers * work.scratch_pitch;
+}
+
 template <CpuSpace Exec> void run_host_workers(const Exec& exec, const char* label, HostWorker work) {
   if (work.scratch_bytes > Index{1} << 40)
     fail("launch", "'", label, "' asks for ", work.scratch_bytes, " bytes of scratch a team");
-  work.workers = std::min<Index>(work.teams, exec.concurrency());
-  work.scratch_pitch = round_up(work.scratch_bytes, cache_line_bytes);
   const CallScope scope(CallScope::name_or("launch"));
-  const Workspace<std::byte, Exec> scratch(exec, work.workers * work.scratch_pitch);
+  const Workspace<std::byte, Exec> scratch(exec, share_teams(exec, work));
   work.scratch = scratch.data();
   Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, work.workers), work);
   Traits<Exec>::Runtime::finish(exec);

@@ -11,7 +11,7 @@
 namespace cobble::detail {
 
 template <std::floating_point Real> class FixedPoint {
-  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+  using Bits = UnsignedOf<sizeof(Real)>;
   using Signed = std::make_signed_t<Bits>;
   static constexpr int width = 8 * sizeof(Real);
   static constexpr int fraction_bits = std::numeric_limits<Real>::digits - 1;

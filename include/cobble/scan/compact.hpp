@@ -8,8 +8,6 @@ namespace cobble::detail {
 
 /// Keeps the elements for which `keep(element)`.
 template <class Keep> struct IfKept {
-  static constexpr bool compares = false;
-
   template <class T> KOKKOS_FORCEINLINE_FUNCTION bool operator()(const T& element) const {
     return static_cast<bool>(keep(element));
   }
@@ -18,9 +16,7 @@ template <class Keep> struct IfKept {
 };
 
 /// Keeps the first of each run of equal elements.
-struct IfFirstOfRun {
-  static constexpr bool compares = true;
-};
+struct IfFirstOfRun {};
 
 /// Loads a tile of `x` from `first` on, and flags the items that the rule keeps. Returns how many of this thread's.
 template <class Team, class Tile, class T, class Rule>
@@ -30,7 +26,7 @@ KOKKOS_FORCEINLINE_FUNCTION int load_and_flag(const Team& team, const Tile& tile
   tile.load(team, items, [&](Index i) { return x[first + i]; });
   int count = 0;
   tile.for_each([&](int i) {
-    if constexpr (Rule::compares) {
+    if constexpr (std::same_as<Rule, IfFirstOfRun>) {
       const Index own_first = first + tile.first();
       flags[i] = i > 0 ? !(items[i - 1] == items[i]) : own_first == 0 || !(x[own_first - 1] == items[0]);
     } else {

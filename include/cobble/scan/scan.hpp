@@ -24,8 +24,8 @@ auto scan_params(const X& x, const Out& out, const Op& op, bool exclusive, Index
   return Params{x.data(), out.data(), size, places, heads, op, exclusive};
 }
 
-template <View X, View Out> Line line_of(const X& x, const Out& out, int axis = 0) {
-  return {{as_input(x).stride[axis], as_input(out).stride[axis]}};
+template <View X, View Out> Line line_of(const X& x, const Out& out) {
+  return {{as_input(x).stride[0], as_input(out).stride[0]}};
 }
 
 } // namespace detail

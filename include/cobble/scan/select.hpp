@@ -9,12 +9,11 @@ namespace cobble {
 
 namespace detail {
 
-template <class Exec, View X, View Out> void check_selection(const Call& call, const X& x, const Out& out) {
+template <class Exec, View Out, View X> void check_selected(const Call& call, const X& x) {
   static_assert(rank_of<X> == 1 && rank_of<Out> == 1, "cobble: the input and output of a selection must have rank 1");
   static_assert(ConvertsTo<Element<X>, Element<Out>>,
                 "cobble: the elements cannot be converted to the output view's element type");
   check_input<Exec>(call.name, x);
-  check_output_or_in_place<Exec>(call.name, out, x);
 }
 
 template <View X, class Keep> IfKept<Keep> checked_predicate(const Keep& keep) {
@@ -46,7 +45,8 @@ Index await_count(const Call& call, const Exec& exec, Produce produce, const Out
 
 template <class Exec, View X, class Rule, View Out, class Count>
 void compact(const Call& call, const Exec& exec, const X& x, const Rule& rule, const Out& out, Count* count) {
-  check_selection<Exec>(call, x, out);
+  check_selected<Exec, Out>(call, x);
+  check_output_or_in_place<Exec>(call.name, out, x);
   using Params = CompactParams<Element<X>, Rule, Element<Out>, Count>;
   const Params params{as_input(x).size(), as_input(x), rule, as_output(out), count};
   run_with_look_back<TileByTile<Exec, CompactWork<Exec, Params>>>(
@@ -64,8 +64,8 @@ template <class Rule> struct OneIfKept {
 /// The others start behind the last kept element, so those are counted first.
 template <class Exec, View X, class Rule, View Out, class Count>
 void partition_by(const Call& call, const Exec& exec, const X& x, const Rule& rule, const Out& out, Count* count) {
-  check_selection<Exec>(call, x, out);
-  check_disjoint(call.name, out, x);
+  check_selected<Exec, Out>(call, x);
+  check_output<Exec>(call.name, out, x);
   check_extents(call.name, out, as_input(x), x);
   const Workspace<Index, Exec> kept(exec, 1);
   reduce_one_view(call.unreported(), exec, x, Recipe<Index, Sum, OneIfKept<Rule>>{{}, {rule}}, kept.data());
@@ -81,7 +81,7 @@ template <class Exec, View Keys, View Values, class Op, View OutKeys, View Out, 
 void reduce_runs(const Call& call, const Exec& exec, const Keys& keys, const Values& values, const Op& op,
                  const OutKeys& out_keys, const Out& out_values, Count* count) {
   static_assert(rank_of<Values> == 1 && rank_of<Out> == 1, "cobble::reduce_by_key: the values must have rank 1");
-  check_selection<Exec>(call, keys, out_keys);
+  check_selected<Exec, OutKeys>(call, keys);
   check_input<Exec>(call.name, values);
   check_extents(call.name, values, as_input(keys), keys);
   check_output<Exec>(call.name, out_keys, keys, values);

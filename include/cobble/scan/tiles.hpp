@@ -110,10 +110,6 @@ template <class Exec, class Widest, int Bytes = 88>
 using ScanTile =
     BlockedTile<Exec, Widest, TileShape<Exec, Widest, Bytes>::threads, TileShape<Exec, Widest, Bytes>::items>;
 
-template <class Tile> KOKKOS_FORCEINLINE_FUNCTION int count_in_tile(Index size, Index first) {
-  return static_cast<int>(smaller<Index>(size - first, Tile::size));
-}
-
 template <class Tile, class Carry, class Local = Carry>
 inline constexpr Index scan_scratch = Tile::bytes + larger(team_scan_bytes<Local>, TilePrefixes<Carry>::bytes);
 

@@ -27,38 +27,37 @@ void sort_records(
   }
 }
 
-template <class Key, class Position, class From> struct NumberKeys {
+template <class T> struct ElementAt {
+  KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index i) const { return elements[i]; }
+
+  Vector<T> elements;
+};
+
+template <class T, class Position, class From> struct CopyAndNumber {
   KOKKOS_FUNCTION void operator()(Index i) const {
-    keys[i] = from(i);
+    copy[i] = from(i);
     positions[i] = static_cast<Position>(i);
   }
 
   From from;
-  Key* keys;
+  T* copy;
   Vector<Position> positions;
 };
+
+/// Sets `copy[i]` to `from(i)`, and `positions[i]` to i.
+template <class Exec, class From, class T, class Position>
+void copy_and_number(const Exec& exec, const From& from, T* copy, const Vector<Position>& positions) {
+  for_each_item(exec, "cobble::sort::number", positions.size(),
+                CopyAndNumber<T, Position, From>{from, copy, positions});
+}
 
 /// Sets `keys` to `from(i)` in order, and `positions` to the i of each.
 template <class Exec, class Key, class From, class Position, class Order>
 void sort_positions(const Call& call, const Exec& exec, const From& from, Key* keys, const Vector<Position>& positions,
                     const Order& order) {
   const Records<Key, OpaqueOf<Position>> records{as_vector(keys, positions.size()), as_opaque(positions)};
-  sort_records(call, exec, records, order, [&] {
-    for_each_item(exec, "cobble::sort::number", positions.size(),
-                  NumberKeys<Key, Position, From>{from, keys, positions});
-  });
+  sort_records(call, exec, records, order, [&] { copy_and_number(exec, from, keys, positions); });
 }
-
-template <class Value> struct NumberValues {
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    copy[i] = values[i];
-    positions[i] = i;
-  }
-
-  Vector<Value> values;
-  Value* copy;
-  Index* positions;
-};
 
 template <class Value> struct GatherValues {
   KOKKOS_FUNCTION void operator()(Index i) const { values[i] = copy[positions[i]]; }
@@ -77,7 +76,7 @@ void with_values(const Exec& exec, const Vector<Key>& keys, const Vector<Value>&
     const Index size = keys.size();
     const Workspace<Value, Exec> copy(exec, size);
     const Workspace<Index, Exec> positions(exec, size);
-    for_each_item(exec, "cobble::sort::number", size, NumberValues<Value>{values, copy.data(), positions.data()});
+    copy_and_number(exec, ElementAt<Value>{values}, copy.data(), as_vector(positions.data(), size));
     sort(Records<Key, OpaqueOf<Index>>{keys, as_opaque(as_vector(positions.data(), size))});
     for_each_item(exec, "cobble::sort::gather", size, GatherValues<Value>{values, copy.data(), positions.data()});
   }

@@ -130,7 +130,6 @@ private:
   }
 
   /// The spare copy is dense, and the caller's views mostly are.
-
   static void scatter(const Data& from, const Data& to, Span span, Order order, int shift, const Counts& next) {
     if (Data dense_from = from, dense_to = to; dense_from.assume_dense() && dense_to.assume_dense())
       return move_by_digit(dense_from, dense_to, span, order, shift, next);

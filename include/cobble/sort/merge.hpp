@@ -8,9 +8,6 @@
 
 namespace cobble::detail {
 
-/// Its items are one more than a power of two, so that segments of such lengths nearly fill their threads.
-template <class Exec, class Item> using MergeShape = TileShape<Exec, Item, 64>;
-
 /// Half a thread's items are in flight at once, since each also takes an address.
 template <int Items> inline constexpr int copy_batch = Items > most_in_registers ? 1 : (Items + 1) / 2;
 
@@ -23,7 +20,8 @@ struct MergeTile {
 
 template <class Exec, class Data, class Order> struct MergeParams {
   using Item = typename Data::Item;
-  using Shape = MergeShape<Exec, Item>;
+  // Its items are one more than a power of two, so that segments of such lengths nearly fill their threads.
+  using Shape = TileShape<Exec, Item, 64>;
   static constexpr Index scratch = scratch_bytes<Item>(Shape::size) + scratch_bytes<Index>(2);
 
   KOKKOS_FUNCTION static int passes_for(Index size) {
@@ -79,28 +77,14 @@ template <class Exec, class Params> struct SortTiles {
     auto* const stage = team.template scratch<typename Params::Item>(Shape::size);
     params.for_each_tile(team, [&](const MergeTile& tile) {
       const Index first = tile.number * Shape::size;
-      sort_in_scratch<Shape::items>(
-          team, stage, params.data, params.place(Params::passes_for(tile.segment_size)), tile.segment_first + first,
-          static_cast<int>(smaller<Index>(tile.segment_size - first, Shape::size)), params.less, threads, threads);
+      sort_in_scratch<Shape::items>(team, stage, params.data, params.place(Params::passes_for(tile.segment_size)),
+                                    tile.segment_first + first, count_in_tile<Shape>(tile.segment_size, first),
+                                    params.less, threads, threads);
     });
   }
 
   Params params;
 };
-
-/// The first number from `low` up to `high` that fails a test which only a prefix passes. All lanes of a group call it,
-/// and each tries another, since a step waits for memory.
-template <class Team, class Test>
-KOKKOS_FORCEINLINE_FUNCTION Index lane_partition_point(const Team& team, Index low, Index high, Test passes) {
-  while (low < high) {
-    const Index step = (high - low) / (Team::lanes + 1) + 1;
-    const Index probe = low + (team.lane() + 1) * step - 1;
-    const int passed = count_bits(team.ballot(probe < high && passes(probe)));
-    low += passed * step;
-    if (passed < Team::lanes) high = smaller(high, low + step - 1);
-  }
-  return low;
-}
 
 template <class Exec, class Params> struct MergeRuns {
   using Item = typename Params::Item;
@@ -127,13 +111,13 @@ template <class Exec, class Params> struct MergeRuns {
     const Index a = tile.segment_first + pair;
     const Index b = a + a_count;
     const Index first = tile.number * Shape::size - pair;
-    const int count = static_cast<int>(smaller<Index>(a_count + b_count - first, Shape::size));
+    const int count = count_in_tile<Shape>(a_count + b_count, first);
     for (int end = team.group(); end < 2; end += team.groups()) {
       const Index diagonal = first + end * count;
-      const Index split =
-          lane_partition_point(team, larger<Index>(diagonal - b_count, 0), smaller(diagonal, a_count), [&](Index i) {
-            return !params.less.order(from.keys[b + diagonal - 1 - i], from.keys[a + i]);
-          });
+      const Index low = larger<Index>(diagonal - b_count, 0);
+      const Index split = low + lane_partition_point(team, smaller(diagonal, a_count) - low, [&](Index i) {
+                            return !params.less.order(from.keys[b + diagonal - 1 - low - i], from.keys[a + low + i]);
+                          });
       if (team.lane() == 0) splits[end] = split;
     }
     team.barrier();

@@ -110,7 +110,7 @@ template <class Exec, class Params> struct OnesweepPass {
     auto* const shifts = team.template scratch<Index>(digits);
     // Tiles are taken in order, so those that a team looks back at have been started.
     const Index tile = TaskSource{params.plan->tickets + pass, 0, team.count()}.take_by_team(team);
-    const int count = static_cast<int>(smaller<Index>(params.data.size() - tile * Shape::size, Shape::size));
+    const int count = count_in_tile<Shape>(params.data.size(), tile * Shape::size);
     const Data from = is_in_spare ? params.spare : params.data;
     const Data to = is_in_spare ? params.data : params.spare;
     // A GPU has a second copy for whole tiles of dense views, in which nothing is tested or multiplied.

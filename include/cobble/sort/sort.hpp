@@ -32,6 +32,11 @@ template <class Exec, View Keys> Vector<Element<Keys>> checked_keys(const Call& 
   return as_output(keys);
 }
 
+template <class Exec, View Keys, class Order>
+void sort_view(const Call& call, const Exec& exec, const Keys& keys, const Order& order) {
+  sort_records(call, exec, Records<Element<Keys>>{checked_keys<Exec>(call, keys)}, order);
+}
+
 template <class Exec, View Keys, View Values, class Order>
 void sort_pairs(const Call& call, const Exec& exec, const Keys& keys, const Values& values, const Order& order) {
   static_assert(rank_of<Values> == 1, "cobble::sort_by_key: the values must have rank 1");
@@ -45,12 +50,6 @@ void sort_pairs(const Call& call, const Exec& exec, const Keys& keys, const Valu
               [&](const auto& records) { sort_records(call, exec, records, order); });
 }
 
-template <class Key> struct KeyAt {
-  KOKKOS_FORCEINLINE_FUNCTION Key operator()(Index i) const { return keys[i]; }
-
-  Vector<const Key> keys;
-};
-
 template <class Exec, View Keys, View Positions, class Order>
 void find_order(const Call& call, const Exec& exec, const Keys& keys, const Positions& positions, const Order& order) {
   static_assert(rank_of<Keys> == 1, "cobble::argsort: the keys must have rank 1");
@@ -61,7 +60,7 @@ void find_order(const Call& call, const Exec& exec, const Keys& keys, const Posi
   check_extents(call.name, positions, as_input(keys), keys);
   check_output<Exec>(call.name, positions, keys);
   const Workspace<Key, Exec> copy(exec, size);
-  sort_positions(call, exec, KeyAt<Key>{as_input(keys)}, copy.data(), as_output(positions), order);
+  sort_positions(call, exec, ElementAt<const Key>{as_input(keys)}, copy.data(), as_output(positions), order);
 }
 
 template <class Exec, View Keys, View OffsetView, class Order>
@@ -83,17 +82,12 @@ void sort_each_segment(const Exec& exec, const Keys& keys, const OffsetView& off
 /// Sorts `keys` in place. It does not wait.
 template <ExecutionSpace Exec, View Keys>
 void sort(const Exec& exec, const Keys& keys, const SortOptions& options = {}) {
-  using namespace detail;
-  const Call call("sort", options);
-  sort_records(call, exec, Records<Element<Keys>>{checked_keys<Exec>(call, keys)}, order_of<Keys>(options.descending));
+  detail::sort_view({"sort", options}, exec, keys, detail::order_of<Keys>(options.descending));
 }
 
 template <ExecutionSpace Exec, View Keys, detail::Comparison Less>
 void sort(const Exec& exec, const Keys& keys, const Less& less, const SortOptions& options = {}) {
-  using namespace detail;
-  const Call call("sort", options);
-  sort_records(call, exec, Records<Element<Keys>>{checked_keys<Exec>(call, keys)},
-               order_of<Keys>(less, options.descending));
+  detail::sort_view({"sort", options}, exec, keys, detail::order_of<Keys>(less, options.descending));
 }
 
 /// Sorts `keys`, and moves each of `values` with its key. It does not wait.

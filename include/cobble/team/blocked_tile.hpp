@@ -47,6 +47,11 @@ template <class Exec, class T, int Bytes> struct TileShape {
   static constexpr int size = threads * items;
 };
 
+/// How many of `size` elements are in the tile that starts at `first`.
+template <class Tile> KOKKOS_FORCEINLINE_FUNCTION int count_in_tile(Index size, Index first) {
+  return static_cast<int>(smaller<Index>(size - first, Tile::size));
+}
+
 } // namespace detail
 
 /// Moves up to `size` elements, none wider than Widest, between memory and threads that have Items neighbours each. An

@@ -102,8 +102,8 @@ void start_teams(const Exec& exec, const char* label, const Launch& shape, const
 /// A host's scratch comes from the pool. A call that writes before a launch has it allocated first.
 template <class Exec> void reserve_scratch([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Launch& shape) {
   if constexpr (CpuSpace<Exec>) {
-    const Index workers = std::min<Index>(shape.teams, exec.concurrency());
-    const Workspace<std::byte, Exec> kept(exec, workers * round_up(shape.scratch, cache_line_bytes));
+    HostWorker work{nullptr, nullptr, shape.teams, 0, nullptr, shape.scratch, 0};
+    const Workspace<std::byte, Exec> kept(exec, share_teams(exec, work));
   }
 }
 

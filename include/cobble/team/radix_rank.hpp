@@ -21,10 +21,9 @@ public:
   static_assert(digits % threads == 0, "cobble::RadixRanks: the threads must divide 256");
 
   KOKKOS_FORCEINLINE_FUNCTION explicit RadixRanks(const Team<Exec>& team)
-      : firsts_(team.template scratch<int>((groups + 1) * digits)), scanning_(team),
+      : firsts_(team.template scratch<int>((groups + 1) * digits)),
         first_item_(team.group() * lanes * Items + team.lane()) {
     detail::check_team_size<threads>(team);
-    static_cast<void>(team.template scratch<std::byte>(team_scan_bytes<int>));
   }
 
   /// Where a thread's item i is in the tile: neighbouring lanes have neighbours.
@@ -79,7 +78,7 @@ private:
     int total = 0;
     COBBLE_UNROLL
     for (int i = 0; i < each * groups; ++i) total += own[i % groups * digits + i / groups];
-    int next = team_scan(scanning_, total, Sum{}).exclusive;
+    int next = team_scan(team, total, Sum{}).exclusive;
     COBBLE_UNROLL
     for (int digit = 0; digit < each; ++digit) {
       COBBLE_UNROLL
@@ -92,8 +91,7 @@ private:
     }
   }
 
-  int* firsts_;         ///< A row for each group, and one for where each digit ends.
-  Team<Exec> scanning_; ///< Its next scratch is the scan's.
+  int* firsts_; ///< A row for each group, and one for where each digit ends.
   int first_item_;
 };
 

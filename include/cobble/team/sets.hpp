@@ -40,16 +40,39 @@ template <class T> struct SortedSet {
 
 namespace detail {
 
-/// How many of `count` rising values are below `value`.
-template <class T> KOKKOS_FUNCTION Index count_below(const T* values, Index count, T value) {
-  Index first = 0;
+/// How many of the numbers below `count` pass a test which only a prefix of them passes.
+template <std::integral I, class Test> KOKKOS_FORCEINLINE_FUNCTION I partition_point(I count, Test passes) {
+  I first = 0;
   while (count > 0) {
-    const Index half = count / 2;
-    const bool below = values[first + half] < value;
-    first += below ? half + 1 : 0;
-    count = below ? count - half - 1 : half;
+    const I half = count / 2;
+    const bool passed = passes(first + half);
+    first += passed ? half + 1 : 0;
+    count = passed ? count - half - 1 : half;
   }
   return first;
+}
+
+/// The same by all lanes of a group, each of which probes, since a step waits for memory.
+template <class Team, std::integral I, class Test>
+KOKKOS_FORCEINLINE_FUNCTION I lane_partition_point([[maybe_unused]] const Team& team, I count, Test passes) {
+  if constexpr (Team::lanes == 1) {
+    return partition_point(count, passes);
+  } else {
+    I first = 0;
+    for (I left = count; left > 0;) {
+      const I stride = (left + Team::lanes - 1) / Team::lanes;
+      const I probe = (team.lane() + 1) * stride - 1;
+      const I passed = stride * count_bits(team.ballot(probe < left && passes(first + probe)));
+      first += passed;
+      left = smaller(stride - 1, left - passed);
+    }
+    return first;
+  }
+}
+
+/// How many of `count` rising values are below `value`.
+template <class T> KOKKOS_FUNCTION Index count_below(const T* values, Index count, T value) {
+  return partition_point(count, [&](Index i) { return values[i] < value; });
 }
 
 /// Looks up rising values. A lone lane, which sees them all, steps on from the last unless the set is so much
@@ -79,15 +102,7 @@ KOKKOS_FORCEINLINE_FUNCTION SortedSet<T> below(const Team& team, SortedSet<T> se
   if constexpr (Team::lanes == 1) {
     return {set.data, set.count_below(bound)};
   } else {
-    int count = 0;
-    for (int left = set.size; left > 0;) {
-      const int stride = (left + Team::lanes - 1) / Team::lanes;
-      const int probe = (team.lane() + 1) * stride - 1;
-      const int passed = stride * detail::count_bits(team.ballot(probe < left && set.data[count + probe] < bound));
-      count += passed;
-      left = detail::smaller(stride - 1, left - passed);
-    }
-    return {set.data, count};
+    return {set.data, detail::lane_partition_point(team, set.size, [&](int i) { return set.data[i] < bound; })};
   }
 }
 

@@ -4,6 +4,7 @@
 // each thread finds its Items of the result by a binary search along the merge path.
 
 #include <cobble/team/blocked_tile.hpp>
+#include <cobble/team/sets.hpp>
 
 namespace cobble {
 
@@ -16,14 +17,9 @@ inline constexpr int most_in_registers = 32;
 template <class T, class Less>
 KOKKOS_FORCEINLINE_FUNCTION int merge_path(const T* a, int a_count, const T* b, int b_count, int diagonal,
                                            const Less& less) {
-  int low = larger(diagonal - b_count, 0);
-  for (int high = smaller(diagonal, a_count); low < high;) {
-    const int middle = (low + high) / 2;
-    const bool is_taken = !less(b[diagonal - 1 - middle], a[middle]);
-    low = is_taken ? middle + 1 : low;
-    high = is_taken ? high : middle;
-  }
-  return low;
+  const int low = larger(diagonal - b_count, 0);
+  return low + partition_point(smaller(diagonal, a_count) - low,
+                               [&](int i) { return !less(b[diagonal - 1 - low - i], a[low + i]); });
 }
 
 /// A CPU's merge of `count` elements. No run can end within a batch, so its steps have no test and no branch.
