@@ -243,7 +243,8 @@ SPACE_TEST("bad tables and queries are refused", "[graph]") {
   const auto turned = array_of<TestType, int>({1, 2, 0});
   const auto untimed = cg::from_rows(TestType(), ends.view(), turned.view());
   CHECK(cg::count(TestType(), untimed, {.pattern = "directed-3-cycle", .any_order = true}) == 1);
-  CHECK(cg::count(TestType(), decltype(untimed)(), {.pattern = "triangle", .any_order = true}) == 0);
+  CHECK(cg::count(TestType(), cg::Multigraph<typename TestType::memory_space>(),
+                  {.pattern = "triangle", .any_order = true}) == 0);
   CHECK_ERROR("must ask for any order", cg::count(TestType(), untimed, "triangle"));
   CHECK_ERROR("a window needs times",
               cg::count(TestType(), untimed, {.pattern = "wedge", .within = 1, .any_order = true}));

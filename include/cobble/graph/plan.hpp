@@ -55,7 +55,7 @@ std::vector<std::string> notes_on(const Query& query, const AnyGraph& graph) {
   const int edges = tables.rows.empty() ? 0 : static_cast<int>(pattern.edges().size());
   for (const std::string& text : query.where) {
     if (std::count(tables.conditions_met.begin(), tables.conditions_met.end(), text) > 0) continue;
-    if (std::string note = ConditionParser("graph::Query", tables, text, edges, pattern.size()).parse().note;
+    if (std::string note = ConditionParser("graph::Query", tables, text, edges, pattern.size()).parse().note(tables);
         !note.empty())
       notes.push_back(std::move(note));
   }

@@ -48,7 +48,7 @@ inline void filter_rows(EdgeList& list, const std::vector<std::string>& conditio
     if (list.read_columns) fail(reading, "the rows of a binary file cannot be left out by ", in_quotes(text));
     filters.push_back(parsed.condition);
     list.tables.conditions_met.push_back(text);
-    if (!parsed.note.empty()) list.notes.push_back(parsed.note);
+    if (std::string note = parsed.note(list.tables); !note.empty()) list.notes.push_back(std::move(note));
   }
   const RowFilter filter{filters.data(), static_cast<int>(filters.size())};
   std::size_t kept = 0;

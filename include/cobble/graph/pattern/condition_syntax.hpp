@@ -12,7 +12,12 @@ namespace cobble::graph::detail {
 struct ParsedCondition {
   Condition condition;
   std::string text;
-  std::string note = {}; ///< From `note_on_text`.
+  std::optional<std::string> wanted_text = {}; ///< That cells are compared with.
+
+  /// It looks at every text of the tables.
+  [[nodiscard]] std::string note(const Tables& tables) const {
+    return wanted_text ? note_on_text("cell", *wanted_text, *tables.texts) : "";
+  }
 };
 
 class ConditionParser {
@@ -35,7 +40,7 @@ public:
     }
     if (made_.size == 0) refuse(text_, "it names no column");
     scale_to_integers();
-    return {made_, std::string(text_), note_};
+    return {made_, std::string(text_), wanted_text_};
   }
 
 private:
@@ -210,7 +215,7 @@ private:
     if (const std::size_t sign = written.find_first_of("<>=\""); !is_quoted && sign != std::string_view::npos)
       refuse(written.substr(sign), "give each comparison as a condition of its own, or put this text in quotes");
     const Index code = tables_.texts->find(unquoted(written));
-    if (!products_[0].column->is_blank) note_ = note_on_text("cell", unquoted(written), *tables_.texts);
+    if (!products_[0].column->is_blank) wanted_text_ = unquoted(written);
     products_.push_back({{-code}, nullptr, written});
   }
 
@@ -305,7 +310,7 @@ private:
   std::string_view comparison_;
   std::vector<Product> products_;
   Condition made_;
-  std::string note_;
+  std::optional<std::string> wanted_text_;
 };
 
 } // namespace cobble::graph::detail

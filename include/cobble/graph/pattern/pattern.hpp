@@ -87,7 +87,8 @@ public:
 
   [[nodiscard]] bool directed() const { return arcs_ != Sets{}; }
   [[nodiscard]] bool labelled() const {
-    return labels_ != Pattern(0).labels_ || label_names_ != Pattern(0).label_names_;
+    return std::ranges::any_of(labels_, [](int label) { return label != -1; }) ||
+           !std::ranges::all_of(label_names_, [](const std::string& name) { return name.empty(); });
   }
 
   /// Whether all pairs are joined, with no arcs or labels.

@@ -61,7 +61,7 @@ public:
   /// The names of the columns that it keeps of its rows, with that of the times first.
   [[nodiscard]] std::vector<std::string> columns() const {
     std::vector<std::string> names;
-    for (const detail::TableColumn* column : kept()) names.push_back(column->name);
+    for (const detail::TableColumn* column : kept_) names.push_back(column->name);
     return names;
   }
 
@@ -75,10 +75,9 @@ public:
 
   /// A cell as the file wrote it. `column` counts among `columns()`. It is empty for a column that came from a view.
   [[nodiscard]] std::string_view cell(Index row, Index column) const {
-    const std::vector<const detail::TableColumn*> all = kept();
     check_index("cell", "row", row, rows());
-    check_index("cell", "column", column, std::ssize(all));
-    const auto& texts = all[static_cast<std::size_t>(column)]->as_written;
+    check_index("cell", "column", column, std::ssize(kept_));
+    const auto& texts = kept_[static_cast<std::size_t>(column)]->as_written;
     return texts ? (*texts)[static_cast<std::size_t>(row)] : "";
   }
 
@@ -117,6 +116,7 @@ private:
   }
 
   std::shared_ptr<const detail::MultigraphParts<Space>> parts_;
+  std::vector<const detail::TableColumn*> kept_ = kept();
 };
 
 namespace detail {

@@ -15,6 +15,10 @@ using EdgeSet = unsigned;
 
 /// Tries each row between the match of `from` and a match for `to`. The first level finds both.
 struct RowLevel {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION VertexSet others_than_ends() const {
+    return vertices & ~(1U << from | 1U << to);
+  }
+
   int edge = 0;
   int from = 0;
   int to = 0;

@@ -14,7 +14,7 @@ inline std::string bound_text(const char* relation, EdgeSet edges) {
 inline std::string row_level_text(const RowProgram& program, const Query& query, const RowLevel& level) {
   const bool counts = program.counts_last && &level == &program.levels.back();
   const char* const sign = level.direction == Direction::out ? " > " : level.direction == Direction::in ? " < " : " - ";
-  const VertexSet others = level.vertices & ~(1U << level.from | 1U << level.to);
+  const VertexSet others = level.others_than_ends();
   return join(
       counts ? "count e" : "for e", level.edge, " = v", level.from, sign, 'v', level.to, " in ",
       level.edge == 0 ? "all rows"

@@ -99,14 +99,10 @@ private:
         if (matched.rank[lowest_bit(others)] == row.rank) return false;
     } else {
       if (level.steps_to_return > 0 && !table_.may_return(row.neighbour, level.steps_to_return, row.rank)) return false;
-      if (is_taken(row.neighbour, matched.vertex.of, others_than_ends(level))) return false;
+      if (is_taken(row.neighbour, matched.vertex.of, level.others_than_ends())) return false;
       matched.vertex[level.to] = row.neighbour;
     }
     return passes(params_, level, matched, keep_);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static VertexSet others_than_ends(const RowLevel& level) {
-    return level.vertices & ~(1U << level.from | 1U << level.to);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION RankRange ranks_for(const RowLevel& level,
@@ -142,7 +138,7 @@ private:
                                                                               RankRange ranks) const {
     Position count = 0;
     constexpr Position few = 16;
-    for (VertexSet others = others_than_ends(level); others != 0; others &= others - 1) {
+    for (VertexSet others = level.others_than_ends(); others != 0; others &= others - 1) {
       const Vertex own = matched.vertex[level.from];
       const Vertex other = matched.vertex[lowest_bit(others)];
       if (rows.size() <= few) {
