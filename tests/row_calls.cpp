@@ -1,4 +1,5 @@
-// Instantiates every call that takes a Multigraph or a Query, for the checks that each compiler accepts them.
+// Instantiates every call that takes a Multigraph or a Query, and those for orbits and motifs, for the checks that each
+// compiler accepts them.
 
 #include <cobble/graph.hpp>
 
@@ -32,4 +33,8 @@ void row_calls(const Exec& exec, const Kokkos::View<unsigned*>& ends, const Kokk
   const auto rows = cg::with_column(exec, cg::from_rows(exec, ends, ends, values), "value", ends);
   cg::count(exec, rows, cg::pruned(query, Mark{ends}));
   cg::count_temporal_motifs(exec, rows);
+  const auto simple = cg::read(exec, "-");
+  cg::count_per_edge(exec, simple, cg::pattern_from(exec, simple), ends);
+  cg::count_orbits(exec, simple, 5, Kokkos::View<unsigned**>());
+  cg::motif_significance(exec, simple, 3, 2);
 }

@@ -61,7 +61,9 @@ const std::vector<Question> for_gpu{{"triangle", "k22", "tc_gpu_base"},
                                     {"4-motifs", "k18", "motif_gpu_formula", "4"},
                                     {"house", "email-Enron", "sgl_gpu_base", "house"},
                                     {"5-cycle", "email-Enron", "sgl_gpu_base", "pentagon"},
+                                    {"6-cycle", "email-Enron"},
                                     {"5-motifs", "email-Enron"},
+                                    {"6-motifs", "CA-GrQc"},
                                     {"all cliques", "email-Enron"}};
 
 const std::vector<Question> for_host{{"triangle", "k18", "tc_omp_base"},
@@ -72,6 +74,8 @@ const std::vector<Question> for_host{{"triangle", "k18", "tc_omp_base"},
                                      {"4-motifs", "email-Enron", "motif_omp_formula", "4"},
                                      {"house", "CA-GrQc", "sgl_omp_base", "house"},
                                      {"5-cycle", "CA-GrQc", "sgl_omp_base", "pentagon"},
+                                     {"6-cycle", "email-Enron"},
+                                     {"5-motifs", "CA-GrQc"},
                                      {"all cliques", "email-Enron"}};
 
 } // namespace

@@ -187,6 +187,8 @@ int main(int argc, char** argv) {
   bench::add_stencil_sweep_rows();
   bench::add_sample_rows();
   bench::add_graph_count_rows();
+  bench::add_graph_question_rows();
+  bench::add_matching_rows();
   bench::add_other_graph_rows();
   bench::add_multigraph_rows();
   benchmark::RunSpecifiedBenchmarks();

@@ -15,6 +15,11 @@ double Finished::reported_seconds() const {
   return equals == std::string::npos ? 0 : std::strtod(output.c_str() + equals + 1, nullptr);
 }
 
+double Finished::number_after(const std::string& words) const {
+  const std::size_t place = output.rfind(words);
+  return place == std::string::npos ? 0 : std::strtod(output.c_str() + place + words.size(), nullptr);
+}
+
 bool Finished::printed(const std::string& number) const {
   return output.find(' ' + number + '\n') != std::string::npos || output.starts_with(number + '\n');
 }

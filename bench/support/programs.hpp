@@ -11,6 +11,8 @@ namespace bench {
 struct Finished {
   /// The time that follows "runtime", as each of them prints it.
   [[nodiscard]] double reported_seconds() const;
+  /// The number that follows the last such words, or 0.
+  [[nodiscard]] double number_after(const std::string& words) const;
   [[nodiscard]] bool printed(const std::string& number) const;
 
   std::string output;

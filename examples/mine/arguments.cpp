@@ -104,17 +104,22 @@ CLI::Option* add_time(CLI::App& command, Arguments& arguments) {
 }
 
 void add_pattern(CLI::App& command, Arguments& arguments) {
-  command
-      .add_option(
-          "PATTERN", arguments.pattern,
-          "Edges, arcs and labels, as in '0-1,1>2,0:7,1:kinase', or wedge, triangle, diamond, tailed-triangle, house, "
-          "bowtie, K-clique, K-cycle, directed-K-cycle, K-path or K-star")
-      ->required();
+  command.add_option(
+      "PATTERN", arguments.pattern,
+      "Edges, arcs and labels, as in '0-1,1>2,0:7,1:kinase', or wedge, triangle, diamond, tailed-triangle, house, "
+      "bowtie, K-clique, K-cycle, directed-K-cycle, K-path or K-star");
   auto* time = add_time(command, arguments);
   auto* any_order =
       command.add_flag("--any-order", arguments.any_order, "A match is a set of rows, in any order of time")
           ->excludes("--ties");
   command.add_flag("--induced", arguments.induced, "A match's vertices may have no other edges")
+      ->excludes(time, any_order);
+  command.add_option("--query", arguments.query, "A graph file of up to 32 vertices, in place of PATTERN")
+      ->check(not_empty())
+      ->excludes(time, any_order);
+  command
+      .add_flag("--embeddings", arguments.embeddings,
+                "Each map of the pattern is a match, so each subgraph once for each automorphism")
       ->excludes(time, any_order);
 }
 
@@ -170,7 +175,18 @@ Arguments parse_arguments(int argc, char** argv) {
   CLI::App& motifs = add(Command::motifs, "motifs",
                          "Count each connected induced pattern of K vertices, or with --time the 36 of 3 edges");
   motifs.add_option("K", arguments.size)->required()->check(CLI::Range(3, 6));
-  add_time(motifs, arguments);
+  auto* time = add_time(motifs, arguments);
+  motifs.add_flag("--arcs", arguments.arcs, "Count the 13 or 199 patterns of arcs on 3 or 4 vertices")->excludes(time);
+  auto* random = motifs
+                     .add_option("--random", arguments.random_graphs,
+                                 "Add the mean, deviation and z-score over so many graphs with the same degrees")
+                     ->check(at_least(2))
+                     ->excludes(time);
+  motifs.add_option("--seed", arguments.seed, "The same seed gives the same random graphs")->needs(random);
+  add(Command::orbits, "orbits", "Print each vertex's graphlet orbit counts: 15 for K = 4, and 73 for K = 5")
+      .add_option("K", arguments.size)
+      ->required()
+      ->check(CLI::Range(2, 5));
   CLI::App& frequent = add(Command::frequent, "frequent", "Find the labelled patterns that have enough support");
   frequent.add_option("--edges", arguments.edges, "The most edges in a pattern")->required()->check(CLI::Range(1, 7));
   frequent.add_option("--support", arguments.support, "The fewest distinct matches of any of its vertices")
@@ -186,6 +202,16 @@ Arguments parse_arguments(int argc, char** argv) {
   add_rmat(generate, arguments);
 
   app.callback([&] {
+    // With a query, the one name that `plan` gets is its graph's.
+    if (plan.parsed() && !arguments.query.empty() && arguments.file.empty())
+      std::swap(arguments.file, arguments.pattern);
+    for (const CLI::App* command : {&count, &list, &plan})
+      if (command->parsed() && command->count("PATTERN") == 0 && arguments.query.empty())
+        throw CLI::RequiredError("PATTERN or --query");
+    if (!arguments.pattern.empty() && !arguments.query.empty()) throw CLI::ExcludesError("PATTERN", "--query");
+    if (arguments.query == "-" && arguments.file == "-")
+      throw CLI::ValidationError("--query", "standard input has the graph");
+    arguments.read.directed = arguments.read.directed || arguments.arcs;
     if (arguments.csv && arguments.json) throw CLI::ExcludesError("--csv", "--json");
     if (!arguments.read.columns.empty() && !arguments.keeps_rows())
       throw CLI::RequiresError("--column", "--time or --any-order");

@@ -12,6 +12,9 @@ using Exec = Kokkos::DefaultExecutionSpace;
 using Graph = cg::Graph<Exec::memory_space>;
 using Multigraph = cg::Multigraph<Exec::memory_space>;
 
+/// That of the text or of the query file.
+cg::Pattern pattern_of(const Arguments& arguments);
+
 /// Reads the graph and describes it on standard error. An arc in the pattern makes it directed.
 Graph read(const Arguments& arguments, const cg::Pattern& pattern);
 
@@ -24,6 +27,7 @@ void count(const Arguments& arguments);
 void list(const Arguments& arguments);
 void cliques(const Arguments& arguments);
 void motifs(const Arguments& arguments);
+void orbits(const Arguments& arguments);
 void frequent(const Arguments& arguments);
 void plan(const Arguments& arguments);
 

@@ -8,6 +8,7 @@
 #include "support/table.hpp"
 
 #include <cobble/graph/io/files.hpp>
+#include <cobble/graph/pattern/from_graph.hpp>
 #include <cobble/graph/storage/generate.hpp>
 
 namespace mine {
@@ -38,6 +39,15 @@ template <class Read> auto described(const Arguments& arguments, cg::ReadOptions
 }
 
 } // namespace
+
+cg::Pattern pattern_of(const Arguments& arguments) {
+  if (arguments.query.empty()) return arguments.pattern;
+  Arguments own = arguments;
+  own.file = arguments.query;
+  const Graph graph = described(own, {.directed = arguments.read.directed},
+                                [&](const cg::ReadOptions& all) { return cg::read(Exec(), own.file, all); });
+  return cg::pattern_from(Exec(), graph);
+}
 
 Graph read(const Arguments& arguments, const cg::Pattern& pattern) {
   cg::ReadOptions options = arguments.read;

@@ -1,4 +1,5 @@
 #include "mine/commands.hpp"
+#include "mine/interrupt.hpp"
 #include "mine/ranks.hpp"
 #include "support/arguments.hpp"
 
@@ -12,7 +13,8 @@ void run(const Arguments& arguments) {
   const auto start = [&] {
     if (!arguments.pattern.empty()) cg::Pattern::parse(arguments.pattern);
     if (shared && Ranks::several() &&
-        (arguments.file == "-" || arguments.read.labels == "-" || arguments.read.vertices == "-"))
+        (arguments.file == "-" || arguments.query == "-" || arguments.read.labels == "-" ||
+         arguments.read.vertices == "-"))
       throw std::runtime_error("standard input reaches only one rank; name a file that all can read");
     kokkos.emplace();
   };
@@ -26,6 +28,8 @@ void run(const Arguments& arguments) {
     return cliques(arguments);
   case Command::motifs:
     return motifs(arguments);
+  case Command::orbits:
+    return orbits(arguments);
   case Command::frequent:
     return frequent(arguments);
   case Command::plan:
@@ -43,6 +47,7 @@ void run(const Arguments& arguments) {
 } // namespace mine
 
 int main(int argc, char** argv) {
+  mine::remove_drafts_on_interrupt();
   const mine::Ranks ranks;
   return program::guarded([&] {
     try {

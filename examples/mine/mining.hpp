@@ -26,10 +26,10 @@ inline cobble::Path path_of(const Arguments& arguments) {
   return arguments.portable ? cobble::Path::portable : cobble::Path::automatic;
 }
 
-inline void print_pairs(const Arguments& arguments, const std::string& key, const std::vector<Record>& rows) {
+inline void print_lines(const Arguments& arguments, const std::string& key, const std::vector<Record>& rows) {
   if (arguments.json) return program::print_json({}, key, rows);
   for (const Record& row : rows)
-    std::cout << program::to_text(row[0].second) << ' ' << program::to_text(row[1].second) << '\n';
+    for (const auto& field : row) std::cout << program::to_text(field.second) << (&field == &row.back() ? '\n' : ' ');
 }
 
 } // namespace mine

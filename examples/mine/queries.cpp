@@ -9,7 +9,14 @@ namespace mine {
 namespace {
 
 cg::Query query_of(const Arguments& arguments) {
-  return {arguments.pattern, arguments.within, arguments.ties, arguments.any_order, arguments.read.where};
+  return {pattern_of(arguments), arguments.within, arguments.ties, arguments.any_order, arguments.read.where};
+}
+
+cg::MatchOptions match_options(const Arguments& arguments, cg::Progress progress = {}) {
+  return {.path = path_of(arguments),
+          .induced = arguments.induced,
+          .progress = std::move(progress),
+          .embeddings = arguments.embeddings};
 }
 
 std::string pattern_text(const Arguments& arguments, const cg::Pattern& pattern) {
@@ -32,8 +39,7 @@ template <class AnyGraph>
 void count_per_vertex(const Arguments& arguments, const AnyGraph& graph, const cg::Query& query) {
   const Kokkos::View<cg::Count*, Exec> on_device("counts", static_cast<std::size_t>(graph.vertices()));
   Watch watch;
-  cg::count_per_vertex(Exec(), graph, query, on_device,
-                       {.path = path_of(arguments), .induced = arguments.induced, .progress = watch.progress()});
+  cg::count_per_vertex(Exec(), graph, query, on_device, match_options(arguments, watch.progress()));
   watch.stop();
   const auto counts = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), on_device);
   std::vector<cg::Vertex> ranking(counts.size());
@@ -44,14 +50,12 @@ void count_per_vertex(const Arguments& arguments, const AnyGraph& graph, const c
   for (const cg::Vertex v : ranking)
     rows.push_back(
         {{"name", arguments.json ? graph.name(v) : as_word(graph.name(v))}, {"count", Digits{counts(v).to_string()}}});
-  print_pairs(arguments, "vertices", rows);
+  print_lines(arguments, "vertices", rows);
 }
 
 template <class AnyGraph> void count_all(const Arguments& arguments, const AnyGraph& graph, const cg::Query& query) {
   Watch watch;
-  const cg::Count found =
-      MINE_ON_ALL_RANKS(count, Exec(), graph, query,
-                        {.path = path_of(arguments), .induced = arguments.induced, .progress = watch.progress()});
+  const cg::Count found = MINE_ON_ALL_RANKS(count, Exec(), graph, query, match_options(arguments, watch.progress()));
   watch.stop();
   if (arguments.json)
     return program::print_json(
@@ -96,21 +100,23 @@ void list(const Arguments& arguments) {
              {.path = path_of(arguments),
               .induced = arguments.induced,
               .batch = std::clamp<cobble::Index>(limit, 1, cg::ListOptions().batch),
-              .progress = watch.progress()});
+              .progress = watch.progress(),
+              .embeddings = arguments.embeddings});
     printer.finish();
     watch.stop();
   });
 }
 
 void plan(const Arguments& arguments) {
-  const cg::MatchOptions options{.path = path_of(arguments), .induced = arguments.induced};
+  const cg::MatchOptions options = match_options(arguments);
   if (!arguments.file.empty())
     return with_graph(arguments, [&](const auto& graph, const cg::Query& query) {
       print_plan(arguments, query.pattern, cg::plan(query, graph, options));
     });
   if (arguments.keeps_rows() || !arguments.read.where.empty())
     throw std::runtime_error("a plan with times, rows or conditions needs the file whose columns they name");
-  print_plan(arguments, arguments.pattern, cg::plan(arguments.pattern, cg::Statistics(), options));
+  const cg::Pattern pattern = pattern_of(arguments);
+  print_plan(arguments, pattern, cg::plan(pattern, cg::Statistics(), options));
 }
 
 } // namespace mine

@@ -81,6 +81,18 @@ public:
     return counts;
   }
 
+  template <class Holds> [[nodiscard]] Index embeddings_with(Holds holds) const {
+    return std::ranges::count_if(embeddings, holds);
+  }
+
+  /// Those with an embedding for which it holds.
+  template <class Holds> [[nodiscard]] Index subgraphs_with(Holds holds) const {
+    std::set<const Edges*> found;
+    for (std::size_t i = 0; i < embeddings.size(); ++i)
+      if (holds(embeddings[i])) found.insert(subgraph_of_embedding_[i]);
+    return std::ssize(found);
+  }
+
   [[nodiscard]] Index support() const {
     Index least = images_.empty() ? 0 : graph_.vertices;
     for (const auto& image : images_) least = std::min<Index>(least, std::ssize(image.second));
@@ -88,7 +100,7 @@ public:
   }
 
   std::set<Edges> subgraphs;
-  std::vector<Embedding> embeddings; ///< Of a pattern of up to 5 vertices.
+  std::vector<Embedding> embeddings;
 
 private:
   static int at(const std::vector<int>& values, int i) { return values[static_cast<std::size_t>(i)]; }
@@ -112,8 +124,8 @@ private:
   void extend(Embedding& map) { // NOLINT(misc-no-recursion)
     const auto next = static_cast<int>(map.size());
     if (next == pattern_.size()) {
-      subgraphs.insert(subgraph_of(map));
-      if (next <= 5) embeddings.push_back(map);
+      subgraph_of_embedding_.push_back(&*subgraphs.insert(subgraph_of(map)).first);
+      embeddings.push_back(map);
       for (int v = 0; v < next; ++v) images_[v].insert(at(map, v));
       return;
     }
@@ -127,6 +139,7 @@ private:
   bool induced_;
   bool only_arcs_ = true;
   std::map<int, std::set<int>> images_;
+  std::vector<const Edges*> subgraph_of_embedding_;
 };
 
 /// The pattern with its vertices shuffled. So many percent of its edges become arcs, and of its vertices get a label.
@@ -162,9 +175,9 @@ inline cg::Pattern random_shape(Random& random, int size, Index percent) {
 }
 
 /// A random graph with a copy of the pattern among its vertices, so that a rare pattern is still found.
-inline PlainGraph graph_holding(Random& random, const cg::Pattern& pattern, int vertices, Index percent,
-                                bool directed) {
-  PlainGraph noise = PlainGraph::random(random, vertices, percent, directed, 2);
+inline PlainGraph graph_holding(Random& random, const cg::Pattern& pattern, int vertices, Index percent, bool directed,
+                                int label_count = 2) {
+  PlainGraph noise = PlainGraph::random(random, vertices, percent, directed, label_count);
   std::vector<int> at(static_cast<std::size_t>(vertices));
   std::iota(at.begin(), at.end(), 0);
   random.shuffle(at);

@@ -10,10 +10,14 @@ template <class Exec> void check_counts(const PlainGraph& plain, const cg::Patte
   const auto graph = plain.on<Exec>();
   for (const bool induced : {false, true}) {
     const std::size_t expected = BruteForce(plain, pattern, induced).subgraphs.size();
-    for (const Path path : paths) {
-      CAPTURE(pattern, induced, path, plain.vertices);
-      REQUIRE(cg::count(Exec(), graph, pattern, {.path = path, .induced = induced}) == expected);
-    }
+    CAPTURE(pattern, induced, plain.vertices);
+    const cg::MineOptions plainly;
+    REQUIRE(cg::count(Exec(), graph, pattern, {.induced = induced}) == expected);
+    // Only the kernels for cliques differ between the paths.
+    if (!pattern.labelled() && !pattern.directed())
+      REQUIRE(cg::count(Exec(), graph, pattern, {.path = Path::portable, .induced = induced}) == expected);
+    if (!induced)
+      REQUIRE(cg::detail::count_by_search({"search", plainly}, Exec(), parts_of(graph), {pattern}) == expected);
   }
 }
 

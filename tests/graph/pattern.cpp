@@ -40,10 +40,10 @@ TEST_CASE("a bad pattern is refused with its cause", "[graph]") {
                           {"0-0", "self-loop"},
                           {"0-1,", "'' is not an edge"},
                           {"0-1-2", "'0-1-2' is not an edge"},
-                          {"9-cycle", "from 3 to 8"},
+                          {"33-cycle", "from 3 to 32"},
                           {"0-clique", "needs a vertex"},
                           {"0-1,0:1,0:2", "two labels"},
-                          {"0-8", "only a clique"},
+                          {"0-32", "only a clique"},
                           {"0-2147483647", "too large"},
                           {"99999999999-clique", "with a number for K"}})
     CHECK_ERROR(bad.second, Pattern::parse(bad.first));

@@ -139,3 +139,60 @@ TEST_CASE("messages have their known temporal motifs", "[graph][data]") {
   CHECK(cg::count(Exec(), graph, {"directed-5-cycle", 86400}) == 106822);
   CHECK(cg::count(Exec(), graph, {"1>0,2>0,3>0,0>4", 86400}) == 53217509);
 }
+
+TEST_CASE("queries of 16 vertices have their published embeddings in HPRD", "[graph][data]") {
+  SKIP_WITHOUT_DATA();
+  const auto graph = real_graph("hprd/HPRD.graph");
+  std::ifstream answers(real_path("hprd/embeddings.txt"));
+  int queries = 0;
+  for (std::string name; std::getline(answers >> std::ws, name, ':'); ++queries) {
+    Index embeddings = 0;
+    answers >> embeddings;
+    const cg::Pattern pattern = cg::pattern_from(Exec(), real_graph(("hprd/" + name + ".graph").c_str()));
+    CAPTURE(name);
+    CHECK(cg::count(Exec(), graph, pattern, {.embeddings = true}) == embeddings);
+  }
+  CHECK(queries == 20);
+}
+
+TEST_CASE("citeseer's orbits are numbered and counted as by ORCA", "[graph][data]") {
+  SKIP_WITHOUT_DATA();
+  const auto graph = real_graph("citeseer.lg");
+  const Kokkos::View<Index**, Exec> on_device("orbits", graph.vertices(), 73);
+  cg::count_orbits(Exec(), graph, 5, on_device);
+  const auto counts = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), on_device);
+  std::vector<Index> sums_of_squares(73);
+  for (Index v = 0; v < graph.vertices(); ++v)
+    for (std::size_t i = 0; i < 73; ++i) sums_of_squares[i] += counts(v, i) * counts(v, i);
+  CHECK(sums_of_squares ==
+        std::vector<Index>{62828,       3867806,      26240526,    50486,         130898882,     1412806210,
+                           2584653688,  22679242476,  2367038,     1796672,       17767290,      63935224,
+                           166300,      435042,       21832,       3803926220,    38300738880,   6724859688,
+                           39803766716, 118969841438, 74028256876, 2173906889760, 1984155575736, 11609703969504,
+                           271512716,   226435592,    4665548754,  36922917,      309850429,     390510502,
+                           716634167,   5581805010,   13556828784, 115160160950,  4553872,       110594446,
+                           1408836172,  1172644006,   7316201910,  12412330,      122996972,     120948570,
+                           530851034,   5081270,      7196903,     2865871,       11271609,      74745383,
+                           57232108,    9074180,      44985306,    4996836,       887201,        10737048,
+                           871435,      1733372,      150922,      6038290,       2834308,       448834,
+                           879180,      571753,       132409,      1626272,       653640,        33448,
+                           180282,      387602,       169210,      41248,         24082,         109958,
+                           2826});
+}
+
+TEST_CASE("CollegeMsg's directed motifs are those that igraph finds", "[graph][data]") {
+  SKIP_WITHOUT_DATA();
+  const auto graph = cg::read(Exec(), real_path("CollegeMsg.txt"), {.directed = true});
+  const auto sorted_counts = [&](int size) {
+    std::vector<std::uint64_t> counts;
+    for (const cg::Motif& motif : cg::count_directed_motifs(Exec(), graph, size))
+      counts.push_back(motif.count.to_uint64());
+    std::sort(counts.begin(), counts.end());
+    return counts;
+  };
+  CHECK(sorted_counts(3) == std::vector<std::uint64_t>{66, 1205, 1497, 1962, 2419, 2491, 4679, 30872, 50289, 104821,
+                                                       155907, 158064, 212972});
+  std::uint64_t checksum = 0;
+  for (const std::uint64_t count : sorted_counts(4)) checksum = 31 * checksum + count;
+  CHECK(checksum == 3036041667631116898U);
+}

@@ -16,11 +16,37 @@ template <class Exec, class Graph>
 void check_against_search(const Graph& graph, const cg::Pattern& pattern, bool induced = false) {
   const cg::MineOptions plainly;
   const cg::Count expected =
-      cg::detail::count_by_search({"search", plainly}, Searcher<Exec>(), parts_of(graph), pattern, induced);
+      cg::detail::count_by_search({"search", plainly}, Searcher<Exec>(), parts_of(graph), {pattern, induced});
   for (const Path path : paths) {
     CAPTURE(pattern, induced, path, graph.vertices());
     REQUIRE(cg::count(Exec(), graph, pattern, {.path = path, .induced = induced}) == expected);
   }
+}
+
+/// For each vertex, and for each edge.
+template <class Exec, class Graph> void check_locally_against_search(const Graph& graph, const cg::Pattern& pattern) {
+  namespace inner = cg::detail;
+  const cg::MineOptions plainly;
+  for (const bool on_entries : {false, true}) {
+    inner::LocalQuestion asked{{pattern}, {}};
+    for (int a = 0; a < pattern.size(); ++a)
+      for (int b = 0; b < pattern.size(); ++b)
+        if (on_entries ? pattern.adjacent(a, b) : a == b) asked.terminals.push_back({a, on_entries ? b : -1});
+    const Index places = on_entries ? static_cast<Index>(graph.columns().size()) : graph.vertices();
+    const Kokkos::View<inner::Tally* [2], Kokkos::LayoutLeft, typename Exec::memory_space> sums("sums", places);
+    inner::count_locally({"formula", plainly}, Exec(), parts_of(graph), {asked}, sums.data(), places);
+    inner::add_by_search({"search", plainly}, Searcher<Exec>(), parts_of(graph), asked, sums.data() + places);
+    const auto found = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), sums);
+    CAPTURE(pattern, on_entries, graph.vertices());
+    REQUIRE(std::equal(found.data(), found.data() + places, found.data() + places,
+                       [](const inner::Tally& a, const inner::Tally& b) { return a.count("") == b.count(""); }));
+  }
+}
+
+template <class Exec, class Graph> Graph with_random_labels(Random& random, const Graph& graph) {
+  std::vector<int> labels(static_cast<std::size_t>(graph.vertices()));
+  for (int& label : labels) label = static_cast<int>(random.between(0, 1));
+  return cg::with_labels(Exec(), graph, array_of<Exec>(labels).view());
 }
 
 cg::Count choose(std::uint32_t n, std::uint32_t k) {
@@ -40,6 +66,53 @@ SPACE_TEST("formulas agree with the search on a skewed graph", "[graph]") {
   const auto tiny = cg::rmat(TestType(), 5, {.edge_factor = 3});
   for (int trial = 0; trial < 16; ++trial)
     check_against_search<TestType>(tiny, varied(random, random_shape(random, 6 + trial % 3, 10)));
+}
+
+SPACE_TEST("formulas carry labels, arcs and credit on a skewed graph", "[graph]") {
+  Random random(6);
+  const auto graph =
+      with_random_labels<TestType>(random, cg::rmat(TestType(), 7, {.edge_factor = 5, .directed = true}));
+  for (const char* name :
+       {"triangle", "4-cycle", "house", "5-cycle", "0-3,0-4,1-3,1-4,2-3,2-4", "0-1,0-2,0-3,1-2,1-3,2-3,0-4,1-4"}) {
+    for (const auto& [arcs, labels] : {std::pair{0, 0}, {100, 0}, {0, 100}}) {
+      const cg::Pattern pattern = varied(random, name, arcs, labels);
+      check_against_search<TestType>(graph, pattern);
+      check_locally_against_search<TestType>(graph, pattern);
+    }
+  }
+}
+
+SPACE_TEST("cliques carry labels, arcs and credit in neighbourhoods of every class", "[graph][large]") {
+  Random random(7);
+  for (const auto& [vertices, percent, largest] : {std::tuple{70, 62, 6}, {200, 35, 5}, {900, 33, 4}}) {
+    const auto graph = with_random_labels<TestType>(
+        random, graph_of<TestType>(random_edges(random, vertices, percent), {.directed = true}));
+    for (int size = vertices < 900 ? 3 : 4; size <= largest; ++size) {
+      for (const auto& [arcs, labels] : {std::pair{100, 100}, {0, 100}, {0, 0}}) {
+        const cg::Pattern pattern = varied(random, cg::Pattern::clique(size), arcs, labels);
+        check_against_search<TestType>(graph, pattern);
+        check_locally_against_search<TestType>(graph, pattern);
+        if (vertices == 900) break;
+      }
+    }
+  }
+}
+
+SPACE_TEST("weights beyond 64 bits leave the count to the search", "[graph][large]") {
+  // A triangle whose corners have many leaves, of a label for each corner.
+  constexpr std::uint32_t leaves = 8000;
+  Edges edges{{0, 1}, {1, 2}, {2, 0}};
+  std::vector<int> labels{1, 2, 0};
+  for (int leaf = 0; leaf < int{3 * leaves}; ++leaf) {
+    edges.emplace_back(leaf % 3, 3 + leaf);
+    labels.push_back(leaf % 3);
+  }
+  const auto graph = cg::with_labels(TestType(), graph_of<TestType>(edges), array_of<TestType>(labels).view());
+  cobble::Report report;
+  const cg::Pattern pattern = "0-1,1-2,2-0,0-3,0-4,1-5,1-6,2-7,0:1,1:2,2:0,3:0,4:0,5:1,6:1,7:2";
+  CHECK(cg::count(TestType(), graph, pattern, {.report = &report}) ==
+        choose(leaves, 2) * choose(leaves, 2).low() * leaves);
+  CHECK(report.reason.find("do not fit") != std::string::npos);
 }
 
 SPACE_TEST("cliques agree with the search for neighbourhoods of every class", "[graph]") {
@@ -126,11 +199,13 @@ SPACE_TEST("pivoting counts cliques that could never be visited", "[graph]") {
 
 TEST_CASE("a plan shows the formula, however the pattern is numbered", "[graph]") {
   Random random(5);
-  for (const auto& [name, words] : {std::pair{"house", "* triangles * squares"},
-                                    {"diamond", "triangles^2"},
+  for (const auto& [name, words] : {std::pair{"house", "weighted by t1(0,1) * t2(0,1): a pass over the edges"},
+                                    {"diamond", "weighted by t1(0,1) * t1(0,1)"},
                                     {"4-cycle", "the same lower one"},
                                     {"5-cycle", "two ends of a lower edge"},
                                     {"8-clique", "by pivoting"},
-                                    {"6-cycle", "counted by the search"}})
+                                    {"6-cycle", "as walks from each vertex"},
+                                    {"0-1,1-2,2-0,3-4,4-5,5-3,0-3,1-4,2-5", "counted by the search"},
+                                    {"12-cycle", "warning: this query may run for long"}})
     CHECK(cg::plan(varied(random, cg::Pattern::parse(name))).text.find(words) != std::string::npos);
 }

@@ -58,6 +58,57 @@ SPACE_TEST("motifs are the induced counts of each shape", "[graph]") {
   CHECK_ERROR("motifs have 3 to 6 vertices, not 7", cg::count_motifs(TestType(), graph_of<TestType>({}), 7));
 }
 
+SPACE_TEST("directed motifs are the induced counts of each pattern of arcs", "[graph]") {
+  Random random(3);
+  PlainGraph plain = PlainGraph::random(random, 13, 55, true);
+  for (const auto& [from, to] : random_edges(random, 13, 30)) plain.edges.emplace_back(from, to);
+  plain = {13, plain.edges, true};
+  const auto graph = plain.on<TestType>();
+  for (const auto& [size, patterns] : {std::pair{3, 13}, {4, 199}}) {
+    const std::vector<cg::Motif> motifs = cg::count_directed_motifs(TestType(), graph, size);
+    CHECK(std::ssize(motifs) == patterns);
+    cg::Count unclaimed;
+    for (const cg::Motif& motif : cg::count_motifs(TestType(), graph, size)) unclaimed += motif.count;
+    for (const auto& [pattern, count] : motifs) {
+      CAPTURE(pattern);
+      REQUIRE(count == BruteForce(plain, pattern, true).subgraphs.size());
+      unclaimed -= count;
+    }
+    CHECK(unclaimed == 0);
+  }
+  CHECK_ERROR("3 or 4 vertices, not 5", cg::count_directed_motifs(TestType(), graph, 5));
+  CHECK_ERROR("not built as directed", cg::count_directed_motifs(TestType(), graph_of<TestType>({{0, 1}}), 3));
+}
+
+SPACE_TEST("a rewired graph keeps each vertex's degrees", "[graph]") {
+  const auto degrees_of = [](const auto& graph) {
+    const auto links = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), graph.links());
+    std::multiset<std::pair<int, int>> ends;
+    for (const auto& entry : entries_of(graph)) ends.emplace(entry.first, graph.directed() ? links(ends.size()) : 0);
+    return ends;
+  };
+  for (const bool directed : {false, true}) {
+    const auto graph = cg::rmat(TestType(), 7, {.edge_factor = 4, .directed = directed});
+    const auto other = cg::rewired(TestType(), graph, 5);
+    CHECK((degrees_of(other) == degrees_of(graph)));
+    CHECK((entries_of(other) == entries_of(cg::rewired(TestType(), graph, 5))));
+    CHECK((entries_of(other) != entries_of(cg::rewired(TestType(), graph, 6))));
+  }
+  CHECK(cg::rewired(TestType(), graph_of<TestType>({})).vertices() == 0);
+}
+
+SPACE_TEST("motifs are scored against evenly drawn graphs", "[graph][large]") {
+  // Of the 70 graphs in which six vertices have degree 2, 10 are two triangles and 60 a hexagon.
+  const auto graph = graph_of<TestType>({{0, 1}, {1, 2}, {2, 0}, {3, 4}, {4, 5}, {5, 3}});
+  const cg::MotifScore triangle = cg::motif_significance(TestType(), graph, 3, 400)[1];
+  CHECK(triangle.count == 2);
+  CHECK(std::abs(triangle.mean - 2.0 / 7) < 0.1);
+  CHECK(std::abs(triangle.deviation - std::sqrt(triangle.mean * (2 - triangle.mean) * 400 / 399)) < 1e-9);
+  CHECK(triangle.z == (2 - triangle.mean) / triangle.deviation);
+  CHECK(std::isnan(cg::motif_significance(TestType(), graph_of<TestType>({{0, 1}, {1, 2}}), 3, 2)[0].z));
+  CHECK_ERROR("at least 2 random graphs, not 1", cg::motif_significance(TestType(), graph, 3, 1));
+}
+
 SPACE_TEST("frequent subgraphs agree with brute force", "[graph]") {
   Random random(2);
   for (const auto& [labels, support] : {std::pair{3, 1}, {3, 3}, {2, 5}, {0, 9}}) {

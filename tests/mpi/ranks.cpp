@@ -20,16 +20,19 @@ TEST_CASE("ranks share counts of every kind") {
   const PlainGraph plain = PlainGraph::random(random, 13, 55, true, 2);
   const auto small = plain.on<Exec>();
   const auto large = cg::rmat(Exec(), 9, {.edge_factor = 6});
-  for (const char* name : {"triangle", "4-clique", "4-cycle", "diamond", "house", "5-cycle", "3-star",
-                           "0-2,0-3,0-4,1-2,1-3,1-4", "0>1,1>2,2>0,0:1"}) {
+  for (const char* name :
+       {"triangle", "4-clique", "4-cycle", "diamond", "house", "5-cycle", "3-star", "0-2,0-3,0-4,1-2,1-3,1-4",
+        "0>1,1>2,2>0,0:1", "0>1,1>2,2>3,3>0,0>4", "0-1,1-2,2-3,3-0,0-4,1-4,2-4,3-4,0-5"}) {
     const auto pattern = cg::Pattern::parse(name);
     CAPTURE(name);
     for (const bool induced : {false, true})
       CHECK(mpi::count(MPI_COMM_WORLD, Exec(), small, pattern, {.induced = induced}) ==
             BruteForce(plain, pattern, induced).subgraphs.size());
-    if (!pattern.directed())
+    if (!pattern.directed() && pattern.size() < 6)
       CHECK(mpi::count(MPI_COMM_WORLD, Exec(), large, pattern) == cg::count(Exec(), large, pattern));
   }
+  for (const auto& [pattern, count] : mpi::count_directed_motifs(MPI_COMM_WORLD, Exec(), small, 4))
+    CHECK(count == BruteForce(plain, pattern, true).subgraphs.size());
   const auto cliques = cg::count_cliques(Exec(), large);
   CHECK(mpi::count_cliques(MPI_COMM_WORLD, Exec(), large) == cliques);
   CHECK(mpi::count_cliques(MPI_COMM_WORLD, Exec(), large, 8, {.progress = [](double /*share*/) {}}) == cliques.at(8));

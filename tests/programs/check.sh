@@ -39,6 +39,29 @@ expect 0 '{"vertices":64,*' '*' bash -c 'cobble-mine generate --scale 6 --to met
 expect 1 '' '*has labels, but the graph has none*' cobble-mine list four.csv 0-1,0:1 --json
 expect 1 '' '*cannot tell the format*' cobble-mine convert four.csv four.xyz
 expect 2 '' '*K*' cobble-mine motifs four.csv 9
+expect 2 '' '*--random*' cobble-mine motifs four.csv 3 --seed 2
+expect 0 $'*\n0>1,2>0,1>2 1\n*' '*' cobble-mine motifs money.csv 3 --arcs
+expect 0 '*' '*directions of arcs are ignored; add --arcs*' cobble-mine motifs money.csv 3 --directed
+expect 1 '' '*3 or 4 vertices*' cobble-mine motifs money.csv 5 --arcs
+expect 0 $'0-1,0-2 0 0.00 0.00 nan\n0-1,0-2,1-2 4 4.00 0.00 nan' '*' cobble-mine motifs four.csv 3 --random 5 --seed 7
+expect 0 '*"count":4,"mean":4.0,"deviation":0.0,"z":null}]}' '*' cobble-mine motifs four.csv 3 --random 2 --json
+expect 0 $'007 2 1 0 1\n"B b" 2 1 0 1\nc 3 0 2 1\nd 1 2 0 0' '*' cobble-mine orbits money.csv 3
+expect 0 $'{"vertices":\[\n{"name":"a","orbits":\[3]},\n*]}]}' '*' cobble-mine orbits four.csv 2 --json
+printf 'x y\ny z\n' > wedge.txt
+printf 'x y\nz w\n' > apart.txt
+expect 0 12 '*' cobble-mine count four.csv --query wedge.txt
+expect 0 24 '*' cobble-mine count four.csv --query wedge.txt --embeddings
+expect 0 24 '*' bash -c 'cobble-mine list four.csv triangle --embeddings | sort -u | wc -l'
+expect 0 'pattern: 0-1,1-2*' '*4 vertices*' cobble-mine plan four.csv --query wedge.txt
+expect 1 '' "*no path joins 'x' and 'z'*" cobble-mine count four.csv --query apart.txt
+expect 2 '' '*excludes*' cobble-mine count four.csv wedge --query wedge.txt
+
+# The signal comes once the draft is there. A shell's background jobs ignore SIGINT, so it is SIGTERM.
+cobble-mine generate large.txt --scale 16 2> /dev/null &
+while kill -0 $! 2> /dev/null && ! compgen -G 'large.txt*' > /dev/null; do :; done
+kill $! 2> /dev/null
+wait $!
+expect 1 '' '' compgen -G 'large.txt.*'
 expect 2 '' '*support*' cobble-mine frequent four.csv --edges 2
 
 expect 0 '*sum*yes*transpose*yes*matmul*yes*correlate*yes*stencil*yes*resample*yes*triangles* 4 *yes*4-cliques* 1 *yes' '*' cobble-tour four.csv

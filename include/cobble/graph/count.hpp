@@ -14,26 +14,14 @@ struct Motif {
 namespace detail {
 
 template <class Exec, class Space>
-Count count_matches(const Mining& call, const Exec& exec, const Graph<Space>& whole, const Pattern& pattern,
-                    bool induced) {
+Count count_matches(const Mining& call, const Exec& exec, const Graph<Space>& whole, const Query& query,
+                    const MatchOptions& options) {
   const auto& graph = reachable_parts<Exec>(whole);
-  if (pattern.is_clique()) return count_cliques_of(call, exec, graph, pattern.size()).count(call.name);
-  if (!has_formula(pattern, induced) || whole.edges() == 0) return count_by_search(call, exec, graph, pattern, induced);
-  const Shape shape = canonical(shape_of(pattern));
-  if (!induced) return ShapeCounter(exec, graph).count(call, shape);
-  const std::vector<Spanned> shapes = connected_shapes(shape.size);
-  std::size_t place = 0;
-  while (shapes[place].shape != shape) ++place;
-  return count_induced(call, exec, graph, shapes, place)[place];
-}
-
-/// Where the reading of the graph has met all conditions, the formulas still apply.
-template <class Exec, class Space>
-Count count_matches(const Mining& call, const Exec& exec, const Graph<Space>& whole, const Query& query, bool induced) {
-  const auto& graph = reachable_parts<Exec>(whole);
-  if (vertex_conditions(call.name, graph.tables, query).empty())
-    return count_matches(call, exec, whole, query.pattern, induced);
-  return count_by_search(call, exec, graph, query, induced);
+  const Question question = question_for(call.name, graph, query, options);
+  if (!question.is_plain_clique()) return count_all(call, exec, graph, {question})[0];
+  const Tally cliques = count_cliques_of(call, exec, graph, query.pattern.size());
+  return (options.embeddings ? cliques * tally_of(Symmetries(question.constraints()).order()) : cliques)
+      .count(call.name);
 }
 
 template <class Exec, class Space>
@@ -58,24 +46,36 @@ std::vector<Motif> count_all_motifs(const Mining& call, const Exec& exec, const 
   return motifs;
 }
 
+template <class Exec, class Space>
+std::vector<Motif> count_all_digraphs(const Mining& call, const Exec& exec, const Graph<Space>& graph, int size) {
+  if (size < 3 || size > 4) fail(call.name, "motifs with arcs have 3 or 4 vertices, not ", size);
+  if (!graph.directed()) fail(call.name, "the graph was not built as directed");
+  std::vector<Question> questions;
+  for (const Pattern& pattern : connected_digraphs(size)) questions.push_back({pattern, true});
+  std::vector<Motif> motifs;
+  for (const Count& count : count_all(call, exec, reachable_parts<Exec>(graph), questions, FormulaBuilder(true)))
+    motifs.push_back({questions[motifs.size()].pattern, count});
+  return motifs;
+}
+
 } // namespace detail
 
 /// The number of subgraphs that match `pattern`.
 template <ExecutionSpace Exec, class Space>
 Count count(const Exec& exec, const Graph<Space>& graph, const Pattern& pattern, const MatchOptions& options = {}) {
-  return detail::count_matches({"graph::count", options}, exec, graph, pattern, options.induced);
+  return detail::count_matches({"graph::count", options}, exec, graph, {pattern}, options);
 }
 
 /// The number of subgraphs that match the pattern and meet the conditions in some way.
 template <ExecutionSpace Exec, class Space, std::same_as<Query> Q>
 Count count(const Exec& exec, const Graph<Space>& graph, const Q& query, const MatchOptions& options = {}) {
-  return detail::count_matches({"graph::count", options}, exec, graph, query, options.induced);
+  return detail::count_matches({"graph::count", options}, exec, graph, query, options);
 }
 
 /// The number of cliques of `size` vertices. An arc either way joins two vertices.
 template <ExecutionSpace Exec, class Space>
 Count count_cliques(const Exec& exec, const Graph<Space>& graph, int size, const MineOptions& options = {}) {
-  return detail::count_matches({"graph::count_cliques", options}, exec, graph, Pattern::clique(size), false);
+  return detail::count_matches({"graph::count_cliques", options}, exec, graph, {Pattern::clique(size)}, {});
 }
 
 /// The numbers of cliques of each size, indexed by that size, up to the largest. The empty set is the one of size 0.
@@ -90,6 +90,13 @@ template <ExecutionSpace Exec, class Space>
 std::vector<Motif> count_motifs(const Exec& exec, const Graph<Space>& graph, int size,
                                 const MineOptions& options = {}) {
   return detail::count_all_motifs({"graph::count_motifs", options}, exec, graph, size);
+}
+
+/// The induced count of each of the 13 connected patterns of arcs on 3 vertices, or the 199 on 4, from the sparsest.
+template <ExecutionSpace Exec, class Space>
+std::vector<Motif> count_directed_motifs(const Exec& exec, const Graph<Space>& graph, int size,
+                                         const MineOptions& options = {}) {
+  return detail::count_all_digraphs({"graph::count_directed_motifs", options}, exec, graph, size);
 }
 
 } // namespace cobble::graph

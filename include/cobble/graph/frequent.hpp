@@ -4,7 +4,7 @@
 // first match, so no matches are stored.
 
 #include <cobble/graph/plan/shapes.hpp>
-#include <cobble/graph/search/search.hpp>
+#include <cobble/graph/search/prepare.hpp>
 
 #include <map>
 #include <set>
@@ -20,11 +20,12 @@ namespace detail {
 
 struct FirstMatchSink {
   static constexpr bool pauses = false;
+  static constexpr bool takes_batches = false;
 
   template <class Team, class Conditions>
   KOKKOS_FUNCTION Next take(const Team& team, const Leaf<Conditions>& leaf, Tally& tally) const {
-    if (leaf.admitted(team) < leaf.params.tail) return Next::leaf;
-    tally += Tally{1};
+    if (leaf.admitted(team) < leaf.level.twins) return Next::leaf;
+    if (team.lane() == 0) tally += Tally{1};
     return Next::root;
   }
 };
@@ -131,16 +132,16 @@ private:
 
   /// Exact if it is enough.
   [[nodiscard]] Index support_of(const Mining& call, const PatternConstraints& constraints) const {
-    const Group group = automorphisms(constraints);
+    const Symmetries symmetries(constraints);
     Index support = graph_.neighbours.vertices();
     VertexSet measured = 0;
     for (int root = 0; root < constraints.size && support >= min_support_; ++root) {
       if (has(measured, root)) continue;
-      measured |= orbit(group, root);
+      measured |= symmetries.orbit(root);
       const Mining part = call.part(root, constraints.size);
-      const Search<Exec, FirstMatchSink> search(part, exec_, graph_,
-                                                Planner(constraints, graph_.statistics, Goal::count).from_root(root));
-      support = smaller(support, static_cast<Index>(search.run_all({}).low()));
+      const Search<Exec, FirstMatchSink> search(
+          part, exec_, graph_, Planner(constraints, symmetries, graph_.statistics, Goal::credit).from_root(root));
+      support = smaller(support, static_cast<Index>(search.tally_all({}).low));
     }
     return support;
   }
@@ -161,8 +162,8 @@ std::vector<Frequent> frequent_subgraphs(const Exec& exec, const Graph<Space>& g
                                          const MineOptions& options = {}) {
   using namespace detail;
   const Mining call("graph::frequent_subgraphs", options);
-  if (max_edges < 1 || max_edges >= Pattern::most_vertices)
-    fail(call.name, "patterns can have 1 to ", Pattern::most_vertices - 1, " edges, not ", max_edges);
+  if (max_edges < 1 || max_edges >= small_pattern)
+    fail(call.name, "patterns can have 1 to ", small_pattern - 1, " edges, not ", max_edges);
   if (min_support < 1) fail(call.name, "the support must be at least 1, not ", min_support);
   FrequentMiner miner(exec, reachable_parts<Exec>(graph), min_support);
   std::vector<Frequent> found;

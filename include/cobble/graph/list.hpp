@@ -2,7 +2,7 @@
 
 // Streams matches to the host. When a batch fills, each lane group stops where it is and goes on in the next launch.
 
-#include <cobble/graph/search/search.hpp>
+#include <cobble/graph/search/prepare.hpp>
 
 namespace cobble::graph {
 
@@ -15,6 +15,7 @@ struct ListOptions {
   bool induced = false;
   Index batch = Index{1} << 18; ///< The most matches in a batch.
   Progress progress = {};
+  bool embeddings = false;
   Report* report = nullptr;
 };
 
@@ -22,6 +23,7 @@ namespace detail {
 
 struct ListSink {
   static constexpr bool pauses = true;
+  static constexpr bool takes_batches = false;
 
   template <class Team, class Conditions>
   KOKKOS_FUNCTION Next take(const Team& team, Leaf<Conditions>& leaf, Tally& /*tally*/) const {
@@ -85,13 +87,13 @@ template <class OnBatch, class AnyMatches> bool deliver(OnBatch& on_batch, const
   }
 }
 
-template <class Exec, class Space, class PatternOrQuery, class OnBatch>
-void list_matches(const Exec& exec, const Graph<Space>& graph, const PatternOrQuery& pattern, Index size,
-                  OnBatch& on_batch, const ListOptions& options) {
+template <class Exec, class Space, class OnBatch>
+void list_matches(const Exec& exec, const Graph<Space>& whole, const Query& query, OnBatch& on_batch,
+                  const ListOptions& options) {
   const Mining call("graph::list", options);
   check_batch(call.name, options.batch);
-  const auto stream = [&](const auto& search) {
-    Batch<Exec> batch(exec, options.batch, size);
+  const auto stream = [&](const auto& search, const Program& program) {
+    Batch<Exec> batch(exec, options.batch, program.size());
     const Workspace<Index, Exec> claimed(exec, 1);
     tallied_while(call, exec, search.tasks(), [&](const Tasks& tasks) {
       for (Index wanted = Limits<Index>::top; wanted >= options.batch;) {
@@ -103,7 +105,8 @@ void list_matches(const Exec& exec, const Graph<Space>& graph, const PatternOrQu
       return true;
     });
   };
-  with_search<ListSink>(call, exec, reachable_parts<Exec>(graph), pattern, options.induced, Goal::visit, stream);
+  const auto& graph = reachable_parts<Exec>(whole);
+  with_search<ListSink>(call, exec, graph, question_for(call.name, graph, query, options), Goal::visit, stream);
 }
 
 } // namespace detail
@@ -113,14 +116,14 @@ void list_matches(const Exec& exec, const Graph<Space>& graph, const PatternOrQu
 template <ExecutionSpace Exec, class Space, std::invocable<const Matches&> OnBatch>
 void list(const Exec& exec, const Graph<Space>& graph, const Pattern& pattern, OnBatch on_batch,
           const ListOptions& options = {}) {
-  detail::list_matches(exec, graph, pattern, pattern.size(), on_batch, options);
+  detail::list_matches(exec, graph, {pattern}, on_batch, options);
 }
 
 /// The same for a query.
 template <ExecutionSpace Exec, class Space, std::same_as<Query> Q, std::invocable<const Matches&> OnBatch>
 void list(const Exec& exec, const Graph<Space>& graph, const Q& query, OnBatch on_batch,
           const ListOptions& options = {}) {
-  detail::list_matches(exec, graph, query, query.pattern.size(), on_batch, options);
+  detail::list_matches(exec, graph, query, on_batch, options);
 }
 
 } // namespace cobble::graph

@@ -2,7 +2,6 @@
 
 #include <cobble/graph/formula/text.hpp>
 #include <cobble/graph/plan/text.hpp>
-#include <cobble/graph/search/search.hpp>
 #include <cobble/graph/storage/multigraph.hpp>
 
 namespace cobble::graph {
@@ -18,21 +17,33 @@ struct Plan {
 
 namespace detail {
 
-inline Plan search_plan(const Pattern& pattern, bool induced, const Statistics& graph, const Program& program,
-                        const std::string& method) {
+inline Plan plan_for(const Question& question, const Statistics& graph) {
+  const Pattern& pattern = question.pattern;
+  const Program program = program_for(question, graph, Goal::count);
   const Estimate estimate = CostModel(graph).estimate(program);
+  const Method method = method_for(question, graph);
   const std::string symmetry_count = pattern.is_clique()
                                          ? join(pattern.size(), '!')
-                                         : join(automorphisms(PatternConstraints(pattern, induced)).size());
+                                         : join(Symmetries(PatternConstraints(pattern, question.induced)).order());
   Plan made{{},
             estimate.cost,
-            join("pattern: ", pattern, induced ? ", induced" : "", "\nautomorphisms: ", symmetry_count, '\n')};
+            join("pattern: ", pattern, question.induced ? ", induced" : "", "\nautomorphisms: ", symmetry_count, '\n')};
   for (int v = 0; v < pattern.size() && pattern.labelled(); ++v)
     if (!pattern.label_name(v).empty())
       made.text +=
           join('v', v, "'s label ", in_quotes(pattern.label_name(v)), " has the number ", pattern.label(v), '\n');
-  made.text += join("counted ", method, "\n\nThe search, which also serves lists and visits:\n",
+  made.text += join("counted ", method.text, "\n\nThe search, which also serves lists and visits:\n",
                     program_text(program, estimate));
+  if (pattern.size() > small_pattern && !question.is_plain_clique())
+    made.text += "the search first filters each vertex's candidates, and may then take another order\n";
+  for (const ParsedCondition& test : staged_conditions(question, program))
+    made.text += join("as soon as v", test.condition.stage, " is matched: ", test.text, '\n');
+  if (constexpr double minutes_on_a_core = 1e11; estimate.cost > minutes_on_a_core)
+    made.text +=
+        join("warning: ",
+             method.search_cost.value_or(estimate.cost) > minutes_on_a_core ? "this query"
+                                                                            : "a list or a visit of all matches",
+             " may run for long; a CPU core makes about 1e+09 steps a second\n");
   for (const Level& level : program.levels) made.order.push_back(level.vertex);
   return made;
 }
@@ -71,25 +82,19 @@ inline Plan plan(const Pattern& pattern, const Statistics& graph = {}, const Mat
   for (int v = 0; v < pattern.size() && pattern.labelled(); ++v)
     is_numbered = is_numbered && (pattern.label(v) >= 0 || pattern.label_name(v).empty());
   const Pattern numbered = is_numbered ? pattern : with_numbered_labels(pattern, {});
-  return search_plan(numbered, options.induced, graph, program_for(numbered, options.induced, graph, Goal::count),
-                     method_text(numbered, options.induced, graph));
+  return plan_for(
+      {numbered, options.induced, pattern.size() > most_levels ? Matching::subgraphs : matching_of(options)}, graph);
 }
 
 /// The plan for a query on a graph, which shows where each condition prunes.
 template <std::same_as<Query> Q, class Space>
 Plan plan(const Q& query, const Graph<Space>& graph, const MatchOptions& options = {}) {
   using namespace detail;
-  const Pattern pattern = checked_pattern("graph::plan", parts_of(graph), query.pattern);
-  std::vector<ParsedCondition> conditions = vertex_conditions("graph::plan", parts_of(graph).tables, query);
-  const Statistics& statistics = graph.statistics();
-  Plan made = conditions.empty()
-                  ? plan(pattern, statistics, options)
-                  : search_plan(pattern, options.induced, statistics,
-                                program_for(pattern, options.induced, statistics, conditions), "by the search");
+  const Question question = question_for("graph::plan", parts_of(graph), query, options);
+  Plan made = question.conditions.empty() ? plan(question.pattern, graph.statistics(), options)
+                                          : plan_for(question, graph.statistics());
   for (const std::string& met : graph.conditions_met())
     made.text += join("the graph has only the rows where ", met, '\n');
-  for (const ParsedCondition& test : conditions)
-    made.text += join("as soon as v", test.condition.stage, " is matched: ", test.text, '\n');
   return made;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cobble/graph/search/search.hpp>
+#include <cobble/graph/search/prepare.hpp>
 
 namespace cobble::graph {
 
@@ -8,6 +8,8 @@ namespace detail {
 
 template <class F> struct VisitSink {
   static constexpr bool pauses = false;
+  static constexpr bool takes_batches = true;
+  static constexpr int cost_of_match = 6;
 
   template <class Team, class Conditions>
   KOKKOS_FORCEINLINE_FUNCTION Next take(const Team& team, const Leaf<Conditions>& leaf, Tally& /*tally*/) const {
@@ -15,6 +17,25 @@ template <class F> struct VisitSink {
       if (const Vertex last = leaf.candidates.data[i]; leaf.admits(last)) f(leaf.match(last));
     team.lane_barrier();
     return Next::leaf;
+  }
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void take(const Team& team, const LeafBatch<Team>& batch, Tally& /*tally*/) const {
+    const Vertex* const original = batch.params.original;
+    const int size = batch.params.size;
+    const int last = batch.tail.vertex;
+    Match::Known known{{}, batch.loop.vertex, original[larger(batch.vertex, 0)], 0};
+    COBBLE_UNROLL
+    for (int v = 0; v < Match::Known::count; ++v)
+      if (v < size && v != last && v != known.second_last) known.first[v] = original[batch.matched[v]];
+    batch.for_each_run([&](Vertex member, LaneMask hits, int count) {
+      const Vertex own = original[member];
+      for (int i = 0; i < count; ++i, hits >>= 1U) {
+        known.last_match = team.shuffle(own, i);
+        if ((hits & 1U) != 0) f(Match(original, batch.matched, size, last, known));
+      }
+    });
+    team.lane_barrier();
   }
 
   F f;
@@ -26,12 +47,14 @@ template <class F> void check_visitor() {
       "cobble::graph::for_each_match: the function must take a const cobble::graph::Match&");
 }
 
-template <class Exec, class Space, class PatternOrQuery, class F>
-void visit_matches(const Exec& exec, const Graph<Space>& graph, const PatternOrQuery& pattern, const F& f,
+template <class Exec, class Space, class F>
+void visit_matches(const Exec& exec, const Graph<Space>& whole, const Query& query, const F& f,
                    const MatchOptions& options) {
   check_visitor<F>();
-  with_search<VisitSink<F>>({"graph::for_each_match", options}, exec, reachable_parts<Exec>(graph), pattern,
-                            options.induced, Goal::visit, [&](const auto& search) { search.run_all({f}); });
+  const Mining call("graph::for_each_match", options);
+  const auto& graph = reachable_parts<Exec>(whole);
+  with_search<VisitSink<F>>(call, exec, graph, question_for(call.name, graph, query, options), Goal::visit,
+                            [&](const auto& search, const Program& /*program*/) { search.tally_all({f}); });
 }
 
 } // namespace detail
@@ -40,7 +63,7 @@ void visit_matches(const Exec& exec, const Graph<Space>& graph, const PatternOrQ
 template <ExecutionSpace Exec, class Space, class F>
 void for_each_match(const Exec& exec, const Graph<Space>& graph, const Pattern& pattern, const F& f,
                     const MatchOptions& options = {}) {
-  detail::visit_matches(exec, graph, pattern, f, options);
+  detail::visit_matches(exec, graph, {pattern}, f, options);
 }
 
 /// The same for a query. The match is a way in which the subgraph meets the conditions.

@@ -74,9 +74,9 @@ template <class AnyQuery> std::string demands_text(const AnyQuery& query) {
   return text;
 }
 
-inline std::string query_text(const graph::Query& query, bool induced) {
-  return join(query.pattern.as_written(), induced ? ", induced" : "", query.any_order ? ", in any order" : "",
-              demands_text(query));
+inline std::string query_text(const graph::Query& query, const graph::MatchOptions& options) {
+  return join(query.pattern.as_written(), options.induced ? ", induced" : "", options.embeddings ? ", embeddings" : "",
+              query.any_order ? ", in any order" : "", demands_text(query));
 }
 
 /// Returns `mine(call)`, once the ranks are known to have the same graph and `question`.
@@ -98,16 +98,16 @@ template <ExecutionSpace Exec, class Space>
 graph::Count count(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& whole, const graph::Pattern& pattern,
                    const graph::MatchOptions& options = {}) {
   return detail::mine_together(
-      comm, exec, "mpi::count", whole, pattern.to_string() + (options.induced ? ", induced" : ""), options,
-      [&](const auto& call) { return graph::detail::count_matches(call, exec, whole, pattern, options.induced); });
+      comm, exec, "mpi::count", whole, detail::query_text({pattern.to_string()}, options), options,
+      [&](const auto& call) { return graph::detail::count_matches(call, exec, whole, {pattern}, options); });
 }
 
 template <ExecutionSpace Exec, class Space, std::same_as<graph::Query> Q>
 graph::Count count(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& whole, const Q& query,
                    const graph::MatchOptions& options = {}) {
   return detail::mine_together(
-      comm, exec, "mpi::count", whole, detail::query_text(query, options.induced), options,
-      [&](const auto& call) { return graph::detail::count_matches(call, exec, whole, query, options.induced); });
+      comm, exec, "mpi::count", whole, detail::query_text(query, options), options,
+      [&](const auto& call) { return graph::detail::count_matches(call, exec, whole, query, options); });
 }
 
 template <ExecutionSpace Exec, class Space, graph::RowQuery Q = graph::Query>
@@ -115,8 +115,8 @@ graph::Count count(MPI_Comm comm, const Exec& exec, const graph::Multigraph<Spac
                    const graph::MatchOptions& options = {}) {
   const auto asked = graph::detail::as_pruned(query);
   return detail::mine_together(
-      comm, exec, "mpi::count", whole, detail::query_text(asked.query, options.induced), options,
-      [&](const auto& call) { return graph::detail::count_rows(call, exec, whole, asked, options.induced); });
+      comm, exec, "mpi::count", whole, detail::query_text(asked.query, options), options,
+      [&](const auto& call) { return graph::detail::count_rows(call, exec, whole, asked, options); });
 }
 
 template <ExecutionSpace Exec, class Space>
@@ -133,7 +133,7 @@ graph::Count count_cliques(MPI_Comm comm, const Exec& exec, const graph::Graph<S
                            const graph::MineOptions& options = {}) {
   return detail::mine_together(
       comm, exec, "mpi::count_cliques", whole, detail::join("cliques of ", size), options, [&](const auto& call) {
-        return graph::detail::count_matches(call, exec, whole, graph::Pattern::clique(size), false);
+        return graph::detail::count_matches(call, exec, whole, {graph::Pattern::clique(size)}, {});
       });
 }
 
@@ -150,6 +150,14 @@ std::vector<graph::Motif> count_motifs(MPI_Comm comm, const Exec& exec, const gr
   return detail::mine_together(
       comm, exec, "mpi::count_motifs", whole, detail::join("motifs of ", size), options,
       [&](const auto& call) { return graph::detail::count_all_motifs(call, exec, whole, size); });
+}
+
+template <ExecutionSpace Exec, class Space>
+std::vector<graph::Motif> count_directed_motifs(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& whole,
+                                                int size, const graph::MineOptions& options = {}) {
+  return detail::mine_together(
+      comm, exec, "mpi::count_directed_motifs", whole, detail::join("directed motifs of ", size), options,
+      [&](const auto& call) { return graph::detail::count_all_digraphs(call, exec, whole, size); });
 }
 
 } // namespace cobble::mpi

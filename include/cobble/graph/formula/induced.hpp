@@ -3,7 +3,8 @@
 // Induced counts follow from those that are not, which need no set differences: each copy of a shape lies in
 // exactly one induced copy of it or of a denser one.
 
-#include <cobble/graph/formula/counter.hpp>
+#include <cobble/graph/formula/answers.hpp>
+#include <cobble/graph/plan/shapes.hpp>
 
 #include <map>
 
@@ -50,21 +51,34 @@ inline std::vector<Spanned> connected_shapes(int size) {
   return shapes;
 }
 
-/// The induced counts of all the shapes, or only of `shapes[sparsest]` and those that contain it.
 template <class Exec, class Space>
 std::vector<Count> count_induced(const Mining& call, const Exec& exec, const GraphParts<Space>& graph,
-                                 const std::vector<Spanned>& shapes, std::optional<std::size_t> sparsest = {}) {
-  const auto is_wanted = [&](std::size_t i) {
-    return !sparsest || i == *sparsest || shapes[i].copies.contains(*sparsest);
-  };
-  ShapeCounter counter(exec, graph);
-  std::vector<Count> counts(shapes.size());
-  for (std::size_t i = 0; i < shapes.size(); ++i)
-    if (is_wanted(i)) counts[i] = counter.count(call.part(static_cast<Index>(i), std::ssize(shapes)), shapes[i].shape);
+                                 const std::vector<Spanned>& shapes) {
+  std::vector<Question> questions;
+  questions.reserve(shapes.size());
+  for (const Spanned& each : shapes) questions.push_back({each.shape.pattern()});
+  std::vector<Count> counts = count_all(call, exec, graph, questions);
   for (std::size_t denser = shapes.size(); denser-- > 0;)
-    for (const auto& [sparser, copies] : shapes[denser].copies)
-      if (is_wanted(sparser)) counts[sparser] -= counts[denser] * copies;
+    for (const auto& [sparser, copies] : shapes[denser].copies) counts[sparser] -= counts[denser] * copies;
   return counts;
+}
+
+/// Each connected pattern of `size` vertices that has only arcs, from those with the fewest.
+inline std::vector<Pattern> connected_digraphs(int size) {
+  std::set<SmallConstraints> seen;
+  std::vector<Pattern> found;
+  for (unsigned code = 0; code < 1U << size * (size - 1); ++code) {
+    SmallConstraints digraph(size);
+    unsigned links = code;
+    for (int b = 0; b < size; ++b) {
+      digraph.label[b] = any_label;
+      for (int a = 0; a < b; ++a, links /= 4) digraph.link(a, b, static_cast<Links>(1U << links % 4));
+    }
+    if (is_connected(digraph.neighbours(), first_vertices(size)) && seen.insert(canonical(digraph)).second)
+      found.push_back(pattern_of(digraph));
+  }
+  std::ranges::stable_sort(found, {}, [](const Pattern& pattern) { return pattern.edges().size(); });
+  return found;
 }
 
 } // namespace cobble::graph::detail

@@ -1,12 +1,33 @@
 #pragma once
 
+#include <cobble/base/immortal.hpp>
 #include <cobble/graph/io/text_file.hpp>
 
+#include <mutex>
 #include <random>
+#include <set>
 
 namespace cobble::graph::detail {
 
 inline constexpr const char* writing = "graph::write";
+
+/// The files that are not yet whole, for a program that is about to end without unwinding.
+struct Drafts {
+  static Drafts& all() {
+    static Immortal<Drafts> drafts;
+    return *drafts;
+  }
+
+  /// No draft is made or renamed while the lock is held.
+  [[nodiscard]] static std::unique_lock<std::mutex> remove_all() {
+    std::unique_lock lock(all().mutex);
+    for (const std::string& path : all().paths) static_cast<void>(std::remove(path.c_str()));
+    return lock;
+  }
+
+  std::mutex mutex;
+  std::set<std::string> paths;
+};
 
 /// A file that appears whole or not at all: it is written under another name until `commit`. Standard output
 /// ("-"), devices and pipes cannot be replaced, and are written directly.
@@ -20,7 +41,13 @@ public:
     const bool replaces = fs::is_regular_file(status);
     if (replaces) target_ = fs::canonical(path).string(); // Through links, as a plain write goes.
     if (replaces || !fs::exists(status)) draft_ = join(target_, ".partial-", std::random_device()());
-    opened_.reset(draft_.empty() ? std::fopen(path.c_str(), "wb") : std::fopen(draft_.c_str(), "wbx"));
+    if (draft_.empty()) {
+      opened_.reset(std::fopen(path.c_str(), "wb"));
+    } else {
+      const std::scoped_lock lock(Drafts::all().mutex);
+      opened_.reset(std::fopen(draft_.c_str(), "wbx"));
+      if (opened_) Drafts::all().paths.insert(draft_);
+    }
     if (!opened_) refuse(last_system_error());
     if (replaces) fs::permissions(draft_, status.permissions(), absent);
   }
@@ -30,7 +57,8 @@ public:
 
   ~OutputFile() {
     opened_.reset();
-    if (!draft_.empty()) static_cast<void>(std::remove(draft_.c_str()));
+    const std::scoped_lock lock(Drafts::all().mutex);
+    if (Drafts::all().paths.erase(draft_) > 0) static_cast<void>(std::remove(draft_.c_str()));
   }
 
   /// Appends text, characters and integers.
@@ -50,9 +78,10 @@ public:
   /// Follows `close`.
   void commit() {
     std::error_code error;
+    const std::scoped_lock lock(Drafts::all().mutex);
     if (!draft_.empty()) std::filesystem::rename(draft_, target_, error);
     if (error) refuse(error.message());
-    draft_.clear();
+    Drafts::all().paths.erase(draft_);
   }
 
 private:

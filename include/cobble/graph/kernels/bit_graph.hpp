@@ -7,8 +7,6 @@
 
 namespace cobble::graph::detail {
 
-using Bits = std::uint32_t;
-
 /// A set of the matrix's vertices is `words` long. Rows and words beyond the vertices, up to the padding, are zero.
 struct BitGraph {
   KOKKOS_FORCEINLINE_FUNCTION const Bits* operator[](int vertex) const { return bits + Index{vertex} * pitch; }
@@ -22,6 +20,7 @@ struct BitGraph {
   int size;
   int words;
   int pitch;
+  Vertex root;
 };
 
 /// Calls `visit(vertex)` for this lane's share of the members in word `word` of a set.
@@ -33,6 +32,14 @@ KOKKOS_FORCEINLINE_FUNCTION void share_members(const Team& team, int word, Bits 
     for (int bit = team.lane(); bit < 32; bit += Team::lanes)
       if ((members >> bit & 1U) != 0) visit(32 * word + bit);
   }
+}
+
+/// A set's first member after `vertex` whose bit is in `allowed`, or -1.
+KOKKOS_FORCEINLINE_FUNCTION int next_in_set(const Bits* set, int words, int vertex, Bits allowed) {
+  int word = vertex / 32;
+  Bits members = set[word] & allowed & ~Bits{1} << vertex % 32;
+  while (members == 0 && ++word < words) members = set[word] & allowed;
+  return members == 0 ? -1 : 32 * word + lowest_bit(members);
 }
 
 /// How many members two sets share from word `first` on.
@@ -55,11 +62,13 @@ KOKKOS_FORCEINLINE_FUNCTION int make_set(const Team& team, Bits* out, int words,
   return lane_reduce(team, members, Sum{});
 }
 
-/// Fills the matrix: with each edge in the row of its lower end, or if Symmetric in both. All threads call it. It
-/// synchronises. Without an index each pair is looked up, which suits a root with few neighbours.
+/// Fills the matrix: with each edge in the row of its lower end, or if Symmetric in both. With `links`, a row has its
+/// arcs out and then those in. All threads call it. It synchronises. Without an index each pair is looked up, which
+/// suits a root with few neighbours.
 template <bool Symmetric, bool InScratch, class Exec>
 KOKKOS_FORCEINLINE_FUNCTION void fill_bit_graph(const Team<Exec>& team, const DegreeOrderedRows& rows, Set members,
-                                                RowIndex<Exec>& index, bool has_index, const BitGraph& local) {
+                                                RowIndex<Exec>& index, bool has_index, const BitGraph& local,
+                                                const Link* links) {
   const auto set_bit = [&](int row, int column) {
     Bits* const word = local.bits + Index{row} * local.pitch + column / 32;
     if constexpr (InScratch) {
@@ -68,9 +77,13 @@ KOKKOS_FORCEINLINE_FUNCTION void fill_bit_graph(const Team<Exec>& team, const De
       Kokkos::atomic_add(word, Bits{1} << column % 32);
     }
   };
-  const auto join = [&](int low, int high) {
-    set_bit(low, high);
-    if (Symmetric) set_bit(high, low);
+  const auto join = [&](int low, int high, int at) {
+    const Link link = links != nullptr ? links[rows.splits[members.data[low]] + at] : arc_out;
+    const int in = links != nullptr ? 32 * local.words : 0;
+    if ((link & arc_out) != 0) set_bit(low, high);
+    if ((link & arc_out) != 0 && Symmetric) set_bit(high, in + low);
+    if ((link & arc_in) != 0) set_bit(low, in + high);
+    if ((link & arc_in) != 0) set_bit(high, low);
   };
   for (Index i = team.rank(); i < Index{32} * local.words * local.pitch; i += team.size()) local.bits[i] = 0;
   if (!has_index) {
@@ -82,14 +95,15 @@ KOKKOS_FORCEINLINE_FUNCTION void fill_bit_graph(const Team<Exec>& team, const De
       const int low = smaller(one, other);
       const int high = larger(one, other);
       const bool is_repeat = 2 * (high - low) == members.size && one > other;
-      if (!is_repeat && rows.higher(members.data[low]).contains(members.data[high])) join(low, high);
+      if (const int at = is_repeat ? -1 : rows.higher(members.data[low]).position(members.data[high]); at >= 0)
+        join(low, high, at);
     }
     return team.barrier();
   }
   index.fill(team, members);
   share_lists<ListScan<16>>(team, members.size, [&](int low, bool is_real) {
-    ListScan<16>::read(team, is_real ? rows.higher(members.data[low]) : Set{}, [&](int /*at*/, Vertex vertex) {
-      if (const int high = index.position(vertex); high >= 0) join(low, high);
+    ListScan<16>::read(team, is_real ? rows.higher(members.data[low]) : Set{}, [&](int at, Vertex vertex) {
+      if (const int high = index.position(vertex); high >= 0) join(low, high, at);
     });
   });
   index.clear(team);

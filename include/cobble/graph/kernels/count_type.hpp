@@ -43,8 +43,8 @@ public:
 
   [[nodiscard]] std::string to_string() const {
     std::string digits;
-    Count rest = *this;
-    while (digits.empty() || rest != Count{})
+    detail::Tally rest = tally();
+    while (digits.empty() || (rest.low | rest.high) != 0)
       digits.insert(digits.begin(), static_cast<char>('0' + rest.divide_by(10)));
     return digits;
   }
@@ -60,8 +60,9 @@ public:
 
   friend Count operator/(Count a, std::uint32_t b) {
     if (b == 0) cobble::detail::fail("graph::Count", "a count cannot be divided by 0");
-    a.divide_by(b);
-    return a;
+    detail::Tally quotient = a.tally();
+    quotient.divide_by(b);
+    return from_words(quotient.high, quotient.low);
   }
 
   friend Count operator-(Count a, const Count& b) { return a -= b; }
@@ -82,18 +83,13 @@ public:
 private:
   [[nodiscard]] detail::Tally tally() const { return {low_, high_}; }
 
-  /// Returns the remainder.
-  std::uint64_t divide_by(std::uint32_t divisor) {
-    const std::uint64_t middle = high_ % divisor << 32 | low_ >> 32;
-    const std::uint64_t bottom = middle % divisor << 32 | (low_ & 0xffffffffU);
-    high_ /= divisor;
-    low_ = middle / divisor << 32 | bottom / divisor;
-    return bottom % divisor;
-  }
-
   std::uint64_t high_ = 0;
   std::uint64_t low_ = 0;
 };
+
+namespace detail {
+inline Tally tally_of(const Count& count) { return {count.low(), count.high()}; }
+} // namespace detail
 
 inline Count detail::Tally::count(const char* call) const {
   if (overflowed != 0) fail(call, "the count does not fit in 128 bits");

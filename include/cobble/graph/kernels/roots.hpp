@@ -1,7 +1,7 @@
 #pragma once
 
 // Gives each root's bit graph to a team. A miner has:
-//   symmetric, pitch(words)          the form of the matrix
+//   symmetric, pitch(words)          the form of the matrix, which has arcs if the miner has `links`
 //   least                            the fewest vertices that are worth mining
 //   words_for_group(most, pitch)     the memory of each lane group, which is in scratch if it is `shallow`
 //   mine(team, graph, memory, jobs)  which all threads call, and which returns what a lane found
@@ -34,6 +34,9 @@ struct RootList {
   Index group_words;
 };
 
+template <class Miner>
+concept HasLinks = requires(const Miner& miner) { miner.links; };
+
 /// InScratch is false for roots whose matrix does not fit there.
 template <class Exec, class Miner, int Threads, bool InScratch> struct MineRoots {
   static constexpr int threads = team_threads<Exec, Threads>;
@@ -61,14 +64,24 @@ template <class Exec, class Miner, int Threads, bool InScratch> struct MineRoots
     Bits* const own = (groups_in_scratch ? near + list.matrix_words : far) + team.group() * list.group_words;
     Tally found;
     tasks.for_each_by_team(team, [&](Index task) {
-      const Set members = list.rows.higher(list.roots[task / list.parts]);
+      const Vertex root = list.roots[task / list.parts];
+      const Set members = list.rows.higher(root);
       const int words = (members.size + 31) / 32;
-      const BitGraph local{matrix, members.size, words, Miner::pitch(words)};
+      const BitGraph local{matrix, members.size, words, miner.pitch(words), root};
       if (team.rank() == 0) *taken = 0;
-      fill_bit_graph<Miner::symmetric, InScratch>(team, list.rows, members, index, list.index_words > 0, local);
+      fill_bit_graph<Miner::symmetric, InScratch>(team, list.rows, members, index, list.index_words > 0, local,
+                                                  links());
       found += miner.mine(team, local, own, Jobs{taken, static_cast<int>(task % list.parts), list.parts});
     });
     tasks.hand_in(team, found);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Link* links() const {
+    if constexpr (HasLinks<Miner>) {
+      return miner.links;
+    } else {
+      return nullptr;
+    }
   }
 
   RootList list;
@@ -91,7 +104,7 @@ template <class Exec, class Space, class Miner> struct RootMining {
     const Index count = graph.with_higher(larger(above + 1, miner.least)) - first;
     if (count <= 0) return {};
     most = smaller(most, graph.most_higher);
-    const int pitch = Miner::pitch((most + 31) / 32);
+    const int pitch = miner.pitch((most + 31) / 32);
     const RootList list{graph.rows(),
                         graph.by_higher.data() + first,
                         count,

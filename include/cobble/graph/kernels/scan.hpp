@@ -14,17 +14,23 @@ template <int Span = 8, int Batch = 4> struct ListScan {
   /// Calls `visit(position, vertex)` for this lane's share of a list.
   template <class Team, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION static void read(const Team& team, Set list, Visit visit) {
+    read(team, list.size, [&](int at) { return list.data[at]; }, visit);
+  }
+
+  /// The same for the vertices `load(position)`.
+  template <class Team, class Load, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION static void read(const Team& team, int size, Load load, Visit visit) {
     constexpr int step = span<Team>;
     constexpr int batch = Team::lanes > 1 ? Batch : 1;
     COBBLE_KEEP_ROLLED
-    for (int first = team.lane() % step; first < list.size; first += batch * step) {
+    for (int first = team.lane() % step; first < size; first += batch * step) {
       Vertex loaded[batch] = {};
       COBBLE_UNROLL
       for (int i = 0; i < batch; ++i)
-        if (first + i * step < list.size) loaded[i] = list.data[first + i * step];
+        if (first + i * step < size) loaded[i] = load(first + i * step);
       COBBLE_UNROLL
       for (int i = 0; i < batch; ++i)
-        if (first + i * step < list.size) visit(first + i * step, loaded[i]);
+        if (first + i * step < size) visit(first + i * step, loaded[i]);
     }
   }
 };

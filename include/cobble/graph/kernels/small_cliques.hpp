@@ -70,7 +70,7 @@ template <class Finisher> struct SmallCliques {
     int level = 0;
     for (int last = first;;) {
       const Bits* const set = set_at(level);
-      last = next_member(set, graph.words, last, level == 0 ? seconds : ~Bits{0});
+      last = next_in_set(set, graph.words, last, level == 0 ? seconds : ~Bits{0});
       if (last < 0 && level == 0) return found;
       if (last < 0) {
         last = static_cast<int>(chosen[--level]);
@@ -88,14 +88,6 @@ template <class Finisher> struct SmallCliques {
         ++level;
       }
     }
-  }
-
-  /// -1 if there is none after `vertex` whose bit is in `allowed`.
-  KOKKOS_FORCEINLINE_FUNCTION static int next_member(const Bits* set, int words, int vertex, Bits allowed) {
-    int word = vertex / 32;
-    Bits members = set[word] & allowed & ~Bits{1} << vertex % 32;
-    while (members == 0 && ++word < words) members = set[word] & allowed;
-    return members == 0 ? -1 : 32 * word + lowest_bit(members);
   }
 
   int least; ///< The clique's vertices besides the root.

@@ -4,6 +4,7 @@
 
 #include <cobble/backend/compiler.hpp>
 #include <cobble/graph/storage/names.hpp>
+#include <cobble/view/scalar.hpp>
 
 namespace cobble::graph {
 class Count;
@@ -12,6 +13,8 @@ class Count;
 namespace cobble::graph::detail {
 
 struct Tally {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_zero() const { return (low | high | overflowed) == 0; }
+
   KOKKOS_FORCEINLINE_FUNCTION Tally& operator+=(const Tally& other) {
     low += other.low;
     const std::uint64_t carry = low < other.low ? 1 : 0;
@@ -22,10 +25,20 @@ struct Tally {
 
   KOKKOS_FORCEINLINE_FUNCTION friend Tally operator*(const Tally& a, const Tally& b) {
     Tally product{a.low * b.low, high_product(a.low, b.low), a.overflowed | b.overflowed};
-    if ((a.high | b.high) == 0) return product;
+    if ((a.high | b.high | a.overflowed | b.overflowed) == 0) return product;
+    if (a.is_zero() || b.is_zero()) return {};
     const bool overflows =
         (a.high != 0 && b.high != 0) || high_product(a.high, b.low) != 0 || high_product(a.low, b.high) != 0;
     return product += {0, a.high * b.low + a.low * b.high, overflows ? 1U : 0U};
+  }
+
+  /// Returns the remainder.
+  KOKKOS_FUNCTION std::uint64_t divide_by(std::uint32_t divisor) {
+    const std::uint64_t middle = high % divisor << 32 | low >> 32;
+    const std::uint64_t bottom = middle % divisor << 32 | (low & 0xffffffffU);
+    high /= divisor;
+    low = middle / divisor << 32 | bottom / divisor;
+    return bottom % divisor;
   }
 
   /// For a tally in device memory. Integer addition gives the same total in any order.
@@ -54,26 +67,21 @@ struct AddTallies {
   KOKKOS_FORCEINLINE_FUNCTION Tally operator()(Tally a, const Tally& b) const { return a += b; }
 };
 
-/// The ways to choose k of n, for k up to 8.
+/// The ways to choose k of n, for k below 32.
 KOKKOS_INLINE_FUNCTION Tally binomial(int n, int k) {
   if (n < k) return {};
   const auto factor = [&](int i) { return static_cast<std::uint64_t>(n - i); };
   if (k <= 2) return {k == 0 ? 1 : k == 1 ? factor(0) : factor(0) * factor(1) / 2};
 
-  // Digits of 32 bits, from the lowest. Each partial result is itself a binomial, so the divisions are exact.
-  constexpr int most_digits = 8;
-  std::uint32_t digit[most_digits] = {1};
-  int digits = 1;
-  for (int i = 0; i < k; ++i) {
-    std::uint64_t carry = 0;
-    for (int d = 0; d < digits; ++d, carry >>= 32) digit[d] = static_cast<std::uint32_t>(carry += digit[d] * factor(i));
-    if (carry != 0) digit[digits++] = static_cast<std::uint32_t>(carry);
-    std::uint64_t rest = 0;
-    for (int d = digits - 1; d >= 0; --d, rest %= static_cast<unsigned>(i + 1))
-      digit[d] = static_cast<std::uint32_t>((rest = rest << 32 | digit[d]) / static_cast<unsigned>(i + 1));
+  // Each partial result is a smaller binomial. It is divided before it is multiplied, so it overflows only with the
+  // last.
+  Tally ways{1};
+  for (int i = 0; i < smaller(k, n - k); ++i) {
+    const auto divisor = static_cast<std::uint32_t>(i + 1);
+    const std::uint64_t rest = ways.divide_by(divisor);
+    ways = (ways * Tally{factor(i)}) += {rest * factor(i) / divisor};
   }
-  const auto word = [&](int d) { return std::uint64_t{digit[d + 1]} << 32 | digit[d]; };
-  return {word(0), word(2), (word(4) | word(6)) != 0 ? 1U : 0U};
+  return ways;
 }
 
 } // namespace cobble::graph::detail

@@ -10,15 +10,18 @@
 namespace cobble::graph::detail {
 
 /// A high tail is an edge from a triangle to a vertex that is higher than all its three.
-enum class Triangles { count, on_edges, high_tails };
+enum class Triangles { count, on_vertices, on_edges, high_tails, each };
+
+struct NoVisitor {};
 
 /// A task is a stretch of entries, so a hub's row is shared by many teams.
-template <class Exec, Triangles What> struct CloseWedges {
+template <class Exec, Triangles What, class Visitor> struct CloseWedges {
   static constexpr bool on_edges = What == Triangles::on_edges;
+  static constexpr bool credits = on_edges || What == Triangles::on_vertices;
   /// On an H200, CUDA's wide loads were 8% slower than these plain ones, and its prefetching ones no faster.
   using Scan = ListScan<8, 4>;
   static constexpr int threads = team_threads<Exec, 512>;
-  static constexpr int teams_per_unit = What == Triangles::count ? 4 : 3;
+  static constexpr int teams_per_unit = What == Triangles::count ? 4 : What == Triangles::each ? 2 : 3;
   /// Rows shorter than this are not worth a GPU team's barriers.
   static constexpr int short_row = GpuSpace<Exec> ? 32 : 0;
 
@@ -32,20 +35,20 @@ template <class Exec, Triangles What> struct CloseWedges {
       const Index first = larger<Index>(end - stretch, 0);
       const Vertex last_row = rows.row(end - 1);
       if (rows.degree(last_row) < short_row) {
-        for (Index entry = first + team.rank(); entry < end; entry += threads) found += {from_edge(entry)};
+        for (Index entry = first + team.rank(); entry < end; entry += threads) from_edge(entry, found);
         return;
       }
       for (Vertex middle = rows.row(first); middle <= last_row; ++middle) {
         const Index from = larger(first, rows.offsets[middle]);
         const auto lower = static_cast<int>(smaller(end, rows.splits[middle]) - from);
-        if (lower > 0) found += {from_middle(team, middle, from, lower, index, hits)};
+        if (lower > 0) from_middle(team, middle, from, lower, index, hits, found);
       }
     });
     tasks.hand_in(team, found);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t from_middle(const Team<Exec>& team, Vertex middle, Index first, int lower,
-                                                        RowIndex<Exec>& index, unsigned* hits) const {
+  KOKKOS_FORCEINLINE_FUNCTION void from_middle(const Team<Exec>& team, Vertex middle, Index first, int lower,
+                                               RowIndex<Exec>& index, unsigned* hits, Tally& tally) const {
     const Set higher = rows.higher(middle);
     index.fill(team, higher);
     std::uint64_t found = 0;
@@ -53,13 +56,16 @@ template <class Exec, Triangles What> struct CloseWedges {
       const Set tops = is_real ? rows.after(first + i) : Set{};
       std::conditional_t<What == Triangles::high_tails, std::uint64_t, unsigned> closed = 0;
       Scan::read(team, tops, [&](int at, Vertex top) {
-        if constexpr (on_edges) {
+        if constexpr (credits) {
           const int position = index.position(top);
           if (position < 0) return;
           ++closed;
-          add_one(tops.data + at);
+          if (on_edges) add_one(tops.data + at);
           if (position >= counted_in_scratch) return add_one(higher.data + position);
           team.fetch_add(hits + position, 1U);
+        } else if constexpr (What == Triangles::each) {
+          if (const int position = index.position(top); position >= 0)
+            visit(first + i, tops.data + at, higher.data + position, tally);
         } else if constexpr (What == Triangles::high_tails) {
           if (const int position = index.position(top); position >= 0) closed += high_tails(tops, at, higher, position);
         } else {
@@ -67,32 +73,44 @@ template <class Exec, Triangles What> struct CloseWedges {
         }
       });
       found += closed;
-      if constexpr (on_edges) add_from_run<Scan>(team, on_entries + first + i, closed);
+      if constexpr (credits) add_from_run<Scan>(team, sum_for(rows.columns + first + i), closed);
     });
+    if constexpr (What == Triangles::on_vertices) add_from_run<ListScan<Team<Exec>::lanes>>(team, sums + middle, found);
     index.clear(team);
-    for (int i = team.rank(); on_edges && i < smaller(higher.size, counted_in_scratch); i += threads) {
-      if (hits[i] != 0) Kokkos::atomic_add(on_entries + rows.splits[middle] + i, std::uint64_t{hits[i]});
+    for (int i = team.rank(); credits && i < smaller(higher.size, counted_in_scratch); i += threads) {
+      if (hits[i] != 0) Kokkos::atomic_add(sum_for(higher.data + i), std::uint64_t{hits[i]});
       hits[i] = 0;
     }
     team.barrier();
-    return found;
+    tally += {found};
   }
 
   /// One thread's count for the entry of a middle vertex and a lower one.
-  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t from_edge(Index entry) const {
+  KOKKOS_FUNCTION void from_edge(Index entry, Tally& tally) const {
     const Vertex middle = rows.row(entry);
-    if (rows.columns[entry] > middle) return 0;
+    if (rows.columns[entry] > middle) return;
     const Set higher = rows.higher(middle);
     const Set tops = rows.after(entry);
     std::uint64_t closed = 0;
     for (int at = 0; at < tops.size; ++at) {
       const int position = higher.position(tops.data[at]);
       if (position < 0) continue;
-      closed += What == Triangles::high_tails ? high_tails(tops, at, higher, position) : 1;
-      if constexpr (on_edges)
-        for (const Vertex* column : {rows.columns + entry, tops.data + at, higher.data + position}) add_one(column);
+      if constexpr (What == Triangles::each) {
+        visit(entry, tops.data + at, higher.data + position, tally);
+      } else {
+        closed += What == Triangles::high_tails ? high_tails(tops, at, higher, position) : 1;
+      }
+      if (on_edges) add_one(tops.data + at);
+      if (credits) add_one(higher.data + position);
     }
-    return closed;
+    if (credits && closed != 0) Kokkos::atomic_add(sum_for(rows.columns + entry), closed);
+    if (What == Triangles::on_vertices && closed != 0) Kokkos::atomic_add(sums + middle, closed);
+    tally += {closed};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Index to_low, const Vertex* from_low, const Vertex* from_middle,
+                                         Tally& tally) const {
+    visitor(rows, {to_low, from_low - rows.columns, from_middle - rows.columns}, tally);
   }
 
   /// For the triangle whose top vertex has these places in the rows of the other two.
@@ -101,32 +119,38 @@ template <class Exec, Triangles What> struct CloseWedges {
                                  rows.higher(one.data[in_one]).size);
   }
 
+  /// That of a column's entry, or of its vertex.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint64_t* sum_for(const Vertex* column) const {
+    return sums + (on_edges ? column - rows.columns : *column);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void add_one(const Vertex* column) const {
-    Kokkos::atomic_add(on_entries + (column - rows.columns), std::uint64_t{1});
+    Kokkos::atomic_add(sum_for(column), std::uint64_t{1});
   }
 
   DegreeOrderedRows rows;
   Tasks tasks;
   Index stretch;
   int index_words;
-  int counted_in_scratch;    ///< Of the middle's edges to higher neighbours.
-  std::uint64_t* on_entries; ///< An edge's triangles are split between its two entries.
+  int counted_in_scratch; ///< Of the middle's edges to higher neighbours.
+  std::uint64_t* sums;    ///< An edge's triangles are split between its two entries.
+  Visitor visitor;
 };
 
-template <Triangles What, class Exec, class Space>
+template <Triangles What, class Exec, class Space, class Visitor = NoVisitor>
 Tally count_triangles(const Mining& call, const Exec& exec, const DegreeOrderedGraph<Space>& graph,
-                      std::uint64_t* on_entries = nullptr) {
-  using Kernel = CloseWedges<Exec, What>;
+                      std::uint64_t* sums = nullptr, const Visitor& visitor = {}) {
+  using Kernel = CloseWedges<Exec, What, Visitor>;
   const DegreeOrderedRows rows = graph.rows();
   const Index stretch = clamped<Index>(rows.entries >> 14, 256, 2048);
   const int words = RowIndex<Exec>::words_for(exec, rows.vertices);
-  const int counted = Kernel::on_edges ? smaller(graph.most_higher, 2048) : 0;
+  const int counted = Kernel::credits ? smaller(graph.most_higher, 2048) : 0;
   const Index scratch = RowIndex<Exec>::bytes(words) + scratch_bytes<unsigned>(counted) + Tasks::bytes;
   return tallied(call, exec, ceil_div(rows.entries, stretch), [&](const Tasks& tasks) {
     run(call, exec,
         mining_choice("cobble::graph::triangles", "one tuned kernel serves every back end and path", rows, stretch),
         {.teams = smaller(tasks.size(), resident_teams<Kernel>(exec, {.scratch = scratch})), .scratch = scratch},
-        Kernel{rows, tasks, stretch, words, counted, on_entries});
+        Kernel{rows, tasks, stretch, words, counted, sums, visitor});
   });
 }
 

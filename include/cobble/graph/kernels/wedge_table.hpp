@@ -1,8 +1,16 @@
 #pragma once
 
-#include <cobble/graph/storage/degree_ordered.hpp>
+#include <cobble/graph/kernels/scan.hpp>
 
 namespace cobble::graph::detail {
+
+/// The size of a team that keeps a table. A Wide one has a unit to itself, and so all of its scratch.
+template <class Exec, bool Wide> struct WedgeTeam {
+  using Scan = ListScan<8, Wide ? 8 : 4>;
+  static constexpr int threads = team_threads<Exec, (Wide ? widest_team<Exec> : 512)>;
+  static constexpr int teams_per_unit = Wide ? 1 : 3;
+  static constexpr Index most_scratch = Wide ? 1 << 20 : 72 << 10;
+};
 
 /// A team's count, for each vertex, of the wedges that end there. Most end at the highest vertices that they may, whose
 /// counters are in scratch; the others are in device memory. No more wedges end at a vertex than it has neighbours, so

@@ -12,13 +12,12 @@ namespace cobble::graph::detail {
 /// Besides the pentagons, their walks include those that leave the root and return by the same neighbour.
 enum class Cycles { squares, squares_on_edges, pentagon_walks };
 
-/// A Wide team has a unit to itself, and so all of its scratch.
 template <class Exec, Cycles What, bool Wide> struct Wedges {
-  using Scan = ListScan<8, Wide ? 8 : 4>;
+  using Size = WedgeTeam<Exec, Wide>;
+  using Scan = typename Size::Scan;
   using Table = WedgeTable<Exec, What != Cycles::pentagon_walks>; ///< Walks keep a mark in a counter's top bit.
-  static constexpr int threads = team_threads<Exec, (Wide ? widest_team<Exec> : 512)>;
-  static constexpr int teams_per_unit = Wide ? 1 : 3;
-  static constexpr Index most_scratch = Wide ? 1 << 20 : 72 << 10;
+  static constexpr int threads = Size::threads;
+  static constexpr int teams_per_unit = Size::teams_per_unit;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     Table table(team, window, memory + team.index() * 2 * rows.vertices, rows);
@@ -92,9 +91,10 @@ template <class Exec, Cycles What, bool Wide> struct Wedges {
   std::uint64_t* on_entries; ///< An edge's squares are split between its two entries.
 };
 
-template <class Kernel, class Exec>
-Tally run_wedges(const Mining& call, const Exec& exec, const DegreeOrderedRows& rows, std::uint64_t* on_entries) {
-  const Index fits = smaller<Index>(Traits<Exec>::device(exec).scratch_per_team, Kernel::most_scratch) / 4 - 64;
+/// The kernel's last member is `own`.
+template <class Kernel, class Exec, class Own>
+Tally run_wedges(const Mining& call, const Exec& exec, const DegreeOrderedRows& rows, const Own& own) {
+  const Index fits = smaller<Index>(Traits<Exec>::device(exec).scratch_per_team, Kernel::Size::most_scratch) / 4 - 64;
   const auto window = static_cast<int>(GpuSpace<Exec> ? smaller<Index>(rows.vertices, fits) : rows.vertices);
   const Index scratch = Kernel::Table::bytes(window) + Tasks::bytes;
   const Index words = 2 * Index{rows.vertices};
@@ -103,21 +103,27 @@ Tally run_wedges(const Mining& call, const Exec& exec, const DegreeOrderedRows& 
   Traits<Exec>::Runtime::zero(exec, memory.data(), 4 * static_cast<std::size_t>(teams * words + 1));
   return tallied(call, exec, rows.vertices, [&](const Tasks& tasks) {
     run(call, exec, mining_choice("cobble::graph::wedges::portable", call.why_portable(), rows, window),
-        {.teams = smaller(tasks.size(), teams), .scratch = scratch},
-        Kernel{rows, tasks, window, memory.data(), on_entries});
+        {.teams = smaller(tasks.size(), teams), .scratch = scratch}, Kernel{rows, tasks, window, memory.data(), own});
   });
+}
+
+/// In a graph with no dense core, roots have few wedges, and it matters more to have several under way.
+template <class Wide, class Narrow, class Exec, class Space, class Own>
+Tally run_wedges_by_density(const Mining& call, const Exec& exec, const DegreeOrderedGraph<Space>& graph,
+                            const Own& own) {
+  if constexpr (GpuSpace<Exec>) {
+    constexpr int dense_core = 64;
+    if (graph.most_higher >= dense_core && widest_team<Exec> <= Traits<Exec>::device(exec).threads_per_team)
+      return run_wedges<Wide>(call, exec, graph.rows(), own);
+  }
+  return run_wedges<Narrow>(call, exec, graph.rows(), own);
 }
 
 template <Cycles What, class Exec, class Space>
 Tally count_cycles(const Mining& call, const Exec& exec, const DegreeOrderedGraph<Space>& graph,
                    std::uint64_t* on_entries = nullptr) {
-  if constexpr (GpuSpace<Exec> && What != Cycles::pentagon_walks) {
-    // In a graph with no dense core, roots have few wedges, and it matters more to have several under way.
-    constexpr int dense_core = 64;
-    if (graph.most_higher >= dense_core && widest_team<Exec> <= Traits<Exec>::device(exec).threads_per_team)
-      return run_wedges<Wedges<Exec, What, true>>(call, exec, graph.rows(), on_entries);
-  }
-  return run_wedges<Wedges<Exec, What, false>>(call, exec, graph.rows(), on_entries);
+  using Wide = Wedges<Exec, What, What != Cycles::pentagon_walks>;
+  return run_wedges_by_density<Wide, Wedges<Exec, What, false>>(call, exec, graph, on_entries);
 }
 
 } // namespace cobble::graph::detail

@@ -11,7 +11,7 @@ namespace cobble::graph::detail {
 /// In place of the number of a pattern's edge or vertex.
 inline constexpr int every = -1;
 
-struct Term {
+struct ConditionTerm {
   Column column;
   bool of_vertex = false;
   int subject = every;
@@ -30,7 +30,7 @@ struct Condition {
     Tally sum = constant;
     double real_sum = real_constant;
     for (int i = 0; i < size; ++i) {
-      const Term& term = terms[i];
+      const ConditionTerm& term = terms[i];
       const std::int64_t key = term.column.key(index_of(term));
       if (key == empty_cell) return false;
       if (is_real) {
@@ -53,7 +53,7 @@ struct Condition {
 
   [[nodiscard]] bool has_every(bool vertex) const {
     return std::any_of(terms, terms + size,
-                       [&](const Term& term) { return term.of_vertex == vertex && term.subject == every; });
+                       [&](const ConditionTerm& term) { return term.of_vertex == vertex && term.subject == every; });
   }
 
   /// Whether it is about every row alone or every vertex alone, so that it rules out rows whatever the pattern.
@@ -61,7 +61,7 @@ struct Condition {
     return (subjects(false) | subjects(true)) == 0 && has_every(false) != has_every(true);
   }
 
-  Term terms[most_terms];
+  ConditionTerm terms[most_terms];
   int size = 0;
   Tally constant;
   double real_constant = 0;
@@ -77,7 +77,7 @@ struct RowFilter {
       const bool of_vertices = conditions[i].terms[0].of_vertex;
       for (int end = 0; end < (of_vertices ? 2 : 1); ++end) {
         const Index index = !of_vertices ? row : end == 0 ? source : target;
-        if (!conditions[i].holds([&](const Term& /*term*/) { return index; })) return false;
+        if (!conditions[i].holds([&](const ConditionTerm& /*term*/) { return index; })) return false;
       }
     }
     return true;

@@ -12,7 +12,7 @@ inline std::vector<ParsedCondition> written_out(const std::vector<ParsedConditio
   std::vector<ParsedCondition> all;
   for (const ParsedCondition& parsed : conditions)
     for (int subject = 0; subject < (parsed.condition.has_every(for_vertices) ? count : 1); ++subject)
-      for (Term& term : all.emplace_back(parsed).condition.terms)
+      for (ConditionTerm& term : all.emplace_back(parsed).condition.terms)
         if (term.subject == every && term.of_vertex == for_vertices) term.subject = subject;
   return all;
 }

@@ -285,7 +285,7 @@ private:
     for (const Product& product : products_)
       decimals = std::max(decimals, decimals_of(product) - product.number.exponent);
     constexpr std::int64_t largest_factor = std::int64_t{1} << 56; // So that 128 products cannot overflow.
-    Term* term = made_.terms;
+    ConditionTerm* term = made_.terms;
     for (const Product& product : products_) {
       const Decimal& number = product.number;
       const Decimal scaled = product.column != nullptr ? number : Decimal{1, number.exponent, number.is_exact};

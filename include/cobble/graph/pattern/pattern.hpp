@@ -3,6 +3,7 @@
 #include <cobble/graph/pattern/syntax.hpp>
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <ostream>
 #include <string>
@@ -10,10 +11,10 @@
 
 namespace cobble::graph {
 
-/// A small connected graph to look for: any of up to 8 vertices, or a clique of any size.
+/// A small connected graph to look for: any of up to 32 vertices, or a clique of any size.
 class Pattern {
 public:
-  static constexpr int most_vertices = 8;
+  static constexpr int most_vertices = 32;
 
   /// A name such as `triangle` or `5-cycle`, or a list such as `0-1,1>2,0:7,1:kinase` of edges, arcs and labels.
   static Pattern parse(std::string_view text) {
@@ -40,7 +41,7 @@ public:
     if (size < 1) detail::fail("graph::Pattern", "a clique cannot have ", size, " vertices");
     Pattern pattern(size);
     for (int v = 0; v < size && size <= most_vertices; ++v) {
-      pattern.neighbours_[at(v)] = ((1U << size) - 1) & ~(1U << v);
+      pattern.neighbours_[at(v)] = ~0U >> (most_vertices - size) & ~(1U << v);
       for (int earlier = 0; earlier < v; ++earlier) pattern.edges_.push_back({earlier, v, false});
     }
     return pattern;
@@ -92,11 +93,15 @@ public:
   }
 
   /// Whether all pairs are joined, with no arcs or labels.
-  [[nodiscard]] bool is_clique() const { return *this == clique(size_); }
+  [[nodiscard]] bool is_clique() const {
+    for (int v = 0; v < size_ && size_ <= most_vertices; ++v)
+      if (std::popcount(neighbours_[at(v)]) + 1 < size_) return false;
+    return !directed() && !labelled();
+  }
 
   /// Text that `parse` reads back.
   [[nodiscard]] std::string to_string() const {
-    if (size_ > most_vertices || (size_ == 1 && !labelled())) return detail::join(size_, "-clique");
+    if ((size_ > 8 || size_ == 1) && is_clique()) return detail::join(size_, "-clique");
     std::string text;
     for (int b = 0; b < size_; ++b) {
       for (int a = 0; a < b; ++a) {
@@ -112,7 +117,7 @@ public:
   [[nodiscard]] std::string as_written() const {
     std::string text;
     for (const auto& [from, to, is_arc] : edges_) text += detail::join(',', from, is_arc ? '>' : '-', to);
-    return text.empty() ? to_string() : (text + labels_text()).substr(1);
+    return text.empty() || (size_ > 8 && is_clique()) ? to_string() : (text + labels_text()).substr(1);
   }
 
   /// Equal with the same numbering, not merely isomorphic. The order and the repeats of edges play no part.

@@ -22,10 +22,16 @@ public:
     for (int level = 0; level < constraints.size; ++level) add_level(level);
   }
 
-  /// Where only the number of matches is wanted, interchangeable last vertices are counted by a binomial.
-  [[nodiscard]] Program program(bool counts) && {
-    while (counts && program_.tail + 1 < constraints_.size && joins_tail(constraints_.size - program_.tail - 1))
+  /// Twins at the end are counted by a binomial, and groups of them by a product.
+  [[nodiscard]] Program program(Goal goal) && {
+    while (goal != Goal::visit && program_.tail + 1 < constraints_.size &&
+           joins_tail(constraints_.size - program_.tail - 1, goal == Goal::count))
       ++program_.tail;
+    VertexSet in_tail = 0;
+    for (int i = constraints_.size - program_.tail; i < constraints_.size; ++i) {
+      level_at(i).differs &= ~in_tail;
+      in_tail |= 1U << order_.vertex[i];
+    }
     return std::move(program_);
   }
 
@@ -33,7 +39,9 @@ private:
   void add_level(int level) {
     const int vertex = order_.vertex[level];
     const int first_step = static_cast<int>(program_.steps.size());
-    const VertexSet differs = matched_ & ~constraints_.neighbours(vertex) & ~order_.below[vertex];
+    VertexSet differs = 0;
+    for (const int other : Members{matched_ & ~order_.below[vertex]})
+      differs |= constraints_.adjacent(vertex, other) || constraints_.labels_differ(vertex, other) ? 0 : 1U << other;
     matched_ |= 1U << vertex;
     for (int later = level + 1; later < constraints_.size; ++later) {
       const int user = order_.vertex[later];
@@ -57,17 +65,31 @@ private:
     });
     if (step == steps.end()) {
       const bool in_place = source == no_set && links == joined && label == any_label;
-      step = steps.insert(step, {source, vertex, links, label, matched_, 0, in_place ? -1 : program_.slots++});
+      step = steps.insert(step, {source, vertex, links, label, matched_, 0, 0, in_place ? -1 : program_.slots++});
     }
     step->below &= order_.below[user];
     ++step->users;
+    step->serves |= 1U << user;
     set_of_[user] = static_cast<int>(step - steps.begin());
   }
 
-  [[nodiscard]] bool joins_tail(int level) const {
-    const Level& first = program_.level(level);
-    return std::all_of(program_.levels.begin() + level + 1, program_.levels.end(),
-                       [&](const Level& other) { return other.set == first.set && has(other.below, first.vertex); });
+  Level& level_at(int index) { return program_.levels[static_cast<std::size_t>(index)]; }
+
+  /// Whether the level is a twin of those that follow it at once, and has nothing to do with the others.
+  bool joins_tail(int index, bool takes_groups) {
+    Level& first = level_at(index);
+    int twins = 1;
+    for (int i = index + 1; i < constraints_.size; ++i) {
+      const Level& other = level_at(i);
+      if (i == index + twins && other.set == first.set && has(other.below, first.vertex)) {
+        ++twins;
+      } else if (!takes_groups || !constraints_.labels_differ(first.vertex, other.vertex)) {
+        return false;
+      }
+    }
+    if (first.first_step != first.end_step) return false;
+    first.twins = twins;
+    return true;
   }
 
   const PatternConstraints& constraints_;

@@ -47,7 +47,6 @@ public:
     return result;
   }
 
-private:
   [[nodiscard]] double share_with(Label label) const {
     if (label == any_label) return 1;
     if (graph_.vertices_with_label.empty()) return 0.2;
@@ -55,6 +54,7 @@ private:
     return found == graph_.vertices_with_label.end() ? 0 : static_cast<double>(found->second) / graph_.vertices;
   }
 
+private:
   /// The symmetry order is a forest, so each vertex is the largest of its subtree independently of the others.
   static double share_in_order(const Program& program, int last) {
     if (program.oriented) return 1;

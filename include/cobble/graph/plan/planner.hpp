@@ -5,58 +5,74 @@
 
 #include <cobble/graph/plan/compile.hpp>
 #include <cobble/graph/plan/cost.hpp>
-#include <cobble/graph/plan/symmetry.hpp>
+#include <cobble/graph/plan/greedy_order.hpp>
+#include <cobble/graph/plan/rivals.hpp>
 
 #include <limits>
+#include <map>
 
 namespace cobble::graph::detail {
 
-/// Whether a search must meet every match, or only find how many there are.
-enum class Goal { visit, count };
+/// What counts as one match: a subgraph, or each map of the pattern onto it.
+enum class Matching { subgraphs, embeddings };
 
+/// It finds one map of each orbit of the symmetries.
 class Planner {
 public:
-  Planner(const PatternConstraints& constraints, const Statistics& graph, Goal goal)
-      : constraints_(constraints), model_(graph), counts_(goal == Goal::count) {}
+  Planner(const PatternConstraints& constraints, const Symmetries& symmetries, const Statistics& graph, Goal goal)
+      : constraints_(constraints), neighbours_(constraints.neighbours()), symmetries_(symmetries), model_(graph),
+        goal_(goal) {}
 
-  /// Finds each subgraph once.
-  Program for_subgraphs() && {
-    std::vector<PatternConstraints> contenders = rivals(constraints_);
-    if (!contenders.empty()) contenders.insert(contenders.begin(), constraints_);
-    counts_ = counts_ && contenders.empty();
-    extend({}, 0, 0, automorphisms(constraints_));
-    best_.contenders = std::move(contenders);
-    return std::move(best_);
+  /// Without the number of `candidates` for each vertex, it goes by the frequencies of the labels.
+  Program cheapest(const std::optional<PerVertex<double>>& candidates = {}) && {
+    if (constraints_.size <= small_pattern) {
+      extend({}, 0, 0);
+      return std::move(best_);
+    }
+    PerVertex<double> shares;
+    for (int v = 0; v < constraints_.size; ++v) shares[v] = model_.share_with(constraints_.label[v]);
+    const PerVertex<int> vertices = greedy_order(constraints_, candidates.value_or(shares));
+    Order order;
+    VertexSet placed = 0;
+    for (int level = 0; level < constraints_.size; placed |= 1U << vertices[level++])
+      order = extended(order, level, placed, vertices[level]);
+    return Compiler(constraints_, order).program(goal_);
   }
 
   /// Finds a match from each vertex of the graph that can be `root` in one.
   Program from_root(int root) && {
     Order order;
     order.vertex[0] = root;
-    extend(order, 1, 1U << root, stabiliser(automorphisms(constraints_), root));
+    extend(order, 1, 1U << root);
     best_.stops_at_first = true;
     return std::move(best_);
   }
 
 private:
+  VertexSet orbit(int vertex, VertexSet placed) {
+    VertexSet& known = orbits_[{vertex, placed}];
+    return known != 0 ? known : known = symmetries_.orbit(vertex, placed);
+  }
+
+  Order extended(Order order, int level, VertexSet placed, int vertex) {
+    order.vertex[level] = vertex;
+    for (const int other : Members{orbit(vertex, placed) & ~(1U << vertex)}) order.below[other] |= 1U << vertex;
+    return order;
+  }
+
   // NOLINTNEXTLINE(misc-no-recursion): at most eight deep.
-  void extend(const Order& order, int level, VertexSet placed, const Group& group) {
+  void extend(const Order& order, int level, VertexSet placed) {
     if (level == constraints_.size) return consider(order);
     VertexSet tried = placed;
     for (int vertex = 0; vertex < constraints_.size; ++vertex) {
-      if (has(tried, vertex) || (level > 0 && (constraints_.neighbours(vertex) & placed) == 0)) continue;
-      const VertexSet alike = orbit(group, vertex);
-      tried |= alike;
-      Order longer = order;
-      longer.vertex[level] = vertex;
-      for (int other = 0; other < constraints_.size; ++other)
-        if (other != vertex && has(alike, other)) longer.below[other] |= 1U << vertex;
-      extend(longer, level + 1, placed | 1U << vertex, stabiliser(group, vertex));
+      if (has(tried, vertex) || (level > 0 && (neighbours_[vertex] & placed) == 0)) continue;
+      tried |= orbit(vertex, placed);
+      extend(extended(order, level, placed, vertex), level + 1, placed | 1U << vertex);
     }
   }
 
   void consider(const Order& order) {
-    Program program = Compiler(constraints_, order).program(counts_);
+    Program program = Compiler(constraints_, order).program(goal_);
     if (const double cost = model_.estimate(program).cost; cost < least_cost_) {
       least_cost_ = cost;
       best_ = std::move(program);
@@ -64,16 +80,29 @@ private:
   }
 
   const PatternConstraints& constraints_;
+  PerVertex<VertexSet> neighbours_;
+  const Symmetries& symmetries_;
   CostModel model_;
-  bool counts_;
+  Goal goal_;
+  std::map<std::pair<int, VertexSet>, VertexSet> orbits_;
   Program best_;
   double least_cost_ = std::numeric_limits<double>::infinity();
 };
 
-inline Program program_for(const Pattern& pattern, bool induced, const Statistics& graph, Goal goal) {
-  if (pattern.is_clique()) return clique_program(pattern.size());
-  const PatternConstraints constraints(pattern, induced);
-  return Planner(constraints, graph, goal).for_subgraphs();
+/// For embeddings, only a visit needs each map. Other goals get one of each orbit, which stands for all.
+inline Program program_for(const PatternConstraints& constraints, Matching matching, const Statistics& graph, Goal goal,
+                           const std::optional<PerVertex<double>>& candidates = {}) {
+  const bool are_maps = matching == Matching::embeddings;
+  std::vector<PatternConstraints> contenders = are_maps ? std::vector<PatternConstraints>() : rivals(constraints);
+  if (!contenders.empty()) contenders.insert(contenders.begin(), constraints);
+  const Symmetries symmetries = are_maps && goal == Goal::visit
+                                    ? Symmetries(constraints.size, [](int a, int /*b*/) { return a; })
+                                    : Symmetries(constraints);
+  const bool tests_each = !contenders.empty() || constraints.has_roles();
+  Program program = Planner(constraints, symmetries, graph, tests_each ? Goal::visit : goal).cheapest(candidates);
+  program.contenders = std::move(contenders);
+  if (are_maps) program.maps_of_match = symmetries.order();
+  return program;
 }
 
 } // namespace cobble::graph::detail

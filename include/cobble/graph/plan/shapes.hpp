@@ -12,6 +12,21 @@
 
 namespace cobble::graph::detail {
 
+/// Connected constraints as a pattern, which does not tell whether other arcs are allowed.
+inline Pattern pattern_of(const SmallConstraints& demands) {
+  std::string text;
+  for (int b = 0; b < demands.size; ++b) {
+    for (int a = 0; a < b; ++a) {
+      const Links links = demands.links[a][b];
+      if (links == joined) text += join(',', a, '-', b);
+      if (demands.adjacent(a, b) && !has(links, arc_in)) text += join(',', a, '>', b);
+      if (demands.adjacent(a, b) && !has(links, arc_out)) text += join(',', b, '>', a);
+    }
+    if (demands.label[b] != any_label) text += join(',', b, ':', demands.label[b]);
+  }
+  return text.empty() ? Pattern::clique(1) : Pattern::parse(text.substr(1));
+}
+
 struct Shape {
   void add_vertex(Label its_label = any_label) { label[size++] = its_label; }
 
@@ -28,11 +43,7 @@ struct Shape {
            2;
   }
 
-  [[nodiscard]] bool is_connected() const {
-    VertexSet reached = 1;
-    for (int step = 0; step < size * size; ++step) reached |= has(reached, step % size) ? neighbours[step % size] : 0;
-    return reached + 1 == 1U << size;
-  }
+  [[nodiscard]] bool is_connected() const { return detail::is_connected(neighbours, first_vertices(size)); }
 
   /// Its vertex v, of `count`, is this one's `from[v]`.
   [[nodiscard]] Shape renumbered(const Permutation& from, int count) const {
@@ -56,37 +67,24 @@ struct Shape {
 
   /// It must be connected.
   [[nodiscard]] Pattern pattern() const {
-    std::string text;
-    for (int b = 0; b < size; ++b) {
-      for (int a = 0; a < b; ++a)
-        if (has(neighbours[a], b)) text += join(',', a, '-', b);
-      if (label[b] != any_label) text += join(',', b, ':', label[b]);
-    }
-    return text.empty() ? Pattern::clique(1) : Pattern::parse(text.substr(1));
+    SmallConstraints demands(size);
+    demands.label = label;
+    for (int a = 0; a < size; ++a)
+      for (int b = 0; b < a; ++b) demands.link(a, b, has(neighbours[a], b) ? joined : any_link);
+    return pattern_of(demands);
   }
 
   bool operator==(const Shape&) const = default;
   auto operator<=>(const Shape&) const = default;
 
   int size = 0;
-  PerVertex<Label> label;
-  PerVertex<VertexSet> neighbours;
+  PerSmallVertex<Label> label;
+  PerSmallVertex<VertexSet> neighbours;
 };
-
-/// Without the pattern's labels and directions. It has at most eight vertices.
-inline Shape shape_of(const Pattern& pattern) {
-  Shape shape;
-  for (int a = 0; a < pattern.size(); ++a) {
-    shape.add_vertex();
-    for (int b = 0; b < a; ++b)
-      if (pattern.adjacent(a, b)) shape.toggle(a, b);
-  }
-  return shape;
-}
 
 /// The least of the numberings that sort the vertices by a key that isomorphisms keep. Only ties need be permuted.
 inline Shape canonical(const Shape& shape) {
-  PerVertex<std::tuple<int, Label, int>> key;
+  PerSmallVertex<std::tuple<int, Label, int>> key;
   for (int v = 0; v < shape.size; ++v) {
     int around = 0;
     for (int other = 0; other < shape.size; ++other)
@@ -95,8 +93,8 @@ inline Shape canonical(const Shape& shape) {
   }
   const auto by_key = [&](int a, int b) { return key[a] < key[b]; };
   Permutation from;
-  std::uint8_t* const end = from.of + std::min<std::ptrdiff_t>(shape.size, std::ssize(from.of)); // Or GCC warns.
-  std::iota(from.of, end, std::uint8_t{0});
+  std::uint8_t* const end = from.of + std::min<std::ptrdiff_t>(shape.size, small_pattern); // Or GCC warns.
+  std::iota(from.of, from.of + small_pattern, std::uint8_t{0});
   std::sort(from.of, end, [&](int a, int b) { return std::tie(key[a], a) < std::tie(key[b], b); });
   const auto advance = [&] {
     for (std::uint8_t* ties = from.of; ties != end;) {

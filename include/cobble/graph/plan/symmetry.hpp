@@ -1,87 +1,159 @@
 #pragma once
 
-// The ways in which one subgraph could be found more than once.
+// A pattern's automorphisms, which may be too many to list. Backtracking finds one that makes a given move, and a few
+// such give the orbits, the group's order and its generators (Sims's stabiliser chain).
 
+#include <cobble/graph/kernels/count_type.hpp>
 #include <cobble/graph/plan/constraints.hpp>
 
 #include <algorithm>
-#include <iterator>
+#include <optional>
 #include <set>
 #include <vector>
 
 namespace cobble::graph::detail {
 
-using Group = std::vector<Permutation>;
-
-// NOLINTNEXTLINE(misc-no-recursion): at most eight deep.
-inline void complete_automorphisms(const PatternConstraints& constraints, Permutation& image, int next, VertexSet used,
-                                   Group& found) {
-  if (next == constraints.size) return found.push_back(image);
-  for (int v = 0; v < constraints.size; ++v) {
-    bool fits = !has(used, v) && constraints.label[v] == constraints.label[next] &&
-                constraints.role(v) == constraints.role(next);
-    for (int earlier = 0; fits && earlier < next; ++earlier)
-      fits = constraints.links[image[earlier]][v] == constraints.links[earlier][next];
-    if (!fits) continue;
-    image[next] = static_cast<std::uint8_t>(v);
-    complete_automorphisms(constraints, image, next + 1, used | 1U << v, found);
+/// A pattern's vertex `from`, or with `to` an edge as seen from there. With neither it stands for the whole pattern.
+struct Terminal {
+  [[nodiscard]] bool is_total() const { return from < 0; }
+  [[nodiscard]] KOKKOS_FUNCTION bool is_edge() const { return to >= 0; }
+  [[nodiscard]] Terminal reversed() const { return is_edge() ? Terminal{to, from} : *this; }
+  [[nodiscard]] VertexSet vertices() const { return (is_total() ? 0 : 1U << from) | (is_edge() ? 1U << to : 0); }
+  [[nodiscard]] Terminal moved(const Permutation& image) const {
+    return {is_total() ? -1 : image[from], is_edge() ? image[to] : -1};
   }
-}
+  auto operator<=>(const Terminal&) const = default;
 
-inline Group automorphisms(const PatternConstraints& constraints) {
-  Group found;
-  Permutation image;
-  complete_automorphisms(constraints, image, 0, 0, found);
+  int from = -1;
+  int to = -1;
+};
+
+/// The orbit of `start` under the group of the generators, or nothing if it has more than `most` members.
+template <class T, class Move>
+std::optional<std::set<T>> closure(const T& start, const std::vector<Permutation>& generators, Move move,
+                                   std::size_t most = ~std::size_t{0}) {
+  std::set<T> found{start};
+  std::vector<const T*> queue{&*found.begin()};
+  for (std::size_t i = 0; i < queue.size(); ++i) {
+    for (const Permutation& image : generators)
+      if (const auto [place, is_new] = found.insert(move(*queue[i], image)); is_new) queue.push_back(&*place);
+    if (found.size() > most) return std::nullopt;
+  }
   return found;
 }
 
-inline VertexSet orbit(const Group& group, int vertex) {
-  VertexSet images = 0;
-  for (const Permutation& image : group) images |= 1U << image[vertex];
-  return images;
-}
-
-inline Group stabiliser(const Group& group, int vertex) {
-  Group kept;
-  std::copy_if(group.begin(), group.end(), std::back_inserter(kept),
-               [&](const Permutation& image) { return image[vertex] == vertex; });
-  return kept;
-}
-
-/// What makes two matches the same subgraph: the same arcs if the pattern has only arcs, and else the same pairs.
-inline PatternConstraints outline(PatternConstraints constraints) {
-  bool has_edge = false;
-  for (int a = 0; a < constraints.size; ++a)
-    for (int b = 0; b < a; ++b) has_edge = has_edge || constraints.links[a][b] == joined;
-  for (int a = 0; a < constraints.size; ++a) {
-    constraints.label[a] = any_label;
-    constraints.links[a][a] = 0;
-    for (int b = 0; b < constraints.size; ++b)
-      if (has_edge && constraints.adjacent(a, b)) constraints.links[a][b] = joined;
+class Symmetries {
+public:
+  /// An automorphism keeps `colour(a, b)` of each pair, and of each vertex with itself.
+  template <class Colour> Symmetries(int size, Colour colour) : size_(size) {
+    colours_.reserve(static_cast<std::size_t>(size) * static_cast<std::size_t>(size));
+    for (int a = 0; a < size; ++a)
+      for (int b = 0; b < size; ++b) colours_.push_back(colour(a, b));
+    refine();
+    // From the end, so that the generators found so far fix the earlier vertices, and often make the move already.
+    for (int v = size - 1; v >= 0; --v) {
+      VertexSet images = 1U << v;
+      for (const int other : Members{alike_[v] & ~first_vertices(v + 1)}) {
+        const std::optional<Permutation> image =
+            has(images, other) ? std::nullopt : moving(first_vertices(v), v, other);
+        if (!image) continue;
+        generators_.push_back(*image);
+        images = orbit(v);
+      }
+      order_ = order_ * static_cast<std::uint64_t>(std::popcount(images));
+    }
   }
-  return constraints;
-}
 
-inline bool can_both_hold(const PatternConstraints& one, const PatternConstraints& other) {
-  for (int a = 0; a < one.size; ++a) {
-    if (one.label[a] != other.label[a] && one.label[a] != any_label && other.label[a] != any_label) return false;
-    for (int b = 0; b < a; ++b)
-      if ((one.links[a][b] & other.links[a][b]) == 0) return false;
+  template <int Most>
+  explicit Symmetries(const Constraints<Most>& constraints)
+      : Symmetries(constraints.size, [&](int a, int b) {
+          return (a == b ? Index{constraints.label[a]} * 256 : 0) + constraints.links[a][b];
+        }) {}
+
+  [[nodiscard]] const Count& order() const { return order_; }
+  [[nodiscard]] const std::vector<Permutation>& generators() const { return generators_; }
+
+  /// The images of a vertex under the automorphisms that move none of `fixed`.
+  [[nodiscard]] VertexSet orbit(int vertex, VertexSet fixed = 0) const {
+    VertexSet images = 1U << vertex;
+    for (VertexSet done = 0; done != images;) {
+      const int next = std::countr_zero(images & ~done);
+      done |= 1U << next;
+      for (const Permutation& image : generators_) images |= 1U << image[next];
+    }
+    for (const int other : Members{fixed == 0 ? 0 : images & ~(1U << vertex)})
+      if (has(fixed, other) || !moving(fixed, vertex, other)) images &= ~(1U << other);
+    return images;
   }
-  return true;
-}
 
-/// A pattern that labels only some vertices, or mixes edges and arcs, can fit one subgraph in ways that no
-/// automorphism relates: `0-1,0:7` fits an edge twice if both ends have label 7. These are those other ways.
-inline std::vector<PatternConstraints> rivals(const PatternConstraints& constraints) {
-  const PatternConstraints shape = outline(constraints);
-  if (shape == constraints) return {};
-  std::set<PatternConstraints> found;
-  for (const Permutation& image : automorphisms(shape))
-    if (const PatternConstraints other = constraints.renumbered(image);
-        other != constraints && can_both_hold(constraints, other))
-      found.insert(other);
-  return {found.begin(), found.end()};
-}
+  [[nodiscard]] std::set<Terminal> orbit(Terminal terminal) const {
+    const auto move = [](Terminal each, const Permutation& image) { return each.moved(image); };
+    return closure(terminal, generators_, move).value_or(std::set<Terminal>());
+  }
+
+  /// Every automorphism, of a pattern that has few.
+  [[nodiscard]] std::set<Permutation> all() const {
+    Permutation identity;
+    for (int v = 0; v < size_; ++v) identity[v] = static_cast<std::uint8_t>(v);
+    const auto compose = [&](Permutation first, const Permutation& second) {
+      for (int v = 0; v < size_; ++v) first[v] = second[first[v]];
+      return first;
+    };
+    return closure(identity, generators_, compose).value_or(std::set<Permutation>());
+  }
+
+private:
+  using Domains = PerVertex<VertexSet>;
+
+  [[nodiscard]] Index colour(int a, int b) const { return colours_[static_cast<std::size_t>(a * size_ + b)]; }
+
+  /// Colour refinement, by hashes: two that collide only prune less.
+  void refine() {
+    const auto mixed = [](std::uint64_t bits) { return (bits ^ bits >> 29) * 0x9e3779b97f4a7c15U; };
+    PerVertex<std::uint64_t> hash;
+    for (int round = 0; round < 3; ++round) {
+      const PerVertex<std::uint64_t> before = hash;
+      for (int a = 0; a < size_; ++a)
+        for (int b = 0; b < size_; ++b) hash[a] += mixed(mixed(before[b] + static_cast<std::uint64_t>(colour(a, b))));
+    }
+    for (int a = 0; a < size_; ++a)
+      for (int b = 0; b < size_; ++b) alike_[a] |= hash[a] == hash[b] && colour(a, a) == colour(b, b) ? 1U << b : 0;
+  }
+
+  [[nodiscard]] std::optional<Permutation> moving(VertexSet fixed, int from, int to) const {
+    Domains domains = alike_;
+    for (const int v : Members{fixed}) domains[v] = 1U << v;
+    domains[from] = 1U << to;
+    return completed(domains, first_vertices(size_));
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion): a level for each vertex.
+  [[nodiscard]] std::optional<Permutation> completed(const Domains& domains, VertexSet open) const {
+    if (open == 0) {
+      Permutation image;
+      for (int v = 0; v < size_; ++v) image[v] = static_cast<std::uint8_t>(std::countr_zero(domains[v]));
+      return image;
+    }
+    int next = std::countr_zero(open);
+    for (const int v : Members{open}) next = std::popcount(domains[v]) < std::popcount(domains[next]) ? v : next;
+    open &= ~(1U << next);
+    for (const int image : Members{domains[next]}) {
+      Domains narrowed = domains;
+      narrowed[next] = 1U << image;
+      for (const int v : Members{open})
+        for (const int w : Members{domains[v]})
+          if (w == image || colour(next, v) != colour(image, w) || colour(v, next) != colour(w, image))
+            narrowed[v] &= ~(1U << w);
+      if (const std::optional<Permutation> found = completed(narrowed, open)) return found;
+    }
+    return std::nullopt;
+  }
+
+  int size_;
+  std::vector<Index> colours_;
+  Domains alike_;
+  std::vector<Permutation> generators_;
+  Count order_ = 1;
+};
 
 } // namespace cobble::graph::detail

@@ -13,7 +13,7 @@ namespace cobble::graph::detail {
 /// As in "v0, v2".
 inline std::string members_text(char letter, unsigned set) {
   std::string text;
-  for (; set != 0; set &= set - 1) text += join(text.empty() ? "" : ", ", letter, std::countr_zero(set));
+  for (const int member : Members{set}) text += join(text.empty() ? "" : ", ", letter, member);
   return text;
 }
 
@@ -42,10 +42,10 @@ inline std::string level_text(const Program& program, int index) {
       join(index == 0 ? "all vertices" + label_text(program.root_label) : join('S', level.set),
            bounds_text(level.below), level.differs == 0 ? "" : ", other than ", vertices_text(level.differs));
   if (index + program.tail < program.size()) return join("for v", level.vertex, " in ", set);
-  if (program.tail == 1) return join("count v", level.vertex, " in ", set);
-  VertexSet tail = 0;
-  for (int i = index; i < program.size(); ++i) tail |= 1U << program.level(i).vertex;
-  return join("count ", vertices_text(tail), " as the ways to choose ", program.tail, " of ", set);
+  if (level.twins == 1) return join("count v", level.vertex, " in ", set);
+  VertexSet twins = 0;
+  for (int i = index; i < index + level.twins; ++i) twins |= 1U << program.level(i).vertex;
+  return join("count ", vertices_text(twins), " as the ways to choose ", level.twins, " of ", set);
 }
 
 inline std::string symmetry_text(const Program& program) {
@@ -66,10 +66,11 @@ inline std::string program_text(const Program& program, const Estimate& estimate
   text += join("\nsymmetry order: ", symmetry_text(program), '\n');
   if (!program.contenders.empty())
     text += join("other ways to fit the same subgraph, checked for each match: ", program.contenders.size() - 1, '\n');
-  for (int i = 0; i + program.tail <= program.size(); ++i) {
-    const std::string indent(2 * static_cast<std::size_t>(std::min(i, most_levels)), ' ');
-    text += join(indent, level_text(program, i));
-    if (i + program.tail < program.size())
+  const int loops = program.size() - program.tail;
+  for (int i = 0; i < program.size(); i += program.level(i).twins) {
+    const std::string indent(2 * static_cast<std::size_t>(std::min({i, loops, most_levels})), ' ');
+    text += join(indent, i > loops ? "times: " : "", level_text(program, i));
+    if (i < loops)
       text += join("  [about ", std::setprecision(2), estimate.matches[static_cast<std::size_t>(i)], " times]");
     text += '\n';
     for (int step = program.level(i).first_step; step < program.level(i).end_step; ++step)

@@ -4,7 +4,7 @@
 
 #include <cobble/graph/pattern/condition_list.hpp>
 #include <cobble/graph/pattern/query.hpp>
-#include <cobble/graph/plan/planner.hpp>
+#include <cobble/graph/plan/constraints.hpp>
 #include <cobble/graph/search/match.hpp>
 
 namespace cobble::graph::detail {
@@ -24,7 +24,7 @@ struct VertexConditions {
 
   /// Tests those of which `vertex` is the last to be matched.
   [[nodiscard]] KOKKOS_FUNCTION bool hold_at(int vertex, const Match& match) const {
-    const auto own = [&](const Term& term) { return match[term.subject]; };
+    const auto own = [&](const ConditionTerm& term) { return match[term.subject]; };
     for (int i = 0; i < count; ++i)
       if (conditions[i].stage == vertex && !conditions[i].holds(own)) return false;
     return true;
@@ -32,7 +32,7 @@ struct VertexConditions {
 
   /// Tests all, for another way to fit the same subgraph.
   [[nodiscard]] KOKKOS_FUNCTION bool hold_for(const PatternConstraints& rival, const Match& match) const {
-    const auto in_role = [&](const Term& term) {
+    const auto in_role = [&](const ConditionTerm& term) {
       int vertex = 0;
       while (rival.role(vertex) != term.subject + 1) ++vertex;
       return match[vertex];
@@ -55,20 +55,6 @@ inline std::vector<ParsedCondition> vertex_conditions(const char* call, const Ta
   if (!left.empty() && query.pattern.size() > most_levels)
     fail(call, "a pattern with conditions on its vertices can have up to ", most_levels, " of them");
   return written_out(parsed_conditions(call, tables, left, 0, query.pattern.size()), true, query.pattern.size());
-}
-
-/// Plans the search, and sets where it tests each condition.
-inline Program program_for(const Pattern& pattern, bool induced, const Statistics& graph,
-                           std::vector<ParsedCondition>& conditions) {
-  PatternConstraints constraints(pattern, induced);
-  for (const ParsedCondition& parsed : conditions)
-    for (int v = 0; v < pattern.size(); ++v)
-      if (has(parsed.condition.subjects(true), v)) constraints.give_role(v);
-  Program program = Planner(constraints, graph, Goal::visit).for_subgraphs();
-  for (ParsedCondition& parsed : conditions)
-    for (const Level& level : program.levels)
-      if (has(parsed.condition.subjects(true), level.vertex)) parsed.condition.stage = level.vertex;
-  return program;
 }
 
 } // namespace cobble::graph::detail

@@ -9,10 +9,14 @@ namespace cobble::graph::detail {
 
 /// The candidates from `first` up to `end` at one level, after a fixed vertex at each earlier level.
 struct Piece {
-  PerVertex<Vertex> path;
-  int level;
-  Vertex first;
-  Vertex end;
+  KOKKOS_FUNCTION static int words(const SearchParams& params) { return 3 + params.loops(); }
+
+  [[nodiscard]] KOKKOS_FUNCTION Vertex& level() const { return data[0]; }
+  [[nodiscard]] KOKKOS_FUNCTION Vertex& first() const { return data[1]; }
+  [[nodiscard]] KOKKOS_FUNCTION Vertex& end() const { return data[2]; }
+  [[nodiscard]] KOKKOS_FUNCTION Vertex* path() const { return data + 3; }
+
+  Vertex* data = nullptr;
 };
 
 struct WorkDonation {
@@ -38,16 +42,16 @@ struct WorkDonation {
     const int first = team.shuffle(team.lane() == 0 ? Kokkos::atomic_fetch_add(&counters->pieces, count) : 0, 0);
     const auto start = [&](int i) { return Index{untried.size} * i / count; };
     for (int i = team.lane(); i < count; i += Team::lanes) {
-      Piece& piece = made[first + i];
-      for (int earlier = 0; earlier < level; ++earlier) piece.path[earlier] = matched[params.levels[earlier].vertex];
-      piece.level = level;
-      piece.first = untried.data[start(i)];
-      piece.end = untried.data[start(i + 1) - 1] + 1;
+      const Piece piece{made + Index{first + i} * Piece::words(params)};
+      for (int earlier = 0; earlier < level; ++earlier) piece.path()[earlier] = matched[params.levels[earlier].vertex];
+      piece.level() = level;
+      piece.first() = untried.data[start(i)];
+      piece.end() = untried.data[start(i + 1) - 1] + 1;
     }
   }
 
-  const Piece* given = nullptr; ///< The tasks of this launch, unless it is the first.
-  Piece* made = nullptr;        ///< Null if the search cannot be cut.
+  Vertex* given = nullptr; ///< The pieces that are the tasks of this launch, unless it is the first.
+  Vertex* made = nullptr;  ///< Null if the search cannot be cut.
   Counters* counters = nullptr;
   int groups = 0;
 };

@@ -22,8 +22,8 @@ KOKKOS_INLINE_FUNCTION bool loses_to(const SearchParams& params, const Match& ma
   bool ranks_before = false;
   for (int a = 0; a < own.size; ++a) {
     for (int b = 0; b < own.size; ++b) {
-      const Index own_demand = (a == b ? Index{own.label[a]} * 16 : 0) + own.links[a][b];
-      const Index demand = (a == b ? Index{rival.label[a]} * 16 : 0) + rival.links[a][b];
+      const Index own_demand = (a == b ? Index{own.label[a]} * 64 : 0) + own.links[a][b];
+      const Index demand = (a == b ? Index{rival.label[a]} * 64 : 0) + rival.links[a][b];
       const Vertex from = rank_of_match(match, a);
       const Vertex to = rank_of_match(match, b);
       if (demand == own_demand || from > to) continue;
@@ -42,6 +42,12 @@ KOKKOS_INLINE_FUNCTION bool loses_to(const SearchParams& params, const Match& ma
 template <class Conditions> struct Leaf {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Match match(Vertex last) const {
     return {params.original, matched, params.size, level.vertex, last};
+  }
+
+  /// The leaf of another group of twins in the tail. All lanes of a group call it.
+  template <class Team> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Leaf at_level(const Team& team, int index) const {
+    const Level& other = params.levels[index];
+    return {params, conditions, other, matched, sets, clipped(team, sets[other.set], matched, other.below)};
   }
 
   /// Whether a candidate completes a match. Any lane may call it.
@@ -81,6 +87,7 @@ template <class Conditions> struct Leaf {
   Conditions conditions;
   const Level& level;
   const Vertex* matched;
+  const Set* sets;
   SortedSet<Vertex> candidates;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cobble/backend/compiler.hpp>
 #include <cobble/graph/storage/names.hpp>
 #include <cobble/view/compat.hpp>
 
@@ -11,6 +12,18 @@ public:
   /// The search of a Graph knows vertices by rank, and its lanes share all but the last to be matched.
   KOKKOS_FUNCTION Match(const Vertex* original, const Vertex* shared, int size, int last, Vertex last_match)
       : original_(original), shared_(shared), size_(size), last_(last), last_match_(last_match) {}
+
+  /// The graph's own numbers for some of the vertices, which a visit then need not look up.
+  struct Known {
+    static constexpr int count = 6;
+    Vertex first[count];
+    int second_last;
+    Vertex second_last_match;
+    Vertex last_match;
+  };
+  KOKKOS_FORCEINLINE_FUNCTION Match(const Vertex* original, const Vertex* shared, int size, int last,
+                                    const Known& known)
+      : original_(original), shared_(shared), size_(size), last_(last), has_known_(true), known_(known) {}
 
   /// What the search of a Multigraph has matched. It knows rows by their rank in time.
   struct Rows {
@@ -28,6 +41,13 @@ public:
 
   /// The graph's vertex that matches the pattern's vertex i.
   KOKKOS_FORCEINLINE_FUNCTION Vertex operator[](int i) const {
+    if (has_known_) {
+      Vertex found = i < Known::count || i == last_ || i == known_.second_last ? 0 : original_[shared_[i]];
+      // By selecting, since an index that is known only at run time would take them out of registers.
+      COBBLE_UNROLL
+      for (int k = 0; k < Known::count; ++k) found = i == k ? known_.first[k] : found;
+      return i == last_ ? known_.last_match : i == known_.second_last ? known_.second_last_match : found;
+    }
     return rows_.edges != 0 ? shared_[i] : original_[rank_of_match(*this, i)];
   }
 
@@ -54,6 +74,8 @@ private:
   int size_;
   int last_ = -1;
   Vertex last_match_ = 0;
+  bool has_known_ = false;
+  Known known_ = {};
   Rows rows_ = {nullptr, nullptr, 0, 0, -1};
 };
 

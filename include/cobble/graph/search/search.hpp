@@ -1,23 +1,14 @@
 #pragma once
 
 // Launches the search. All lanes of a group call a sink's `take(team, leaf, tally)`, which returns a Next. Its
-// `pauses` says whether that can be Next::launch, and if so it also has `is_full()`.
+// `pauses` says whether that can be Next::launch, and if so it also has `is_full()`. If it `takes_batches`, it has
+// `take(team, batch, tally)` too, and the `cost_of_match` in a leaf. The tallies of all lanes are added.
 
-#include <cobble/graph/pattern/labels.hpp>
 #include <cobble/graph/plan/planner.hpp>
+#include <cobble/graph/search/candidates.hpp>
 #include <cobble/graph/search/walker.hpp>
 
-namespace cobble::graph {
-
-/// Fields keep this order.
-struct MatchOptions {
-  Path path = Path::automatic;
-  bool induced = false; ///< A match's vertices may have no edges or arcs beyond the pattern's.
-  Progress progress = {};
-  Report* report = nullptr;
-};
-
-namespace detail {
+namespace cobble::graph::detail {
 
 template <class Exec, class Sink, class Conditions> struct SearchKernel {
   static constexpr int threads = team_threads<Exec, 128>;
@@ -34,11 +25,9 @@ template <class Exec, class Sink, class Conditions> struct SearchKernel {
                   {slots[0] + group * slots_in_group * slots.pitch, slots.pitch}, conditions);
     if (!Sink::pauses) walker.start_afresh();
     Tally tally;
-    walker.walk(
-        tasks, [&](Leaf<Conditions>& leaf) { return sink.take(team, leaf, tally); }, [&] { return is_full(team); });
-    if (team.lane() != 0) return;
-    tasks.board->tally.add_atomically(tally);
-    if (donation.made != nullptr) Kokkos::atomic_add(&donation.counters->idle_groups, 1);
+    walker.walk(tasks, sink, tally, [&] { return is_full(team); });
+    tasks.hand_in(team, tally);
+    if (team.lane() == 0 && donation.made != nullptr) Kokkos::atomic_add(&donation.counters->idle_groups, 1);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_full([[maybe_unused]] const Team<Exec>& team) const {
@@ -59,17 +48,6 @@ template <class Exec, class Sink, class Conditions> struct SearchKernel {
   Conditions conditions;
 };
 
-template <class T, class Exec> class Uploaded {
-public:
-  Uploaded(const Exec& exec, const std::vector<T>& values) : memory_(exec, std::ssize(values)) {
-    if (!values.empty()) copy_and_wait(exec, values.data(), memory_.data(), std::ssize(values));
-  }
-  [[nodiscard]] const T* data() const { return memory_.data(); }
-
-private:
-  Workspace<T, Exec> memory_;
-};
-
 /// A program on the device, with the memory for its search: bounded by its depth and the longest row.
 template <class Exec, class Sink, class Conditions = NoConditions> class Search {
   using Kernel = SearchKernel<Exec, Sink, Conditions>;
@@ -77,10 +55,11 @@ template <class Exec, class Sink, class Conditions = NoConditions> class Search 
 public:
   template <class Space>
   Search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const Program& program,
-         Conditions conditions = {})
+         const Candidates<Exec>* candidates = nullptr, Conditions conditions = {})
       : call_(call), exec_(exec), conditions_(conditions), levels_(exec, program.levels), steps_(exec, program.steps),
         contenders_(exec, program.contenders),
-        params_(params_for(degree_ordered(exec, graph), graph.labels.data(), program)),
+        roots_(candidates != nullptr ? candidates->of(exec, program.level(0).vertex) : Array<Vertex, Exec>()),
+        params_(params_for(degree_ordered(exec, graph), graph.labels.data(), program, candidates)),
         pitch_(round_up(program.oriented ? degree_ordered(exec, graph).most_higher : graph.neighbours.longest, 32)),
         slots_in_group_(program.slots), team_frames_(Kernel::groups * Frame::bytes(params_)),
         scratch_(Sink::pauses || team_frames_ > most_scratch ? 0 : team_frames_), teams_(useful_teams()),
@@ -93,20 +72,23 @@ public:
 
   [[nodiscard]] Index tasks() const { return ceil_div(params_.items(), params_.stretch); }
 
-  void launch(const Tasks& tasks, const Sink& sink) const { launch(call_, tasks, {}, sink); }
+  void launch(const Tasks& tasks, const Sink& sink) const { launch(call_, params_, tasks, {}, sink); }
 
   /// Runs all tasks, and returns what the sink tallies, which only some sinks do.
-  Count run_all(const Sink& sink) const { // NOLINT(modernize-use-nodiscard)
-    return tallied(call_, exec_, tasks(), [&](const Tasks& some) { launch_evenly(some, sink); }).count(call_.name);
+  Tally tally_all(const Sink& sink, bool suits_batches = true) const { // NOLINT(modernize-use-nodiscard)
+    SearchParams params = params_;
+    params.has_batches = params.has_batches && suits_batches;
+    return tallied(call_, exec_, tasks(), [&](const Tasks& some) { launch_evenly(params, some, sink); });
   }
 
 private:
   static constexpr Index most_scratch = 16 << 10;
 
-  void launch(const Call& call, const Tasks& tasks, const WorkDonation& donation, const Sink& sink) const {
+  void launch(const Call& call, const SearchParams& params, const Tasks& tasks, const WorkDonation& donation,
+              const Sink& sink) const {
     run(call, exec_, mining_choice("cobble::graph::search::portable", call_.why_search, params_.graph, pitch_),
         {.teams = teams_, .scratch = scratch_},
-        Kernel{params_,
+        Kernel{params,
                tasks,
                donation,
                scratch_ > 0 ? nullptr : frames_.data(),
@@ -117,29 +99,35 @@ private:
   }
 
   /// Launches the tasks, and then the pieces that each launch donates.
-  void launch_evenly(const Tasks& tasks, const Sink& sink) const {
+  void launch_evenly(const SearchParams& params, const Tasks& tasks, const Sink& sink) const {
     const auto groups = static_cast<int>(teams_ * Kernel::groups);
-    if (groups == 1 || !params_.has_edge_tasks() || params_.size > most_levels) return launch(tasks, sink);
-    const Index room = Index{groups} * WorkDonation::cuts_in_launch * WorkDonation::pieces_in_cut;
-    const Workspace<Piece, Exec> pieces(exec_, 2 * room);
+    if (groups == 1 || params.loops() < 2 || params.stops_at_first || params.size > most_levels)
+      return launch(call_, params, tasks, {}, sink);
+    const Index room =
+        Index{groups} * WorkDonation::cuts_in_launch * WorkDonation::pieces_in_cut * Piece::words(params);
+    const Workspace<Vertex, Exec> pieces(exec_, 2 * room);
     const Workspace<WorkDonation::Counters, Exec> counters(exec_, 1);
     WorkDonation donation{nullptr, pieces.data(), counters.data(), groups};
     Tasks next = tasks;
     for (Index round = 1; next.size() > 0; ++round) {
       Traits<Exec>::Runtime::zero(exec_, counters.data(), sizeof(WorkDonation::Counters));
       Traits<Exec>::Runtime::zero(exec_, tasks.taken, sizeof(Index));
-      launch(round == 1 ? static_cast<const Call&>(call_) : call_.unreported(), next, donation, sink);
+      launch(round == 1 ? static_cast<const Call&>(call_) : call_.unreported(), params, next, donation, sink);
       next = {{tasks.taken, 0, value_at(exec_, counters.data()).pieces, 1}, tasks.board};
       donation.given = std::exchange(donation.made, pieces.data() + round % 2 * room);
     }
   }
 
   template <class Space>
-  SearchParams params_for(const DegreeOrderedGraph<Space>& graph, const Label* labels, const Program& program) const {
+  SearchParams params_for(const DegreeOrderedGraph<Space>& graph, const Label* labels, const Program& program,
+                          const Candidates<Exec>* candidates) const {
     SearchParams params{.graph = graph.rows(),
                         .original = graph.original.data(),
                         .links = graph.links.size() > 0 && !program.oriented ? graph.links.data() : nullptr,
                         .labels = labels,
+                        .fits = candidates != nullptr ? candidates->fits() : nullptr,
+                        .roots = roots_.data(),
+                        .root_count = static_cast<Index>(roots_.size()),
                         .levels = levels_.data(),
                         .steps = steps_.data(),
                         .contenders = contenders_.data(),
@@ -149,7 +137,8 @@ private:
                         .tail = program.tail,
                         .root_label = program.root_label,
                         .stops_at_first = program.stops_at_first,
-                        .oriented = program.oriented};
+                        .oriented = program.oriented,
+                        .has_batches = !Conditions::exist && program.suits_batches()};
     // Enough at once to make taking a task rare, and few enough to end level.
     params.stretch = clamped<Index>(params.items() >> (GpuSpace<Exec> ? 20 : 13), 1, 32);
     return params;
@@ -167,6 +156,7 @@ private:
   Uploaded<Level, Exec> levels_;
   Uploaded<Step, Exec> steps_;
   Uploaded<PatternConstraints, Exec> contenders_;
+  Array<Vertex, Exec> roots_;
   SearchParams params_;
   Index pitch_;
   int slots_in_group_;
@@ -177,41 +167,4 @@ private:
   Workspace<std::byte, Exec> frames_;
 };
 
-/// The pattern with the graph's numbers for its labels.
-template <class Space>
-Pattern checked_pattern(const char* call, const GraphParts<Space>& graph, const Pattern& pattern) {
-  if (pattern.directed() && !graph.directed)
-    fail(call, "the pattern ", pattern, " has arcs, but the graph was not built as directed");
-  if (graph.neighbours.vertices() == 0) return with_numbered_labels(pattern, {});
-  return with_graph_labels(call, pattern, graph.labels.size() > 0, graph.label_names);
-}
-
-/// Plans the search for a pattern and calls `use(Search<Exec, Sink>)`, unless nothing can match.
-template <class Sink, class Exec, class Space, class Use>
-void with_search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const Pattern& asked,
-                 bool induced, Goal goal, Use use) {
-  const Pattern pattern = checked_pattern(call.name, graph, asked);
-  if (pattern.size() > graph.neighbours.vertices())
-    return call.publish_no_kernel("the pattern is larger than the graph");
-  if (pattern.is_clique() && pattern.size() > degree_ordered(exec, graph).most_higher + 1)
-    return call.publish_no_kernel("no vertex has enough neighbours of higher degree");
-  use(Search<Exec, Sink>(call, exec, graph, program_for(pattern, induced, graph.statistics, goal)));
-}
-
-/// The same for a query.
-template <class Sink, class Exec, class Space, class Use>
-void with_search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const Query& query, bool induced,
-                 Goal goal, Use use) {
-  std::vector<ParsedCondition> conditions = vertex_conditions(call.name, graph.tables, query);
-  if (conditions.empty()) return with_search<Sink>(call, exec, graph, query.pattern, induced, goal, use);
-  const Program program =
-      program_for(checked_pattern(call.name, graph, query.pattern), induced, graph.statistics, conditions);
-  if (program.size() > graph.neighbours.vertices())
-    return call.publish_no_kernel("the pattern is larger than the graph");
-  const Uploaded<Condition, Exec> tests(exec, without_texts(conditions));
-  use(Search<Exec, Sink, VertexConditions>(call, exec, graph, program,
-                                           {tests.data(), static_cast<int>(conditions.size())}));
-}
-
-} // namespace detail
-} // namespace cobble::graph
+} // namespace cobble::graph::detail

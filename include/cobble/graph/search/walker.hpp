@@ -3,8 +3,8 @@
 // The depth-first search of one lane group. Its lanes follow the same path and share each set operation.
 
 #include <cobble/graph/kernels/tasks.hpp>
+#include <cobble/graph/search/batch.hpp>
 #include <cobble/graph/search/donation.hpp>
-#include <cobble/graph/search/leaf.hpp>
 
 namespace cobble::graph::detail {
 
@@ -52,10 +52,9 @@ public:
     keep(frame_.untried[0], {});
   }
 
-  /// Gives each leaf of the tasks that it takes to `take(Leaf&)`, which returns a Next. It also stops for
-  /// the next launch once `must_pause()`.
-  template <class Take, class MustPause>
-  KOKKOS_FORCEINLINE_FUNCTION void walk(const Tasks& tasks, Take take, MustPause must_pause) {
+  /// Gives each leaf of the tasks that it takes to the sink. It also stops for the next launch once `must_pause()`.
+  template <class Sink, class MustPause>
+  KOKKOS_FORCEINLINE_FUNCTION void walk(const Tasks& tasks, const Sink& sink, Tally& tally, MustPause must_pause) {
     int level = frame_.head->level;
     Set untried = frame_.untried[level];
     while (true) {
@@ -63,11 +62,13 @@ public:
         untried = level > 0 ? frame_.untried[--level] : next_root(tasks);
         if (untried.size < 0) return start_afresh();
       } else if (level == params_.loops()) {
-        Leaf<Conditions> leaf{params_, conditions_, params_.levels[level], frame_.matched, untried};
-        const Next next = take(leaf);
+        Leaf<Conditions> leaf{params_, conditions_, params_.levels[level], frame_.matched, frame_.sets, untried};
+        const Next next = sink.take(team_, leaf, tally);
         if (next == Next::launch) return pause(level, leaf.candidates);
         level = next == Next::root ? 0 : level;
         untried = {};
+      } else if (take_batch(level, untried, sink, tally)) {
+        if (donation_.made != nullptr && ++steps_ % batches_between_looks == 0) share_work(level, untried);
       } else {
         const Vertex vertex = untried.data[0];
         untried = untried.without_first(1);
@@ -84,6 +85,36 @@ public:
 
 private:
   static constexpr unsigned steps_between_looks = 32;
+  static constexpr unsigned batches_between_looks = Team::lanes > 1 ? 4 : steps_between_looks;
+
+  /// Gives the sink the next vertices of the last loop at once, if that is cheaper than a leaf for each.
+  template <class Sink>
+  KOKKOS_FORCEINLINE_FUNCTION bool take_batch([[maybe_unused]] int level, [[maybe_unused]] Set& untried,
+                                              [[maybe_unused]] const Sink& sink, [[maybe_unused]] Tally& tally) const {
+    if constexpr (Sink::takes_batches && !Conditions::exist) {
+      if (!params_.has_batches || level + 1 != params_.loops()) return false;
+      const Level& loop = params_.levels[level];
+      const Level& tail = params_.levels[level + 1];
+      const bool narrows = loop.first_step < loop.end_step;
+      const Set source = frame_.sets[narrows ? params_.steps[loop.first_step].source : tail.set];
+      const int count = smaller(untried.size, Team::lanes);
+      // In units of what a batch spends on one member.
+      constexpr int leaf = Team::lanes > 1 ? 32 : 8;
+      const int read = narrows ? smaller(source.size, params_.graph.degree(untried.data[0])) : source.size;
+      if (source.size > count * (leaf + Index{read} * (narrows ? 6 : Sink::cost_of_match) / Team::lanes)) return false;
+
+      const Vertex own = untried.data[smaller(team_.lane(), count - 1)];
+      const bool is_real = team_.lane() < count && !is_taken(own, frame_.matched, loop.differs);
+      untried = untried.without_first(count);
+      sink.take(team_,
+                LeafBatch<Team>(team_, params_, frame_.matched, is_real ? own : -1,
+                                clipped(source, tail.below & ~(1U << loop.vertex))),
+                tally);
+      return true;
+    } else {
+      return false;
+    }
+  }
 
   KOKKOS_FUNCTION void pause(int level, Set untried) const {
     keep(frame_.head->level, level);
@@ -101,8 +132,9 @@ private:
   KOKKOS_FUNCTION Set next_root(const Tasks& tasks) {
     if (donation_.given != nullptr) {
       const Index task = tasks.take_by_group(team_);
-      piece_ = task < 0 ? nullptr : donation_.given + task;
-      return task < 0 ? Set{nullptr, -1} : Set{&piece_->path[0], 1};
+      if (task < 0) return {nullptr, -1};
+      piece_ = {donation_.given + task * Piece::words(params_)};
+      return {piece_.path(), 1};
     }
     Index first = frame_.head->first;
     Index last = frame_.head->end;
@@ -112,7 +144,7 @@ private:
       last = params_.items() - task * params_.stretch;
       first = larger<Index>(last - params_.stretch, 0);
     }
-    auto root = static_cast<Vertex>(first);
+    Vertex root = params_.fits != nullptr ? params_.roots[first] : static_cast<Vertex>(first);
     Index end = first + 1;
     if (params_.has_edge_tasks()) {
       root = params_.graph.row(first);
@@ -140,6 +172,7 @@ private:
   /// Matches the level's vertex and runs its steps. False if no match can follow.
   KOKKOS_FORCEINLINE_FUNCTION bool place(const Level& level, Vertex vertex) const {
     if (is_taken(vertex, frame_.matched, level.differs)) return false;
+    if (params_.fits != nullptr && !has(params_.fits[vertex], level.vertex)) return false;
     if (!conditions_.hold_at(level.vertex, {params_.original, frame_.matched, params_.size, level.vertex, vertex}))
       return false;
     keep(frame_.matched[level.vertex], vertex);
@@ -153,16 +186,25 @@ private:
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set run(const Step& step) const {
-    const Set row = clipped(params_.neighbours(frame_.matched[step.vertex]), step.below);
+    const Vertex vertex = frame_.matched[step.vertex];
+    Set source = step.source == no_set ? Set{} : clipped(frame_.sets[step.source], step.below);
+    if (step.source != no_set && vertex >= params_.graph.top.first &&
+        (step.links == joined || step.links == unjoined) && source.size / 8 <= params_.graph.degree(vertex)) {
+      const auto stays = [&](Vertex v, int /*position*/) {
+        return (!params_.oriented || v > vertex) && params_.graph.adjacent(vertex, v) == (step.links == joined);
+      };
+      return filter(team_, source, stays, slots_[step.slot]);
+    }
+    const Set row = clipped(params_.neighbours(vertex), step.below);
     if (step.slot < 0) return row;
-    const Set source = step.source == no_set ? row : clipped(frame_.sets[step.source], step.below);
+    if (step.source == no_set) source = row;
     if (source.size < step.users) return {};
     const Index first_entry = row.data - params_.graph.columns;
     const auto is_linked = [&](int position) {
       return has(step.links, params_.link(position < 0 ? -1 : first_entry + position));
     };
     if (step.source == no_set) {
-      const auto fits = [&](Vertex v, int position) { return is_linked(position) && params_.has_label(v, step.label); };
+      const auto fits = [&](Vertex v, int position) { return params_.may_join(v, step) && is_linked(position); };
       return filter(team_, row, fits, slots_[step.slot]);
     }
     // The shorter set is read and the longer searched, unless members that are not in the row may stay.
@@ -176,9 +218,9 @@ private:
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set candidates(int level) const {
-    if (piece_ != nullptr && level < piece_->level) return {&piece_->path[level], 1};
+    if (piece_.data != nullptr && level < piece_.level()) return {piece_.path() + level, 1};
     const Set all = clipped(frame_.sets[params_.levels[level].set], params_.levels[level].below);
-    if (piece_ != nullptr) return level == piece_->level ? within(all, piece_->first, piece_->end) : all;
+    if (piece_.data != nullptr) return level == piece_.level() ? within(all, piece_.first(), piece_.end()) : all;
     return level == 1 && params_.has_edge_tasks() ? within(all, first_second_, end_second_) : all;
   }
 
@@ -188,10 +230,7 @@ private:
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set clipped(Set set, VertexSet bounds) const {
-    if (bounds == 0 || set.size == 0) return set;
-    Vertex bound = Limits<Vertex>::top;
-    for (; bounds != 0; bounds &= bounds - 1) bound = smaller(bound, frame_.matched[lowest_bit(bounds)]);
-    return set.data[set.size - 1] < bound ? set : below(team_, set, bound);
+    return detail::clipped(team_, set, frame_.matched, bounds);
   }
 
   const Team& team_;
@@ -202,7 +241,7 @@ private:
   Conditions conditions_;
   Vertex first_second_ = 0; ///< The range that an edge task leaves to the second vertex.
   Vertex end_second_ = 0;
-  const Piece* piece_ = nullptr;
+  Piece piece_;
   unsigned steps_ = 0;
   int cuts_ = 0;
 };

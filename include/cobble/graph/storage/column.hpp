@@ -24,7 +24,8 @@ public:
 
   /// The number that a key stands for.
   [[nodiscard]] KOKKOS_FUNCTION double number_in(std::int64_t key) const {
-    return is_real_ ? detail::real_in(key) : static_cast<double>(key) / static_cast<double>(units_in_one_);
+    return is_real_ ? detail::with_bits_of<double>(key < 0 ? detail::empty_cell - key : key)
+                    : static_cast<double>(key) / static_cast<double>(units_in_one_);
   }
 
 private:

@@ -5,9 +5,36 @@
 
 #include <cobble/graph/storage/rows.hpp>
 
+#include <cmath>
+
 namespace cobble::graph::detail {
 
 using Set = SortedSet<Vertex>;
+
+using Bits = std::uint32_t;
+
+/// The adjacency matrix of the highest vertices, among which most of a search takes place.
+struct TopMatrix {
+  /// It takes at most 4 bytes for each entry, and 32 MB.
+  static Vertex side(const Adjacency& rows) {
+    return static_cast<Vertex>(
+        std::min({std::sqrt(32 * static_cast<double>(rows.entries)), 16384.0, 1.0 * rows.vertices}));
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int word_of(Vertex row, Vertex column) const {
+    return (row - first) * pitch + ((column - first) >> 5);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Bits bit_of(Vertex column) const {
+    return Bits{1} << ((column - first) & 31);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool joins(Vertex row, Vertex column) const {
+    return (bits[word_of(row, column)] & bit_of(column)) != 0;
+  }
+
+  const Bits* bits = nullptr;
+  Vertex first = 0;
+  int pitch = 0;
+};
 
 struct DegreeOrderedRows : Adjacency {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set higher(Vertex v) const { return between(splits[v], offsets[v + 1]); }
@@ -21,6 +48,17 @@ struct DegreeOrderedRows : Adjacency {
     return offsets[columns[entry]] + places[entry];
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Vertex row(Index entry) const { return columns[mirror(entry)]; }
+
+  /// Lanes do best with the same `a`.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool adjacent(Vertex a, Vertex b) const {
+    return smaller(a, b) >= top.first ? top.joins(a, b) : higher(smaller(a, b)).contains(larger(a, b));
+  }
+
+  /// The entry of a neighbour, by a search among the few higher ones of the lower vertex.
+  [[nodiscard]] KOKKOS_FUNCTION Index entry_between(Vertex from, Vertex to) const {
+    const Index upwards = splits[smaller(from, to)] + higher(smaller(from, to)).count_below(larger(from, to));
+    return from < to ? upwards : mirror(upwards);
+  }
 
   /// The neighbours of an entry's column that are below, or above, its row.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set before(Index entry) const {
@@ -43,10 +81,11 @@ struct DegreeOrderedRows : Adjacency {
 
   const Index* splits = nullptr; ///< For each vertex, its first entry that is higher.
   const int* places = nullptr;   ///< For each entry, where its row is among the neighbours of its column.
+  TopMatrix top = {};
 };
 
 template <class Space> struct DegreeOrderedGraph {
-  [[nodiscard]] DegreeOrderedRows rows() const { return {neighbours.adjacency(), splits.data(), places.data()}; }
+  [[nodiscard]] DegreeOrderedRows rows() const { return {neighbours.adjacency(), splits.data(), places.data(), top}; }
 
   /// How many vertices have at least so many higher neighbours.
   [[nodiscard]] Index with_higher(Index least) const {
@@ -59,6 +98,8 @@ template <class Space> struct DegreeOrderedGraph {
   Kokkos::View<Link*, Space> links;
   Kokkos::View<Vertex*, Space> original;  ///< For each rank, the graph's own vertex.
   Kokkos::View<Vertex*, Space> by_higher; ///< The ranks, from the one with the most higher neighbours.
+  Kokkos::View<Bits*, Space> top_bits;
+  TopMatrix top;
   int most_higher = 0;
   std::vector<Index> at_least;
 };
@@ -143,6 +184,31 @@ COBBLE_HOLDS_LAMBDA void add_places(const Exec& exec, DegreeOrderedGraph<Space>&
 }
 
 template <class Exec, class Space>
+COBBLE_HOLDS_LAMBDA void add_top_matrix(const Exec& exec, DegreeOrderedGraph<Space>& ordered) {
+  const DegreeOrderedRows rows = ordered.rows();
+  const Vertex side = TopMatrix::side(rows);
+  const int pitch = (side + 31) / 32;
+  ordered.top_bits = new_array<Bits>(exec, Index{side} * pitch);
+  Bits* const bits = ordered.top_bits.data();
+  const TopMatrix top = ordered.top = {bits, rows.vertices - side, pitch};
+  if (side > 0) Traits<Exec>::Runtime::zero(exec, bits, ordered.top_bits.size() * sizeof(Bits));
+  // The first entry of each word writes it whole, which needs no atomics.
+  for_each_entry(
+      exec, "cobble::graph::fill_top_matrix", rows, KOKKOS_LAMBDA(Index entry, Vertex row) {
+        const auto word_at = [&](Index at) {
+          return rows.columns[at] < top.first ? -1 : top.word_of(row, rows.columns[at]);
+        };
+        if (row < top.first || word_at(entry) < 0 ||
+            (entry > rows.offsets[row] && word_at(entry - 1) == word_at(entry)))
+          return;
+        Bits word = 0;
+        for (Index at = entry; at < rows.offsets[row + 1] && word_at(at) == word_at(entry); ++at)
+          word |= top.bit_of(rows.columns[at]);
+        bits[word_at(entry)] = word;
+      });
+}
+
+template <class Exec, class Space>
 COBBLE_HOLDS_LAMBDA void order_by_higher(const Exec& exec, DegreeOrderedGraph<Space>& ordered) {
   const DegreeOrderedRows rows = ordered.rows();
   const auto most =
@@ -183,6 +249,7 @@ COBBLE_HOLDS_LAMBDA DegreeOrderedGraph<Space> rank_by_degree(const Exec& exec, c
         });
   }
   add_places(exec, ordered);
+  add_top_matrix(exec, ordered);
   order_by_higher(exec, ordered);
   return ordered;
 }

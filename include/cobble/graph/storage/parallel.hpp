@@ -23,6 +23,18 @@ template <class Exec, class T> Array<T, Exec> uploaded(const Exec& exec, const s
   return array;
 }
 
+/// The same in temporary memory.
+template <class T, class Exec> class Uploaded {
+public:
+  Uploaded(const Exec& exec, const std::vector<T>& values) : memory_(exec, std::ssize(values)) {
+    if (!values.empty()) copy_and_wait(exec, values.data(), memory_.data(), std::ssize(values));
+  }
+  [[nodiscard]] const T* data() const { return memory_.data(); }
+
+private:
+  Workspace<T, Exec> memory_;
+};
+
 template <class Exec, View V> auto downloaded(const Exec& exec, const V& array) {
   std::vector<typename V::non_const_value_type> values(array.size());
   copy_and_wait(exec, array.data(), values.data(), std::ssize(values));

@@ -62,6 +62,18 @@ void for_each_entry(const Exec& exec, const char* label, const Adjacency& rows, 
   launch(exec, label, {.teams = ceil_div(rows.entries, Kernel::entries_in_team)}, Kernel{rows, body});
 }
 
+/// The numbers below `count` that `keep` passes. It waits.
+template <class T, class Exec, class Keep>
+COBBLE_HOLDS_LAMBDA Array<T, Exec> numbers_kept(const Exec& exec, Index count, const Keep& keep) {
+  const auto all = new_array<T>(exec, count);
+  T* const numbers = all.data();
+  for_each_item(exec, "cobble::graph::number", count, KOKKOS_LAMBDA(Index i) { numbers[i] = static_cast<T>(i); });
+  const Index kept = cobble::select(exec, all, keep, all);
+  const auto first = new_array<T>(exec, kept);
+  copy_and_wait(exec, numbers, first.data(), kept);
+  return first;
+}
+
 template <class Exec> COBBLE_HOLDS_LAMBDA int longest_row(const Exec& exec, const Adjacency& rows) {
   return static_cast<int>(
       larger<Index>(0, fold_items<Max>(

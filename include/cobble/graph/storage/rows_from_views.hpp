@@ -11,7 +11,8 @@ namespace detail {
 
 template <class T> KOKKOS_FUNCTION std::int64_t cell_of(T value) {
   if constexpr (std::floating_point<T>) {
-    return is_nan(value) ? empty_cell : real_cell(static_cast<double>(value));
+    const auto bits = with_bits_of<std::int64_t>(static_cast<double>(value));
+    return is_nan(value) ? empty_cell : bits < 0 ? empty_cell - bits : bits;
   } else {
     return std::is_unsigned_v<T> && static_cast<std::int64_t>(value) < 0 ? empty_cell
                                                                          : static_cast<std::int64_t>(value);

@@ -4,8 +4,8 @@
 
 #include <cobble/graph/storage/dictionary.hpp>
 #include <cobble/graph/storage/names.hpp>
-#include <cobble/view/scalar.hpp>
 
+#include <bit>
 #include <memory>
 
 namespace cobble::graph::detail {
@@ -13,13 +13,9 @@ namespace cobble::graph::detail {
 inline constexpr std::int64_t empty_cell = std::numeric_limits<std::int64_t>::min();
 
 /// An integer that orders doubles as they compare. Both zeros become 0.
-KOKKOS_INLINE_FUNCTION std::int64_t real_cell(double value) {
-  const auto bits = with_bits_of<std::int64_t>(value);
+inline std::int64_t real_cell(double value) {
+  const auto bits = std::bit_cast<std::int64_t>(value);
   return bits < 0 ? empty_cell - bits : bits;
-}
-
-KOKKOS_INLINE_FUNCTION double real_in(std::int64_t cell) {
-  return with_bits_of<double>(cell < 0 ? empty_cell - cell : cell);
 }
 
 enum class CellKind {

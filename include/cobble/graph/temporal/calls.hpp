@@ -66,8 +66,8 @@ struct ListRowsSink {
 
 template <class Exec, class Space, class Keep>
 Count count_rows(const Mining& call, const Exec& exec, const Multigraph<Space>& graph, const PrunedQuery<Keep>& query,
-                 bool induced) {
-  return row_search<CountRowsSink>(call, exec, graph, query, induced, LastLevel::counts).run_all({});
+                 const MatchOptions& options) {
+  return row_search<CountRowsSink>(call, exec, graph, query, options, LastLevel::counts).run_all({});
 }
 
 inline Plan row_plan(const RowProgram& program, const Query& query) {
@@ -82,7 +82,7 @@ inline Plan row_plan(const RowProgram& program, const Query& query) {
 /// The number of sequences of rows that match, or in any order of sets.
 template <ExecutionSpace Exec, class Space, RowQuery Q = Query>
 Count count(const Exec& exec, const Multigraph<Space>& graph, const Q& query, const MatchOptions& options = {}) {
-  return detail::count_rows({"graph::count", options}, exec, graph, detail::as_pruned(query), options.induced);
+  return detail::count_rows({"graph::count", options}, exec, graph, detail::as_pruned(query), options);
 }
 
 /// Sets `out(v)` to the number of matches that contain v, as for a Graph.
@@ -91,8 +91,9 @@ void count_per_vertex(const Exec& exec, const Multigraph<Space>& graph, const Q&
                       const MatchOptions& options = {}) {
   using namespace detail;
   const Mining call("graph::count_per_vertex", options);
-  tally_vertices(call, exec, graph.vertices(), out, [&](Tally* tallies) {
-    row_search<PerVertexRowsSink>(call, exec, graph, as_pruned(query), options.induced, LastLevel::counts_if_it_closes)
+  check_rank_for_vertices<Out>();
+  tally_places(call, exec, graph.vertices(), 1, {}, out, [&](Tally* tallies) {
+    row_search<PerVertexRowsSink>(call, exec, graph, as_pruned(query), options, LastLevel::counts_if_it_closes)
         .run_all({tallies});
   });
 }
@@ -104,7 +105,7 @@ void for_each_match(const Exec& exec, const Multigraph<Space>& graph, const Q& q
   using namespace detail;
   check_visitor<F>();
   const Mining call("graph::for_each_match", options);
-  row_search<VisitRowsSink<F>>(call, exec, graph, as_pruned(query), options.induced, LastLevel::visits).run_all({f});
+  row_search<VisitRowsSink<F>>(call, exec, graph, as_pruned(query), options, LastLevel::visits).run_all({f});
 }
 
 /// Calls `on_batch(RowMatches)` on the host until each match has been in one batch, or until it returns false.
@@ -115,7 +116,7 @@ void list(const Exec& exec, const Multigraph<Space>& graph, const Q& query, OnBa
   const Mining call("graph::list", options);
   check_batch(call.name, options.batch);
   const auto asked = as_pruned(query);
-  const auto search = row_search<ListRowsSink>(call, exec, graph, asked, options.induced, LastLevel::visits);
+  const auto search = row_search<ListRowsSink>(call, exec, graph, asked, options, LastLevel::visits);
   const auto edges = static_cast<int>(asked.query.pattern.edges().size());
   Batch vertices(exec, options.batch, asked.query.pattern.size());
   Batch rows(exec, options.batch, edges);
@@ -133,7 +134,7 @@ template <RowQuery Q = Query, class Space>
 Plan plan(const Q& query, const Multigraph<Space>& graph, const MatchOptions& options = {}) {
   using namespace detail;
   const auto asked = as_pruned(query);
-  return row_plan(row_program("graph::plan", parts_of(graph), asked, options.induced, LastLevel::counts), asked.query);
+  return row_plan(row_program("graph::plan", parts_of(graph), asked, options, LastLevel::counts), asked.query);
 }
 
 } // namespace cobble::graph

@@ -16,9 +16,9 @@ public:
   RowPlanner(const char* call, const Tables& tables, const Query& query, bool prunes)
       : call_(call), query_(query), edges_(query.pattern.edges()), prunes_(prunes) {
     const Pattern& pattern = query.pattern;
-    if (pattern.size() > most_levels || edges_.empty() || std::ssize(edges_) > most_row_edges)
-      fail(call, "a pattern of rows has 1 to ", most_row_edges, " edges and up to ", most_levels, " vertices, unlike ",
-           pattern);
+    if (pattern.size() > small_pattern || edges_.empty() || std::ssize(edges_) > most_row_edges)
+      fail(call, "a pattern of rows has 1 to ", most_row_edges, " edges and up to ", small_pattern,
+           " vertices, unlike ", pattern);
     if (tables.time < 0 && !query.any_order) fail(call, "the graph has no times, so a query must ask for any order");
     program_.vertices = pattern.size();
     for (int v = 0; v < pattern.size(); ++v) program_.labels[v] = pattern.label(v);

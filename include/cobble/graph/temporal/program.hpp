@@ -44,10 +44,11 @@ struct Deadlines {
 /// The longest path of the pattern that closes a cycle at the first level's `from`, seen backwards from there.
 struct ReturnPath {
   int steps = 0;
-  bool rises = true;                    ///< Its rows rise in time towards the end.
-  bool follows_first = true;            ///< They all come after the first level's row.
-  PerVertex<Direction> directions = {}; ///< Of the row by which the vertex at each step is reached, as it sees that.
-  PerVertex<RowLists> lists = {};
+  bool rises = true;         ///< Its rows rise in time towards the end.
+  bool follows_first = true; ///< They all come after the first level's row.
+  PerSmallVertex<Direction> directions =
+      {}; ///< Of the row by which the vertex at each step is reached, as it sees that.
+  PerSmallVertex<RowLists> lists = {};
   const Deadlines* deadlines = nullptr; ///< For each step and each of the graph's vertices, if known.
   Index vertices = 0;
 };
@@ -65,7 +66,7 @@ struct RowProgram {
   [[nodiscard]] int size() const { return static_cast<int>(levels.size()); }
 
   int vertices = 0;
-  PerVertex<Label> labels;
+  PerSmallVertex<Label> labels;
   std::vector<RowLevel> levels;
   std::vector<ParsedCondition> filters; ///< On every row or vertex.
   std::vector<ParsedCondition> tests;   ///< The others, each with its level.

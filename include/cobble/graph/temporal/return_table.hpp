@@ -82,7 +82,7 @@ private:
 
   /// The pair's slot, or the free one where it belongs.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION unsigned slot_for(Vertex vertex, int steps) const {
-    unsigned slot = (static_cast<unsigned>(vertex) * most_levels + static_cast<unsigned>(steps)) * 2654435769U >> 16;
+    unsigned slot = (static_cast<unsigned>(vertex) * small_pattern + static_cast<unsigned>(steps)) * 2654435769U >> 16;
     for (;; ++slot) {
       slot %= 2 * Capacity;
       const Entry* const entry = entry_in(slot);

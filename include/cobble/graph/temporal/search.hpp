@@ -3,7 +3,7 @@
 // Launches the search of a Multigraph. Once half the threads have run out of tasks, or a batch of matches is full, the
 // others pause, and the next launch shares what they had left among all. No thread ever waits for another.
 
-#include <cobble/graph/search/search.hpp>
+#include <cobble/graph/search/prepare.hpp>
 #include <cobble/graph/temporal/deadlines.hpp>
 #include <cobble/graph/temporal/planner.hpp>
 #include <cobble/graph/temporal/time_index.hpp>
@@ -89,7 +89,7 @@ public:
         ranks_(exec, graph, program.filters, window_of(call.name, graph.tables, query.within),
                !query.ties && !query.any_order),
         levels_(exec, with_lists(program)), path_(exec, {with_deadlines(program.path, graph.vertices)}),
-        labels_(exec, {program.labels.of, program.labels.of + most_levels}),
+        labels_(exec, {program.labels.of, program.labels.of + small_pattern}),
         conditions_(exec, without_texts(program.tests)), rivals_(exec, program.rivals),
         params_(params_for(graph, program)), threads_(useful_teams(program) * Kernel::threads),
         frames_(exec, 2 * threads_), counters_(exec, 1), tables_(exec, program.path.steps > 0 ? threads_ : 0),
@@ -199,13 +199,14 @@ inline PrunedQuery<KeepAll> as_pruned(const Pattern& pattern) { return {{pattern
 template <class Keep> PrunedQuery<Keep> as_pruned(const PrunedQuery<Keep>& query) { return query; }
 
 /// Plans a query for a graph, whose names of labels it looks up.
-template <class Space, class Keep>
+template <class Space, class Keep, class CallOptions>
 RowProgram row_program(const char* call, const MultigraphParts<Space>& graph, const PrunedQuery<Keep>& asked,
-                       bool induced, LastLevel last) {
+                       const CallOptions& options, LastLevel last) {
   static_assert(
       requires(const Match& match) { static_cast<bool>(asked.keep(match)); },
       "cobble::graph::pruned: the function must take a const cobble::graph::Match& and return a bool");
-  if (induced) fail(call, "matches of rows cannot be induced");
+  if (options.induced) fail(call, "matches of rows cannot be induced");
+  if (options.embeddings) fail(call, "a match of rows is a sequence or a set of them, and not an embedding");
   Query query = asked.query;
   query.pattern =
       with_graph_labels(call, query.pattern, graph.labels.size() > 0 || graph.vertices == 0, graph.label_names);
@@ -213,11 +214,12 @@ RowProgram row_program(const char* call, const MultigraphParts<Space>& graph, co
   return RowPlanner(call, graph.tables, query, !std::same_as<Keep, KeepAll>).program(last);
 }
 
-template <class Sink, class Exec, class Space, class Keep>
+template <class Sink, class Exec, class Space, class Keep, class CallOptions>
 RowSearch<Exec, Space, Keep, Sink> row_search(const Mining& call, const Exec& exec, const Multigraph<Space>& whole,
-                                              const PrunedQuery<Keep>& asked, bool induced, LastLevel last) {
+                                              const PrunedQuery<Keep>& asked, const CallOptions& options,
+                                              LastLevel last) {
   const MultigraphParts<Space>& graph = reachable_parts<Exec>(whole);
-  return {call, exec, graph, asked.query, row_program(call.name, graph, asked, induced, last), asked.keep};
+  return {call, exec, graph, asked.query, row_program(call.name, graph, asked, options, last), asked.keep};
 }
 
 } // namespace cobble::graph::detail

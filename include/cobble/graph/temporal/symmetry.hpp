@@ -16,12 +16,12 @@ public:
                 VertexSet pinned_vertices)
       : call_(call), pattern_(pattern), edges_(pattern.edges()), any_order_(any_order), pinned_edges_(pinned_edges),
         pinned_vertices_(pinned_vertices) {
-    PatternConstraints multiplicities(pattern.size());
+    SmallConstraints multiplicities(pattern.size());
     for (const PatternEdge& edge : edges_) {
       ++multiplicities.links[edge.from][edge.to];
       ++multiplicities.links[edge.to][edge.from];
     }
-    for (const Permutation& image : detail::automorphisms(multiplicities)) {
+    for (const Permutation& image : Symmetries(multiplicities).all()) {
       RowPermutation way{image, {}};
       if (labels_can_agree(image)) complete(way, 0, 0);
     }

@@ -9,7 +9,7 @@ namespace cobble::graph::detail {
 
 /// What the pattern's vertices and edges are matched to.
 struct Assignment {
-  PerVertex<Vertex> vertex;
+  PerSmallVertex<Vertex> vertex;
   Rank rank[most_row_edges];
 };
 
@@ -48,7 +48,7 @@ KOKKOS_INLINE_FUNCTION bool passes_tests(const RowSearchParams& params, const Ro
     return params.wanted_labels[v] == any_label || params.labels[so_far.vertex[v]] == params.wanted_labels[v];
   };
   if (!has_label(level.to) || !has_label(level.from)) return false;
-  const auto index_of = [&](const Term& term) {
+  const auto index_of = [&](const ConditionTerm& term) {
     return term.of_vertex ? so_far.vertex[term.subject] : params.rows[so_far.rank[term.subject]];
   };
   for (int i = 0; i < params.condition_count; ++i)

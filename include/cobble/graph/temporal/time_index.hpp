@@ -24,18 +24,6 @@ struct IsRanked {
   RowFilter filter;
 };
 
-/// The numbers below `count` that `keep` passes. It waits.
-template <class T, class Exec, class Keep>
-COBBLE_HOLDS_LAMBDA Array<T, Exec> numbers_kept(const Exec& exec, Index count, const Keep& keep) {
-  const auto all = new_array<T>(exec, count);
-  T* const numbers = all.data();
-  for_each_item(exec, "cobble::graph::number", count, KOKKOS_LAMBDA(Index i) { numbers[i] = static_cast<T>(i); });
-  const Index kept = cobble::select(exec, all, keep, all);
-  const auto first = new_array<T>(exec, kept);
-  copy_and_wait(exec, numbers, first.data(), kept);
-  return first;
-}
-
 template <class Space> struct RankedRows {
   [[nodiscard]] Index size() const { return static_cast<Index>(rows.size()); }
 

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cobble/graph/pattern/pattern.hpp>
+#include <cobble/graph/storage/graph.hpp>
+#include <cobble/graph/storage/parallel.hpp>
+
+namespace cobble::graph {
+
+/// A small connected graph as a pattern, with its vertices' indices, its labels, and its arcs if it is directed.
+template <ExecutionSpace Exec, class Space> Pattern pattern_from(const Exec& exec, const Graph<Space>& graph) {
+  using namespace detail;
+  constexpr const char* call = "graph::pattern_from";
+  if (graph.vertices() < 1 || graph.vertices() > Pattern::most_vertices)
+    fail(call, "a pattern has 1 to ", Pattern::most_vertices, " vertices, but the graph has ", graph.vertices());
+  const auto& parts = reachable_parts<Exec>(graph);
+  const std::vector<Index> offsets = downloaded(exec, parts.neighbours.offsets);
+  const std::vector<Vertex> columns = downloaded(exec, parts.neighbours.columns);
+  const std::vector<Link> links = downloaded(exec, parts.links);
+  std::string text;
+  std::set<Vertex> reached{0};
+  for (Index round = 0; round < graph.vertices(); ++round) {
+    for (std::size_t row = 0, entry = 0; row + 1 < offsets.size(); ++row) {
+      for (const auto from = static_cast<Vertex>(row); entry < static_cast<std::size_t>(offsets[row + 1]); ++entry) {
+        if (reached.contains(from)) reached.insert(columns[entry]);
+        if (round == 0 && (parts.directed ? (links[entry] & arc_out) != 0 : from < columns[entry]))
+          text += join(',', from, parts.directed ? '>' : '-', columns[entry]);
+      }
+    }
+  }
+  for (Vertex v = 0; v < graph.vertices(); ++v)
+    if (!reached.contains(v))
+      fail(call, "a pattern must be connected, but no path joins ", in_quotes(graph.name(0)), " and ",
+           in_quotes(graph.name(v)));
+  Pattern pattern = text.empty() ? Pattern::clique(1) : Pattern::parse(text.substr(1));
+  int vertex = 0;
+  for (const Label label : downloaded(exec, parts.labels))
+    pattern = parts.label_names.empty()
+                  ? pattern.with_label(vertex++, label)
+                  : pattern.with_label(vertex++, -1, parts.label_names[static_cast<std::size_t>(label)]);
+  return pattern;
+}
+
+} // namespace cobble::graph
