@@ -31,11 +31,12 @@ public:
     }
     PerVertex<double> shares;
     for (int v = 0; v < constraints_.size; ++v) shares[v] = model_.share_with(constraints_.label[v]);
-    const PerVertex<int> vertices = greedy_order(constraints_, candidates.value_or(shares));
     Order order;
     VertexSet placed = 0;
-    for (int level = 0; level < constraints_.size; placed |= 1U << vertices[level++])
-      order = extended(order, level, placed, vertices[level]);
+    for (const int vertex : greedy_order(constraints_, candidates.value_or(shares))) {
+      order = extended(order, std::popcount(placed), placed, vertex);
+      placed |= 1U << vertex;
+    }
     return Compiler(constraints_, order).program(goal_);
   }
 

@@ -75,10 +75,11 @@ template <class Conditions> struct Leaf {
 
   template <class Team> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int already_matched(const Team& team) const {
     int count = 0;
-    for (int first = 0; first < most_levels && level.differs >> first != 0; first += Team::lanes) {
-      const int vertex = first + team.lane();
-      count += count_bits(
-          team.ballot(vertex < most_levels && has(level.differs, vertex) && candidates.contains(matched[vertex])));
+    for (VertexSet left = level.differs; left != 0;) {
+      const int vertex = lowest_bit(left) + team.lane();
+      count +=
+          count_bits(team.ballot(vertex < most_levels && has(left, vertex) && candidates.contains(matched[vertex])));
+      left &= Team::lanes < most_levels ? ~0U << Team::lanes % most_levels << lowest_bit(left) : 0;
     }
     return count;
   }
