@@ -147,7 +147,7 @@ void add_by_search(const Mining& call, const Exec& exec, const GraphParts<Space>
     const Symmetries symmetries(asked.question.constraints());
     std::map<Terminal, Tally> times;
     for (const Terminal at : asked.terminals)
-      for (const Credit& credit : credits_for_maps(symmetries, at, sums)) times[credit.at] += credit.times;
+      for (const Terminal image : symmetries.orbit(at)) times[image] += tally_of(symmetries.keeping(at));
     for (const auto& [at, each] : times) credits.push_back({at, sums, each});
   }
   with_search<CreditSink>(

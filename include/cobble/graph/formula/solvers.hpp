@@ -95,11 +95,6 @@ public:
 private:
   [[nodiscard]] Index size_of(Terminal at) const { return at.is_edge() ? rows_.entries : rows_.vertices; }
 
-  /// How many symmetries keep the terminal in place.
-  [[nodiscard]] Narrow stabiliser(Terminal at) const {
-    return symmetries_.order().low() / symmetries_.orbit(at).size();
-  }
-
   Narrow* sums_for(Terminal at, Narrow times = 1) {
     const auto sums = std::make_shared<Zeros<Narrow, Exec>>(exec_, size_of(at));
     found[at] = {{sums->data(), nullptr, times}, sums};
@@ -221,8 +216,8 @@ private:
     std::vector<CliquePlan> plans;
     for (const Terminal at : wanted)
       for (const CliquePlan& plan :
-           clique_plans(shape_.demands, symmetries_, at, at.is_total() ? nullptr : sums_for(at, stabiliser(at)),
-                        at == wanted[0]))
+           clique_plans(shape_.demands, symmetries_, at,
+                        at.is_total() ? nullptr : sums_for(at, symmetries_.keeping(at).low()), at == wanted[0]))
         plans.push_back(plan);
     const Uploaded<CliquePlan, Exec> on_device(exec_, plans);
     const TypedCliques miner{shape_.size() - 1, rows_,
@@ -230,7 +225,7 @@ private:
                              on_device.data(),  static_cast<int>(plans.size())};
     return mine_roots(call_, exec_, context_.ordered, miner, shape_.size() > 4,
                       "cobble::graph::typed_cliques::portable", call_.why_portable()) *
-           Tally{stabiliser(wanted[0])};
+           tally_of(symmetries_.keeping(wanted[0]));
   }
 
   Tally by_walks(const Mining& call, Terminal at) {
@@ -250,12 +245,13 @@ private:
     std::vector<Credit> credits;
     for (const Terminal at : wanted) {
       const auto sums = std::make_shared<Zeros<Tally, Exec>>(exec_, size_of(at));
-      found[at] = {{nullptr, sums->data()}, sums};
-      for (const Credit& credit : credits_for_maps(symmetries_, at, sums->data())) credits.push_back(credit);
+      found[at] = {{nullptr, sums->data(), symmetries_.keeping(at).low()}, sums};
+      for (const Terminal image : symmetries_.orbit(at)) credits.push_back({image, sums->data()});
     }
     const PatternConstraints demands(shape_.demands);
     const Goal goal = !factors.empty() ? Goal::visit : credits.empty() ? Goal::count : Goal::credit;
-    const Program program = Planner(demands, symmetries_, context_.graph.statistics, goal).cheapest();
+    const Program program =
+        Planner(demands, symmetries_, context_.graph.statistics, goal, costly_when_last(factors, credits)).cheapest();
     const Tally matches = goal == Goal::count
                               ? Search<Exec, CountSink>(call_, exec_, context_.graph, program).tally_all({})
                               : give_credits(exec_, Search<Exec, CreditSink>(call_, exec_, context_.graph, program),

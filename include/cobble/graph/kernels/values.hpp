@@ -6,15 +6,17 @@
 
 namespace cobble::graph::detail {
 
-/// An array of either width.
+/// A multiple of an array of either width.
 struct Values {
   KOKKOS_FORCEINLINE_FUNCTION Tally operator[](Index i) const {
-    return narrow != nullptr ? Tally{narrow[i] * times, high_product(narrow[i], times)} : wide[i];
+    return narrow != nullptr ? Tally{narrow[i] * times, high_product(narrow[i], times)}
+           : times == 1      ? wide[i]
+                             : wide[i] * Tally{times};
   }
 
   const std::uint64_t* narrow = nullptr;
   const Tally* wide = nullptr;
-  std::uint64_t times = 1; ///< Of the narrow ones.
+  std::uint64_t times = 1;
 };
 
 /// Arithmetic in 64 bits, which notes in a tally when that is too few.

@@ -19,9 +19,10 @@ enum class Matching { subgraphs, embeddings };
 /// It finds one map of each orbit of the symmetries.
 class Planner {
 public:
-  Planner(const PatternConstraints& constraints, const Symmetries& symmetries, const Statistics& graph, Goal goal)
+  Planner(const PatternConstraints& constraints, const Symmetries& symmetries, const Statistics& graph, Goal goal,
+          VertexSet costly_when_last = 0)
       : constraints_(constraints), neighbours_(constraints.neighbours()), symmetries_(symmetries), model_(graph),
-        goal_(goal) {}
+        goal_(goal), costly_when_last_(costly_when_last) {}
 
   /// Without the number of `candidates` for each vertex, it goes by the frequencies of the labels.
   Program cheapest(const std::optional<PerVertex<double>>& candidates = {}) && {
@@ -74,7 +75,11 @@ private:
 
   void consider(const Order& order) {
     Program program = Compiler(constraints_, order).program(goal_);
-    if (const double cost = model_.estimate(program).cost; cost < least_cost_) {
+    const Estimate estimate = model_.estimate(program);
+    constexpr double cost_of_match = 16;
+    const bool is_costly = has(costly_when_last_, program.levels.back().vertex);
+    if (const double cost = estimate.cost + (is_costly ? cost_of_match * estimate.matches.back() : 0);
+        cost < least_cost_) {
       least_cost_ = cost;
       best_ = std::move(program);
     }
@@ -85,6 +90,7 @@ private:
   const Symmetries& symmetries_;
   CostModel model_;
   Goal goal_;
+  VertexSet costly_when_last_;
   std::map<std::pair<int, VertexSet>, VertexSet> orbits_;
   Program best_;
   double least_cost_ = std::numeric_limits<double>::infinity();

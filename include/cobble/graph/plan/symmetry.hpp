@@ -91,6 +91,11 @@ public:
     return closure(terminal, generators_, move).value_or(std::set<Terminal>());
   }
 
+  /// How many automorphisms keep the terminal in place.
+  [[nodiscard]] Count keeping(Terminal terminal) const {
+    return order_ / static_cast<std::uint32_t>(orbit(terminal).size());
+  }
+
   /// Every automorphism, of a pattern that has few.
   [[nodiscard]] std::set<Permutation> all() const {
     Permutation identity;

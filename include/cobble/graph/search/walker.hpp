@@ -100,6 +100,10 @@ private:
       const int count = smaller(untried.size, Team::lanes);
       // In units of what a batch spends on one member.
       constexpr int leaf = Team::lanes > 1 ? 32 : 8;
+      // A lone lane merges faster than it looks up members that the matrix lacks.
+      if (Team::lanes == 1 && narrows && source.size > leaf &&
+          smaller(source.data[leaf], untried.data[0]) < params_.graph.top.first)
+        return false;
       const int read = narrows ? smaller(source.size, params_.graph.degree(untried.data[0])) : source.size;
       if (source.size > count * (leaf + Index{read} * (narrows ? 6 : Sink::cost_of_match) / Team::lanes)) return false;
 
@@ -188,10 +192,13 @@ private:
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set run(const Step& step) const {
     const Vertex vertex = frame_.matched[step.vertex];
     Set source = step.source == no_set ? Set{} : clipped(frame_.sets[step.source], step.below);
-    if (step.source != no_set && vertex >= params_.graph.top.first &&
-        (step.links == joined || step.links == unjoined) && source.size / 8 <= params_.graph.degree(vertex)) {
+    const TopMatrix& top = params_.graph.top;
+    if (step.source != no_set && vertex >= top.first && (step.links == joined || step.links == unjoined) &&
+        source.size / 4 <= params_.graph.degree(vertex)) {
+      Seeker<Team::lanes, Vertex> low(params_.graph[vertex], source.size);
       const auto stays = [&](Vertex v, int /*position*/) {
-        return (!params_.oriented || v > vertex) && params_.graph.adjacent(vertex, v) == (step.links == joined);
+        const bool is_adjacent = v >= top.first ? top.joins(vertex, v) : low.position(v) >= 0;
+        return (!params_.oriented || v > vertex) && is_adjacent == (step.links == joined);
       };
       return filter(team_, source, stays, slots_[step.slot]);
     }
