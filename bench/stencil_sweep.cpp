@@ -7,7 +7,7 @@ namespace {
 
 /// A number below `count` for each property of each functor.
 constexpr int drawn(int number, int property, int count) {
-  constexpr std::uint64_t seed = 14142135;
+  constexpr std::uint64_t seed = 16180339;
   std::uint64_t bits = (seed + static_cast<std::uint64_t>(16 * number + property)) * 0x9e3779b97f4a7c15U;
   bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93U;
   return static_cast<int>((bits >> 32) % static_cast<std::uint64_t>(count));

@@ -8,7 +8,7 @@
 #include "support/table.hpp"
 
 #include <cobble/graph/io/files.hpp>
-#include <cobble/graph/pattern/from_graph.hpp>
+#include <cobble/graph/pattern_from.hpp>
 #include <cobble/graph/storage/generate.hpp>
 
 namespace mine {
@@ -44,9 +44,24 @@ cg::Pattern pattern_of(const Arguments& arguments) {
   if (arguments.query.empty()) return arguments.pattern;
   Arguments own = arguments;
   own.file = arguments.query;
-  const Graph graph = described(own, {.directed = arguments.read.directed},
-                                [&](const cg::ReadOptions& all) { return cg::read(Exec(), own.file, all); });
-  return cg::pattern_from(Exec(), graph);
+  const Graph graph = described(own, {.directed = arguments.read.directed}, [&](const cg::ReadOptions& all) {
+    try {
+      return cg::read(Exec(), own.file, all);
+    } catch (const cobble::Error& error) {
+      throw std::runtime_error(std::string(error.what()) + "\nno option but --directed applies to a query file; number "
+                                                           "its vertices, or give it the header 'source,target'");
+    }
+  });
+  cg::Pattern pattern = cg::pattern_from(Exec(), graph);
+  std::string names;
+  bool are_indices = true;
+  for (int v = 0; v < pattern.size(); ++v) {
+    names += cobble::detail::join(v > 0 ? ", v" : "v", v, " is ", graph.name(v));
+    are_indices = are_indices && graph.name(v) == std::to_string(v);
+  }
+  if (!are_indices && Ranks::is_first())
+    std::cerr << program::name_of(own.file, "standard input") << ": " << names << '\n';
+  return pattern;
 }
 
 Graph read(const Arguments& arguments, const cg::Pattern& pattern) {

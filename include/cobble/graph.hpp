@@ -7,7 +7,7 @@
 #include <cobble/graph/io/files.hpp>
 #include <cobble/graph/list.hpp>
 #include <cobble/graph/orbits.hpp>
-#include <cobble/graph/pattern/from_graph.hpp>
+#include <cobble/graph/pattern_from.hpp>
 #include <cobble/graph/per_vertex.hpp>
 #include <cobble/graph/plan.hpp>
 #include <cobble/graph/significance.hpp>

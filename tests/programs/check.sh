@@ -48,12 +48,12 @@ expect 0 '*"count":4,"mean":4.0,"deviation":0.0,"z":null}]}' '*' cobble-mine mot
 expect 0 $'007 2 1 0 1\n"B b" 2 1 0 1\nc 3 0 2 1\nd 1 2 0 0' '*' cobble-mine orbits money.csv 3
 expect 0 $'{"vertices":\[\n{"name":"a","orbits":\[3]},\n*]}]}' '*' cobble-mine orbits four.csv 2 --json
 printf 'x y\ny z\n' > wedge.txt
-printf 'x y\nz w\n' > apart.txt
-expect 0 12 '*' cobble-mine count four.csv --query wedge.txt
+printf '1 2\n3 4\n' > apart.txt
+expect 0 12 '*v0 is x, v1 is y, v2 is z*' cobble-mine count four.csv --query wedge.txt
 expect 0 24 '*' cobble-mine count four.csv --query wedge.txt --embeddings
 expect 0 24 '*' bash -c 'cobble-mine list four.csv triangle --embeddings | sort -u | wc -l'
 expect 0 'pattern: 0-1,1-2*' '*4 vertices*' cobble-mine plan four.csv --query wedge.txt
-expect 1 '' "*no path joins 'x' and 'z'*" cobble-mine count four.csv --query apart.txt
+expect 1 '' "*no path joins '1' and '3'*" cobble-mine count four.csv --query apart.txt
 expect 2 '' '*excludes*' cobble-mine count four.csv wedge --query wedge.txt
 
 # The signal comes once the draft is there. A shell's background jobs ignore SIGINT, so it is SIGTERM.

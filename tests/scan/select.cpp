@@ -25,6 +25,16 @@ std::vector<int> runs_of(Random& random, Index size, Index longest) {
 
 } // namespace
 
+SPACE_TEST("partition scans the counts of many tiles", "[scan][large]") {
+  Random random(5);
+  const auto values = runs_of(random, cobble::GpuSpace<TestType> ? 12'000'001 : 50'001, 1);
+  auto expected = values;
+  const Index kept = std::stable_partition(expected.begin(), expected.end(), IsBelow{30}) - expected.begin();
+  auto out = poisoned_array<TestType, int>(random, std::ssize(values));
+  CHECK(cobble::partition(TestType(), array_of<TestType>(values).view(), IsBelow{30}, out.view()) == kept);
+  CHECK(starts_with(out, expected));
+}
+
 SPACE_TEST("select and partition keep the order", "[scan]") {
   Random random(1);
   for (const Index size : selection_sizes) {

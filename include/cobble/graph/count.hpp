@@ -53,7 +53,7 @@ std::vector<Motif> count_all_digraphs(const Mining& call, const Exec& exec, cons
   std::vector<Question> questions;
   for (const Pattern& pattern : connected_digraphs(size)) questions.push_back({pattern, true});
   std::vector<Motif> motifs;
-  for (const Count& count : count_all(call, exec, reachable_parts<Exec>(graph), questions, FormulaBuilder(true)))
+  for (const Count& count : count_all(call, exec, reachable_parts<Exec>(graph), questions, true))
     motifs.push_back({questions[motifs.size()].pattern, count});
   return motifs;
 }

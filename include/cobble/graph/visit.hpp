@@ -30,9 +30,11 @@ template <class F> struct VisitSink {
       if (v < size && v != last && v != known.second_last) known.first[v] = original[batch.matched[v]];
     batch.for_each_run([&](Vertex member, LaneMask hits, int count) {
       const Vertex own = original[member];
-      for (int i = 0; i < count; ++i, hits >>= 1U) {
+      const auto bits = static_cast<std::conditional_t<(Team::lanes > 32), LaneMask, std::uint32_t>>(hits);
+      COBBLE_UNROLL_BY(8)
+      for (int i = 0; i < count; ++i) {
         known.last_match = team.shuffle(own, i);
-        if ((hits & 1U) != 0) f(Match(original, batch.matched, size, last, known));
+        if ((bits >> i & 1U) != 0) f(Match(original, batch.matched, size, last, known));
       }
     });
     team.lane_barrier();

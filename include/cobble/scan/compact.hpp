@@ -42,23 +42,25 @@ await_flags(const Team& team, const Tile& tile, [[maybe_unused]] const Vector<co
   return flags;
 }
 
-template <class T, class Rule, class Out, class C, bool Partitions = false> struct CompactParams {
+template <class T, class Rule, class Out, class C> struct CompactParams {
   using Element = T;
+  using Output = Out;
   using Count = C;
-  static constexpr bool partitions = Partitions;
 
   Index size;
   Vector<const T> x;
   Rule rule;
   Vector<Out> out;
   Count* count;
-  const Index* rest = nullptr; ///< Where a partition puts the other elements.
 };
+
+/// A thread's items must fit its registers too.
+template <class Exec, class T> using CompactShape = ScanShape<Exec, 5, T>;
 
 template <class Exec, class Params> struct CompactTiles {
   using T = typename Params::Element;
   using Carry = Index;
-  using Shape = ScanShape<Exec, 5, T>; // A thread's items must fit its registers too.
+  using Shape = CompactShape<Exec, T>;
   static constexpr int threads = Shape::threads;
   static constexpr int teams_per_unit = 4;
   static constexpr Index scratch = Shape::bytes + TilePrefixes<Carry>::bytes;
@@ -74,12 +76,7 @@ template <class Exec, class Params> struct CompactTiles {
     const Index before = prefixes.before(team, number, Index{kept.total}, Sum{});
     if (number + 1 == team.count() && team.rank() == 0)
       *params.count = convert<typename Params::Count>(before + kept.total);
-    if constexpr (Params::partitions) {
-      tile.store_if(team, is_kept, kept.exclusive, OutputFrom{params.out, before},
-                    OutputFrom{params.out, *params.rest + first - before});
-    } else {
-      tile.store_if(team, is_kept, kept.exclusive, OutputFrom{params.out, before});
-    }
+    tile.store_if(team, is_kept, kept.exclusive, OutputFrom{params.out, before});
   }
 
   Params params;

@@ -3,7 +3,7 @@
 // Calls that keep some elements, in order. Each either waits and returns how many, or writes that to a rank-0 view and
 // does not wait.
 
-#include <cobble/scan/compact.hpp>
+#include <cobble/scan/partition.hpp>
 
 namespace cobble {
 
@@ -53,27 +53,13 @@ void compact(const Call& call, const Exec& exec, const X& x, const Rule& rule, c
                                                  bytes_in<Element<X>>(params.size));
 }
 
-template <class Rule> struct OneIfKept {
-  template <class T> KOKKOS_FORCEINLINE_FUNCTION Index operator()(const T& element, Index /*position*/) const {
-    return rule(element) ? 1 : 0;
-  }
-
-  Rule rule;
-};
-
-/// The others start behind the last kept element, so those are counted first.
 template <class Exec, View X, class Rule, View Out, class Count>
 void partition_by(const Call& call, const Exec& exec, const X& x, const Rule& rule, const Out& out, Count* count) {
   check_selected<Exec, Out>(call, x);
   check_output<Exec>(call.name, out, x);
   check_extents(call.name, out, as_input(x), x);
-  const Workspace<Index, Exec> kept(exec, 1);
-  reduce_one_view(call.unreported(), exec, x, Recipe<Index, Sum, OneIfKept<Rule>>{{}, {rule}}, kept.data());
-  using Params = CompactParams<Element<X>, Rule, Element<Out>, Count, true>;
-  const Params params{as_input(x).size(), as_input(x), rule, as_output(out), count, kept.data()};
-  const double read = bytes_in<Element<X>>(params.size);
-  run_with_look_back<CompactTiles<Exec, Params>>(call, exec, "cobble::partition::portable", call.why_portable(), params,
-                                                 read + bytes_in<Element<Out>>(params.size), read);
+  using Params = CompactParams<Element<X>, Rule, Element<Out>, Count>;
+  partition_tiles(call, exec, Params{as_input(x).size(), as_input(x), rule, as_output(out), count});
 }
 
 template <class Exec, View Keys, View Values, class Op, View OutKeys, View Out, class Count>

@@ -40,10 +40,16 @@ template <int Rank> struct WindowLayout {
     return (place - (period[axis] & -int{place >= period[axis]})) * stride[axis];
   }
 
+  /// For a place in the window along each axis.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_filled(int i, int j, int k) const {
+    return ((filled[0] >> i | filled[Rank / 2] >> j | filled[Rank - 1] >> k) & 1U) != 0;
+  }
+
   int slot[Rank] = {};
   int period[Rank] = {};
   Index stride[Rank] = {};
   std::uint64_t shifts[Rank] = {};
+  unsigned filled[Rank] = {}; ///< A bit for each place at which the fill stands.
 };
 
 /// Where a window's cells can be read in place. A copy of the window has only its own values, which it may change.
@@ -57,6 +63,7 @@ template <class T, int Rank> struct WindowSource {
 
   bool exists = false;
   const T* origin = nullptr;
+  const T* fill = nullptr;
   WindowLayout<Rank> layout;
 };
 
@@ -97,7 +104,10 @@ private:
   template <int... Axis, class... Offsets>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const T& in_place(std::integer_sequence<int, Axis...> /*axes*/,
                                                               Offsets... offsets) const {
-    return source.origin[(source.layout.template distance<Radius>(Axis, offsets) + ...)];
+    const T* const cell = source.origin + (source.layout.template distance<Radius>(Axis, offsets) + ...);
+    if constexpr (detail::WindowLayout<Rank>::template has_shifts<Radius>)
+      return *(source.layout.is_filled(Radius + offsets...) ? source.fill : cell);
+    return *cell;
   }
 };
 

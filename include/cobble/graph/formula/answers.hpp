@@ -33,7 +33,8 @@ inline std::optional<Count> value_of(const Formula& formula, const std::map<Term
 
 template <class Exec, class Space>
 std::vector<Count> count_all(const Mining& call, const Exec& exec, const GraphParts<Space>& graph,
-                             const std::vector<Question>& questions, FormulaBuilder builder = FormulaBuilder()) {
+                             const std::vector<Question>& questions, bool splits_edges = false) {
+  FormulaBuilder builder(graph.statistics, splits_edges);
   std::vector<std::optional<Formula>> formulas;
   std::map<Term, Tally> totals;
   std::vector<Term> results;
@@ -160,7 +161,7 @@ template <class Exec, class Space>
 void count_locally(const Mining& call, const Exec& exec, const GraphParts<Space>& graph,
                    const std::vector<LocalQuestion>& questions, Tally* sums, Index places) {
   if (places == 0) return call.publish_no_kernel("the graph has nothing to search");
-  FormulaBuilder builder;
+  FormulaBuilder builder(graph.statistics);
   std::vector<Formula> formulas;
   for (const auto& [question, terminals] : questions)
     if (auto formula = formula_if_better(builder, question, terminals, graph.statistics)) formulas.push_back(*formula);

@@ -74,8 +74,8 @@ private:
   /// a total. Otherwise costly pieces go last, where a total may do.
   [[nodiscard]] auto cost_of(const Piece& piece) const {
     const WeightedShape shape = shape_of(piece);
-    const Solver solver = solver_for(shape, renumbered(piece.cut));
-    const bool minds_weights = solver != Solver::product && !(solver == Solver::walks && shape.size() > 4);
+    const Solver solver = terms_.solver_of(shape, renumbered(piece.cut));
+    const bool minds_weights = solver != Solver::product && (solver != Solver::walks || shape.size() == 4);
     return std::tuple(minds_weights && shape.has_weights(), std::min(solver, Solver::walks), shape.size(),
                       std::popcount(piece.cut.vertices()));
   }

@@ -89,7 +89,7 @@ private:
     release_inputs(atom);
   }
 
-  Tally sum_over_vertices(const EdgeProduct& vertex) const {
+  [[nodiscard]] Tally sum_over_vertices(const EdgeProduct& vertex) const {
     const Zeros<Tally, Exec> total(context_.exec, 1);
     run(call_, context_.exec,
         mining_choice("cobble::graph::fold::total", "the pattern folds into sums over edges", context_.rows,

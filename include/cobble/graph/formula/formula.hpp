@@ -11,8 +11,10 @@ namespace cobble::graph::detail {
 template <class T> using LinearCombination = std::map<T, std::int64_t>;
 
 template <class T> void add_multiple(LinearCombination<T>& sum, const LinearCombination<T>& other, std::int64_t times) {
-  for (const auto& [item, coefficient] : other)
-    if ((sum[item] += times * coefficient) == 0) sum.erase(item);
+  for (const auto& [item, coefficient] : other) {
+    sum[item] += times * coefficient;
+    if (sum[item] == 0) sum.erase(item);
+  }
 }
 
 struct Formula {
@@ -66,7 +68,8 @@ private:
 class FormulaBuilder {
 public:
   /// Motifs with arcs share more terms if an edge is written as the sum of its three links.
-  explicit FormulaBuilder(bool splits_edges = false) : splits_edges_(splits_edges) {}
+  explicit FormulaBuilder(const Statistics& graph, bool splits_edges = false)
+      : terms(graph), splits_edges_(splits_edges) {}
 
   /// The matches that lie on a vertex or entry by any of the terminals, or with a total's all of them. Nothing if the
   /// search is the better way.

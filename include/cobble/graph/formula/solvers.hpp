@@ -164,7 +164,8 @@ private:
     const int length = shape_.size();
     for (int i = 1; i < length; ++i)
       place_[i] = std::countr_zero(neighbours_[place_[i - 1]] & ~(i > 1 ? 1U << place_[i - 2] : 0U));
-    WriteEdgeTypes write{rows_.columns, types_.emplace(exec_, rows_.entries).data()};
+    types_ = type_memory_.emplace(exec_, rows_.entries).data();
+    WriteEdgeTypes write{rows_.columns, types_};
     for_each_step([&](int step, Terminal edge) { write.demands[step] = context_.product(shape_, edge, 0).demand; });
     for_each_entry(exec_, "cobble::graph::write_types", rows_, write);
   }
@@ -177,7 +178,7 @@ private:
   }
 
   Tally typed_triangles(const std::vector<Terminal>& wanted) {
-    TypedTriangle each{types_->data(), wanted.empty() && !shape_.has_weights()};
+    TypedTriangle each{types_, wanted.empty() && !shape_.has_weights()};
     for_each_step([&](int step, Terminal edge) {
       each.weights[step] = weights_along(edge, false);
       if (std::ranges::count(wanted, edge) > 0) each.sums[step] = sums_for(edge);
@@ -186,7 +187,7 @@ private:
   }
 
   Tally typed_squares(const Mining& call, Terminal at) {
-    SquarePasses passes{types_->data(), context_.labels, at.is_edge() ? sums_for(at) : nullptr};
+    SquarePasses passes{types_, context_.labels, at.is_edge() ? sums_for(at) : nullptr};
     VertexSet done = 0;
     for (int root = 0; root < 4; ++root) {
       if (has(done, place_[root])) continue;
@@ -268,7 +269,8 @@ private:
   const Symmetries& symmetries_;
   PerSmallVertex<VertexSet> neighbours_;
   PerSmallVertex<int> place_; ///< A cycle's vertices, going round.
-  std::optional<Workspace<std::uint8_t, Exec>> types_;
+  std::optional<Workspace<std::uint8_t, Exec>> type_memory_;
+  std::uint8_t* types_ = nullptr;
   std::map<Terminal, Workspace<Narrow, Exec>> written_;
   bool has_shares_ = false; ///< An edge's count is split between its two entries.
   bool fits_ = true;

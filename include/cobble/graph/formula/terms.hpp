@@ -28,7 +28,13 @@ struct Term {
   Terminal at;
 };
 
-inline Solver solver_for(const WeightedShape& shape, Terminal at) {
+/// Walks round anything but a cycle pass through hubs from all their neighbours, while a search leaves out those with
+/// too few of their own.
+inline bool are_hubs_among_leaves(const Statistics& graph) {
+  return graph.neighbour_degree > 32 * (graph.inner_neighbour_degree + 1);
+}
+
+inline Solver solver_for(const WeightedShape& shape, Terminal at, bool walks_only_cycles) {
   const int size = shape.size();
   if (size <= 3) return size == 3 ? Solver::triangles : Solver::product;
   const PerSmallVertex<VertexSet> neighbours = shape.demands.neighbours();
@@ -41,15 +47,21 @@ inline Solver solver_for(const WeightedShape& shape, Terminal at) {
   if (ends == size * (size - 1) && !shape.has_weights()) return Solver::cliques;
   if (ends == 2 * size && size == 4 && !shape.has_weights()) return Solver::squares;
   if (ends == 2 * size && size == 5 && shape.is_plain() && at.is_total()) return Solver::pentagons;
-  return has_feedback_vertex ? Solver::walks : Solver::search;
+  return ends == 2 * size || (has_feedback_vertex && !walks_only_cycles) ? Solver::walks : Solver::search;
 }
 
 /// Numbers atoms and weights, so that those that several formulas share are evaluated once.
 class Terms {
 public:
+  explicit Terms(const Statistics& graph) : walks_only_cycles_(are_hubs_among_leaves(graph)) {}
+
+  [[nodiscard]] Solver solver_of(const WeightedShape& shape, Terminal at) const {
+    return solver_for(shape, at, walks_only_cycles_);
+  }
+
   /// A shape of up to two vertices starts with its terminal.
   Term term(const WeightedShape& shape, Terminal at) {
-    const Solver solver = solver_for(shape, at);
+    const Solver solver = solver_of(shape, at);
     if (solver == Solver::product) {
       WeightedShape one_way = shape;
       one_way.weights[1][0] = no_weight;
@@ -97,6 +109,7 @@ private:
     return place->second;
   }
 
+  bool walks_only_cycles_;
   std::deque<std::pair<Atom, Symmetries>> atoms_;
   std::map<Atom, int> atom_numbers_;
   std::deque<std::vector<Term>> weights_ = std::deque<std::vector<Term>>(1);

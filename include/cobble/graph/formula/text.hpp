@@ -88,7 +88,7 @@ struct Method {
 
 inline Method method_for(const Question& question, const Statistics& graph) {
   if (question.is_plain_clique()) return {clique_text(question.pattern.size(), graph), 0};
-  FormulaBuilder builder;
+  FormulaBuilder builder(graph);
   const std::optional<Formula> formula = formula_if_better(builder, question, {{}}, graph);
   if (!formula ||
       (formula->terms.size() == 1 && builder.terms.atom(formula->terms.begin()->first.atom).solver == Solver::search))

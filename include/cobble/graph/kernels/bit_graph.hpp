@@ -62,6 +62,13 @@ KOKKOS_FORCEINLINE_FUNCTION int make_set(const Team& team, Bits* out, int words,
   return lane_reduce(team, members, Sum{});
 }
 
+/// Sets a bit in the row of `from` and, if Both, one in that of `to`, among the columns from `first_in` on.
+template <bool Both, class SetBit>
+KOKKOS_FORCEINLINE_FUNCTION void add_arc(SetBit set_bit, int from, int to, int first_in) {
+  set_bit(from, to);
+  if (Both) set_bit(to, first_in + from);
+}
+
 /// Fills the matrix: with each edge in the row of its lower end, or if Symmetric in both. With `links`, a row has its
 /// arcs out and then those in. All threads call it. It synchronises. Without an index each pair is looked up, which
 /// suits a root with few neighbours.
@@ -78,12 +85,10 @@ KOKKOS_FORCEINLINE_FUNCTION void fill_bit_graph(const Team<Exec>& team, const De
     }
   };
   const auto join = [&](int low, int high, int at) {
-    const Link link = links != nullptr ? links[rows.splits[members.data[low]] + at] : arc_out;
-    const int in = links != nullptr ? 32 * local.words : 0;
-    if ((link & arc_out) != 0) set_bit(low, high);
-    if ((link & arc_out) != 0 && Symmetric) set_bit(high, in + low);
-    if ((link & arc_in) != 0) set_bit(low, in + high);
-    if ((link & arc_in) != 0) set_bit(high, low);
+    if (links == nullptr) return add_arc<Symmetric>(set_bit, low, high, 0);
+    const Link link = links[rows.splits[members.data[low]] + at];
+    if ((link & arc_out) != 0) add_arc<true>(set_bit, low, high, 32 * local.words);
+    if ((link & arc_in) != 0) add_arc<true>(set_bit, high, low, 32 * local.words);
   };
   for (Index i = team.rank(); i < Index{32} * local.words * local.pitch; i += team.size()) local.bits[i] = 0;
   if (!has_index) {

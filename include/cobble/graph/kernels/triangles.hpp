@@ -56,20 +56,11 @@ template <class Exec, Triangles What, class Visitor> struct CloseWedges {
       const Set tops = is_real ? rows.after(first + i) : Set{};
       std::conditional_t<What == Triangles::high_tails, std::uint64_t, unsigned> closed = 0;
       Scan::read(team, tops, [&](int at, Vertex top) {
-        if constexpr (credits) {
-          const int position = index.position(top);
-          if (position < 0) return;
-          ++closed;
-          if (on_edges) add_one(tops.data + at);
-          if (position >= counted_in_scratch) return add_one(higher.data + position);
-          team.fetch_add(hits + position, 1U);
-        } else if constexpr (What == Triangles::each) {
-          if (const int position = index.position(top); position >= 0)
-            visit(first + i, tops.data + at, higher.data + position, tally);
-        } else if constexpr (What == Triangles::high_tails) {
-          if (const int position = index.position(top); position >= 0) closed += high_tails(tops, at, higher, position);
-        } else {
+        if constexpr (What == Triangles::count) {
           closed += index.contains(top) ? 1U : 0U;
+        } else if (const int position = index.position(top); position >= 0) {
+          closed += close(first + i, tops, at, higher, position, tally);
+          if constexpr (credits) credit_top(team, higher, position, hits);
         }
       });
       found += closed;
@@ -95,12 +86,7 @@ template <class Exec, Triangles What, class Visitor> struct CloseWedges {
     for (int at = 0; at < tops.size; ++at) {
       const int position = higher.position(tops.data[at]);
       if (position < 0) continue;
-      if constexpr (What == Triangles::each) {
-        visit(entry, tops.data + at, higher.data + position, tally);
-      } else {
-        closed += What == Triangles::high_tails ? high_tails(tops, at, higher, position) : 1;
-      }
-      if (on_edges) add_one(tops.data + at);
+      closed += close(entry, tops, at, higher, position, tally);
       if (credits) add_one(higher.data + position);
     }
     if (credits && closed != 0) Kokkos::atomic_add(sum_for(rows.columns + entry), closed);
@@ -108,9 +94,18 @@ template <class Exec, Triangles What, class Visitor> struct CloseWedges {
     tally += {closed};
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void visit(Index to_low, const Vertex* from_low, const Vertex* from_middle,
-                                         Tally& tally) const {
-    visitor(rows, {to_low, from_low - rows.columns, from_middle - rows.columns}, tally);
+  /// What a triangle adds to the count. Its top vertex has these places in the rows of the lowest and the middle one.
+  KOKKOS_FORCEINLINE_FUNCTION unsigned close([[maybe_unused]] Index to_low, Set tops, int at, Set higher, int position,
+                                             [[maybe_unused]] Tally& tally) const {
+    if constexpr (What == Triangles::each)
+      visitor(rows, {to_low, tops.data + at - rows.columns, higher.data + position - rows.columns}, tally);
+    if (on_edges) add_one(tops.data + at);
+    return What == Triangles::high_tails ? high_tails(tops, at, higher, position) : What == Triangles::each ? 0 : 1;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void credit_top(const Team<Exec>& team, Set higher, int position, unsigned* hits) const {
+    if (position >= counted_in_scratch) return add_one(higher.data + position);
+    team.fetch_add(hits + position, 1U);
   }
 
   /// For the triangle whose top vertex has these places in the rows of the other two.

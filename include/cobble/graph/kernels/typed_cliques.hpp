@@ -18,10 +18,16 @@ struct CliquePlan {
   bool adds_to_total;
 };
 
+inline CliquePlan::Credits credits_for(int root, Terminal at) {
+  using Credits = CliquePlan::Credits;
+  if (at.is_total()) return Credits::nothing;
+  if (!at.is_edge()) return root == at.from ? Credits::root : Credits::first;
+  return root == at.from ? Credits::root_to_first : root == at.to ? Credits::first_to_root : Credits::first_to_second;
+}
+
 /// They find one map of the clique from each orbit of the symmetries that keep the terminal.
 inline std::vector<CliquePlan> clique_plans(const SmallConstraints& clique, const Symmetries& symmetries, Terminal at,
                                             std::uint64_t* sums, bool adds_to_total) {
-  using Credits = CliquePlan::Credits;
   std::vector<CliquePlan> plans;
   VertexSet tried = 0;
   for (int root = 0; root < clique.size; ++root) {
@@ -31,20 +37,17 @@ inline std::vector<CliquePlan> clique_plans(const SmallConstraints& clique, cons
     int count = 0;
     VertexSet placed = 0;
     const auto append = [&](int v) {
-      if (v >= 0 && !has(placed, v)) from[count++] = static_cast<std::uint8_t>(v);
-      placed |= v >= 0 ? 1U << v : 0;
+      if (v < 0 || has(placed, v)) return;
+      from[count++] = static_cast<std::uint8_t>(v);
+      placed |= 1U << v;
     };
     for (const int v : {root, at.from, at.to}) append(v);
     const int fixed = count;
     VertexSet earlier = placed;
     for (int v = 0; v < clique.size; ++v) append(v);
 
-    const Credits credits = at.is_total()     ? Credits::nothing
-                            : !at.is_edge()   ? (root == at.from ? Credits::root : Credits::first)
-                            : root == at.from ? Credits::root_to_first
-                            : root == at.to   ? Credits::first_to_root
-                                              : Credits::first_to_second;
-    CliquePlan& plan = plans.emplace_back(CliquePlan{clique.renumbered(from, count), {}, credits, sums, adds_to_total});
+    CliquePlan& plan =
+        plans.emplace_back(CliquePlan{clique.renumbered(from, count), {}, credits_for(root, at), sums, adds_to_total});
     for (int i = fixed; i < count; earlier |= 1U << from[i++]) {
       const VertexSet alike = symmetries.orbit(from[i], earlier);
       for (int later = i + 1; later < count; ++later) plan.below[later] |= has(alike, from[later]) ? 1U << i : 0;
@@ -162,15 +165,16 @@ struct TypedCliques {
 
     /// Makes a level's set from the vertices that are chosen one by one. False if it is empty.
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool narrow(int level) const {
-      return 0 < make_set(team_, set(level), graph_.words, [&](int word) {
-               Bits kept = admitted_[level * graph_.words + word];
-               for (int earlier = 1; earlier < smaller(level, last_ - 1); ++earlier) {
-                 const auto v = static_cast<int>(chosen_[earlier]);
-                 kept &= linked(v, plan_->demands.links[earlier][level], word);
-                 if (has(plan_->below[level], earlier)) kept &= members_below(v, word);
-               }
-               return kept;
-             });
+      const int members = make_set(team_, set(level), graph_.words, [&](int word) {
+        Bits kept = admitted_[level * graph_.words + word];
+        for (int earlier = 1; earlier < smaller(level, last_ - 1); ++earlier) {
+          const auto v = static_cast<int>(chosen_[earlier]);
+          kept &= linked(v, plan_->demands.links[earlier][level], word);
+          if (has(plan_->below[level], earlier)) kept &= members_below(v, word);
+        }
+        return kept;
+      });
+      return members > 0;
     }
 
     /// A lane to each candidate for the second last vertex.

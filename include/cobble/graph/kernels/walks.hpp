@@ -12,8 +12,8 @@ namespace cobble::graph::detail {
 template <class Exec> struct CountWalks {
   using Scan = ListScan<16, 4>;
   using Count = std::uint64_t;
-  static constexpr int threads = team_threads<Exec, 512>;
-  static constexpr int teams_per_unit = 2;
+  static constexpr int threads = team_threads<Exec, 256>;
+  static constexpr int teams_per_unit = 4;
   static constexpr Index scratch = scratch_bytes<int>(small_pattern) + Tasks::bytes;
 
   /// It has a count for every vertex, and lists those that may not be 0.

@@ -146,8 +146,11 @@ template <int Most> struct Constraints {
     for (int a = 0; a < size; ++a) {
       if (label[a] == any_label) label[a] = other.label[a];
       if (other.label[a] != any_label && other.label[a] != label[a]) return false;
-      for (int b = 0; b < size; ++b)
-        if (a != b && (links[a][b] &= other.links[a][b]) == 0) return false;
+      for (int b = 0; b < size; ++b) {
+        if (a == b) continue;
+        links[a][b] &= other.links[a][b];
+        if (links[a][b] == 0) return false;
+      }
     }
     return true;
   }

@@ -110,7 +110,7 @@ public:
 private:
   using Domains = PerVertex<VertexSet>;
 
-  [[nodiscard]] Index colour(int a, int b) const { return colours_[static_cast<std::size_t>(a * size_ + b)]; }
+  [[nodiscard]] Index colour(int a, int b) const { return colours_[static_cast<std::size_t>(Index{a} * size_ + b)]; }
 
   /// Colour refinement, by hashes: two that collide only prune less.
   void refine() {

@@ -8,11 +8,11 @@
 
 namespace cobble::graph::detail {
 
-/// Each vertex's candidacies are a VertexSet. Threads narrow them in place, as an older set only prunes less.
+/// Each vertex's candidacies are a VertexSet. A pass reads only those of the last, since processes that share a search
+/// must all get the same.
 struct NarrowCandidates {
   KOKKOS_FUNCTION void operator()(Index v) const {
-    const VertexSet own = is_first ? by_label(static_cast<Vertex>(v)) : fits[v];
-    static_cast<volatile VertexSet*>(fits)[v] = own == 0 || is_first ? own : by_neighbours(v, own);
+    narrowed[v] = fits == nullptr ? by_label(static_cast<Vertex>(v)) : by_neighbours(v, fits[v]);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION VertexSet by_label(Vertex v) const {
@@ -31,8 +31,8 @@ struct NarrowCandidates {
       VertexSet missing = neighbours[u];
       int too_few = count_bits(missing);
       for (Index entry = rows.offsets[v + 1]; entry-- > rows.offsets[v] && (missing != 0 || too_few > 0);) {
-        const VertexSet met = static_cast<volatile VertexSet*>(fits)[rows.columns[entry]] &
-                              linked_by[links != nullptr ? links[entry] - 1 : both_arcs - 1][u];
+        const VertexSet met =
+            fits[rows.columns[entry]] & linked_by[links != nullptr ? links[entry] - 1 : both_arcs - 1][u];
         missing &= ~met;
         too_few -= met != 0 ? 1 : 0;
       }
@@ -47,8 +47,8 @@ struct NarrowCandidates {
   const Vertex* original;
   const Link* links;
   const Label* labels;
-  VertexSet* fits;
-  bool is_first = true;
+  const VertexSet* fits = nullptr; ///< Null in the first pass.
+  VertexSet* narrowed = nullptr;
   PerVertex<Label> label = {};
   PerVertex<VertexSet> neighbours = {};
   PerVertex<VertexSet> linked_by[both_arcs] = {}; ///< The neighbours that a Link, less 1, can lead to.
@@ -77,11 +77,11 @@ template <class Exec> class Candidates {
 public:
   template <class Space>
   Candidates(const Exec& exec, const GraphParts<Space>& graph, const PatternConstraints& pattern)
-      : vertices_(graph.neighbours.vertices()), fits_(exec, vertices_) {
+      : vertices_(graph.neighbours.vertices()), fits_(exec, 2 * vertices_) {
     const DegreeOrderedGraph<Space>& ordered = degree_ordered(exec, graph);
     NarrowCandidates narrow{ordered.neighbours.adjacency(), ordered.original.data(),
                             graph.directed ? ordered.links.data() : nullptr,
-                            pattern.has_labels() ? graph.labels.data() : nullptr, fits_.data()};
+                            pattern.has_labels() ? graph.labels.data() : nullptr};
     narrow.label = pattern.label;
     narrow.neighbours = pattern.neighbours();
     for (int u = 0; u < pattern.size; ++u) {
@@ -94,8 +94,10 @@ public:
         for (VertexSet& bucket : narrow.with_label) bucket |= 1U << u;
       }
     }
-    for (int pass = 0; pass <= refinements; ++pass, narrow.is_first = false)
+    for (int pass = 0; pass <= refinements; ++pass) {
+      narrow.fits = std::exchange(narrow.narrowed, fits_.data() + (refinements - pass) % 2 * vertices_);
       for_each_item(exec, "cobble::graph::narrow_candidates", vertices_, narrow);
+    }
   }
 
   /// For each rank, the pattern's vertices that it may match.

@@ -59,7 +59,7 @@ public:
     Set untried = frame_.untried[level];
     while (true) {
       if (untried.size == 0) {
-        untried = level > 0 ? frame_.untried[--level] : next_root(tasks);
+        untried = backtrack(level, tasks);
         if (untried.size < 0) return start_afresh();
       } else if (level == params_.loops()) {
         Leaf<Conditions> leaf{params_, conditions_, params_.levels[level], frame_.matched, frame_.sets, untried};
@@ -68,12 +68,12 @@ public:
         level = next == Next::root ? 0 : level;
         untried = {};
       } else if (take_batch(level, untried, sink, tally)) {
-        if (donation_.made != nullptr && ++steps_ % batches_between_looks == 0) share_work(level, untried);
+        if (++steps_ % batches_between_looks == 0) share_work(level, untried);
       } else {
         const Vertex vertex = untried.data[0];
         untried = untried.without_first(1);
         const bool looks_round = ++steps_ % steps_between_looks == 0;
-        if (looks_round && donation_.made != nullptr) share_work(level, untried);
+        if (looks_round) share_work(level, untried);
         if (place(params_.levels[level], vertex)) {
           keep(frame_.untried[level], untried);
           untried = candidates(++level);
@@ -120,6 +120,10 @@ private:
     }
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Set backtrack(int& level, const Tasks& tasks) {
+    return level > 0 ? frame_.untried[--level] : next_root(tasks);
+  }
+
   KOKKOS_FUNCTION void pause(int level, Set untried) const {
     keep(frame_.head->level, level);
     keep(frame_.untried[level], untried);
@@ -162,7 +166,7 @@ private:
 
   /// Gives away the outermost loop that has work left, if others are idle.
   KOKKOS_FUNCTION void share_work(int level, Set& untried) {
-    if (cuts_ == WorkDonation::cuts_in_launch || !donation_.is_wanted(team_)) return;
+    if (donation_.made == nullptr || cuts_ == WorkDonation::cuts_in_launch || !donation_.is_wanted(team_)) return;
     int outermost = 0;
     while (outermost < level && frame_.untried[outermost].size == 0) ++outermost;
     const Set left = outermost < level ? frame_.untried[outermost] : untried;

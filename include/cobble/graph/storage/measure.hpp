@@ -7,13 +7,14 @@
 namespace cobble::graph::detail {
 
 struct SampledEdge {
-  enum class Measure { degree, common_neighbours };
+  enum class Measure { degree, inner_degree, common_neighbours };
 
   KOKKOS_FUNCTION Index operator()(Index sample) const {
     const Index entry = sample * stride;
     const SortedSet<Vertex> a = graph[row_of(graph, entry)];
     if (measure == Measure::degree) return a.size;
     const SortedSet<Vertex> b = graph[graph.columns[entry]];
+    if (measure == Measure::inner_degree) return b.size < 3 ? 0 : a.size;
     const SortedSet<Vertex> shorter = a.size < b.size ? a : b;
     const SortedSet<Vertex> longer = a.size < b.size ? b : a;
     const int step = shorter.size / 8 + 1;
@@ -36,8 +37,12 @@ template <class Exec> Statistics measured(const Exec& exec, const Adjacency& gra
     const Index total = fold_items<Sum>(exec, "cobble::graph::measure", samples, SampledEdge{graph, stride, measure});
     return static_cast<double>(total) / static_cast<double>(samples);
   };
-  return {static_cast<double>(graph.vertices), static_cast<double>(graph.entries) / graph.vertices,
-          mean(SampledEdge::Measure::degree), mean(SampledEdge::Measure::common_neighbours)};
+  return {static_cast<double>(graph.vertices),
+          static_cast<double>(graph.entries) / graph.vertices,
+          mean(SampledEdge::Measure::degree),
+          mean(SampledEdge::Measure::common_neighbours),
+          {},
+          mean(SampledEdge::Measure::inner_degree)};
 }
 
 template <class Exec, class Space>

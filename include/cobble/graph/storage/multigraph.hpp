@@ -61,6 +61,7 @@ public:
   /// The names of the columns that it keeps of its rows, with that of the times first.
   [[nodiscard]] std::vector<std::string> columns() const {
     std::vector<std::string> names;
+    names.reserve(kept_.size());
     for (const detail::TableColumn* column : kept_) names.push_back(column->name);
     return names;
   }

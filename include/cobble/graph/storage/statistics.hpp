@@ -13,6 +13,8 @@ struct Statistics {
   double neighbour_degree = 150; ///< The mean over the ends of edges, which is what a search meets.
   double common_neighbours = 12; ///< The mean over a sample of edges.
   std::map<Label, Index> vertices_with_label = {};
+  double inner_neighbour_degree =
+      neighbour_degree; ///< As `neighbour_degree`, with 0 where the other end has under 3 neighbours.
 };
 
 } // namespace cobble::graph

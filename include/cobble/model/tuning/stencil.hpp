@@ -77,6 +77,8 @@ inline DirectPlan plan_direct_stencil(const model::Device& device, const Index (
   const Index strip = std::max(device.lanes, 32);
   const bool leaves_few_lanes_idle = 15 * round_up(extent[2], strip) <= 16 * extent[2];
   if (rank > 1 && leaves_few_lanes_idle) plan.cols = strip;
+  // The lightest stencils are bound by the requests to the last cache, which unaligned strips and prefetches add to.
+  if (rank == 2 && radius == 1 && extent[2] % 8 != 0) return {extent[2], extent[1]};
 
   const Index rows_in_cache = device.last_cache / 6 / (2 * (radius + cells) * extent[2] * bytes);
   const Index bands = ceil_div(extent[1], std::max<Index>(rows_in_cache, 32 * radius));

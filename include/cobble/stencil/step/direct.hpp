@@ -161,11 +161,13 @@ template <class Exec, class Params, DirectShape Shape, class Sources, class Redu
     const auto centre = [&]<int K>() {
       return input<K>().load(table[0][radius].index, table[1][radius].index, table[2][radius].index);
     };
+    // A window that pointed into the parameters would make nvcc copy them all.
+    [[maybe_unused]] const typename Params::Cells fill = params.fill;
     auto stepped = params.stepped(reducer, [&]<int K>() {
       if constexpr (!Params::template is_windowed<K>) {
         return centre.template operator()<K>();
       } else if constexpr (reads_in_view) {
-        return window_in_view<K, Inner>({start(0) + further(0), start(1), start(2)}, position);
+        return window_in_view<K, Inner>({start(0) + further(0), start(1), start(2)}, position, item<K>(fill));
       } else {
         const auto get = [&](int dz, int dy, int dx) {
           const auto z = table[0][radius + dz];
@@ -190,7 +192,8 @@ template <class Exec, class Params, DirectShape Shape, class Sources, class Redu
 
   template <int K, bool Inner>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto window_in_view(const int (&cell)[3],
-                                                                const WindowPosition<rank>& position) const {
+                                                                const WindowPosition<rank>& position,
+                                                                const typename Params::template Cell<K>& fill) const {
     const auto field = input<K>();
     const Index stride[] = {static_cast<int>(field.stride[0]), static_cast<int>(field.stride[1]), 1};
     WindowLayout<3> layout = layout_of<3>(Params::order(), stride);
@@ -200,7 +203,7 @@ template <class Exec, class Params, DirectShape Shape, class Sources, class Redu
                                              I > 0 ? cell[I] : smaller(cell[I], sources[I].extent - 1));
       });
     return WindowInPlace<typename Params::template Cell<K>, 3, radius>(
-        Inner ? field.address(cell[0], cell[1], cell[2]) : field.data, layout, position);
+        Inner ? field.address(cell[0], cell[1], cell[2]) : field.data, layout, position, &fill);
   }
 
   Params params;

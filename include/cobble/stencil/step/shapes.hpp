@@ -88,8 +88,14 @@ inline constexpr int light_window = 33;
 
 template <class Params> constexpr DirectShape direct_shape() {
   if (Params::has_components) return {Params::window_cells <= light_window && Params::in_bytes <= 32 ? 2 : 1, 2};
-  if (Params::window_cells > small_window) return Params::windowed_bytes < 32 ? DirectShape{2, 3} : DirectShape{1, 2};
+  if (Params::window_cells > small_window)
+    return {Params::windowed_bytes <= 4    ? 4
+            : Params::windowed_bytes <= 32 ? 2
+                                           : 1,
+            Params::windowed_bytes < 32 ? 3 : 2};
   if (Params::in_bytes > 32) return {1, 2};
+  if (Params::window_cells == 27 && Params::rank == 3 && Params::smallest_bytes <= 4 && Params::in_bytes <= 16)
+    return {4, 2};
   if (Params::rank == 2 || Params::in_bytes <= (Params::rank == 3 ? 8 : 4)) return {4, Params::rank == 1 ? 3 : 2};
   return {2, 3};
 }

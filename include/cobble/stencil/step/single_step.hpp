@@ -34,18 +34,18 @@ bool try_streaming([[maybe_unused]] const Call& call, [[maybe_unused]] const Exe
   return false;
 }
 
-template <bool Fills, class Exec, class Params, class Reducer>
-bool try_directly(const Call& call, const Exec& exec, const Params& params, const Reducer& reducer) {
-  using Step = DirectStencil<Exec, Params, direct_shape<Params>(), LinearSources<Fills>, Reducer>;
+template <DirectShape Shape, bool Fills, class Exec, class Params, class Reducer>
+bool try_directly_with(const Call& call, const Exec& exec, const Params& params, const Reducer& reducer) {
+  using Step = DirectStencil<Exec, Params, Shape, LinearSources<Fills>, Reducer>;
   // The first spills are in the code for the boundary.
   if (!LinearSources<Fills>::suit(params) ||
       !keeps_to_registers<StepKernel<Exec, Step>>(exec, Step::is_dense ? 320 : 64))
     return false;
-  step_directly<direct_shape<Params>(), LinearSources<Fills>>(call, exec, params, reducer, "");
+  step_directly<Shape, LinearSources<Fills>>(call, exec, params, reducer, "");
   return true;
 }
 
-template <class Exec, class Params, class Reducer>
+template <DirectShape Shape, class Exec, class Params, class Reducer>
 bool try_directly([[maybe_unused]] const Call& call, [[maybe_unused]] const Exec& exec,
                   [[maybe_unused]] const Params& params, [[maybe_unused]] const Reducer& reducer) {
   if constexpr (GpuSpace<Exec> &&
@@ -54,9 +54,8 @@ bool try_directly([[maybe_unused]] const Call& call, [[maybe_unused]] const Exec
     const auto fills = [](const auto& axis) {
       return axis.sides.low == Boundary::constant || axis.sides.high == Boundary::constant;
     };
-    if (std::ranges::none_of(params.axes, fills)) return try_directly<false>(call, exec, params, reducer);
-    // A window that is read in its view has no place for a fill.
-    if constexpr (Params::window_cells <= small_window) return try_directly<true>(call, exec, params, reducer);
+    if (std::ranges::none_of(params.axes, fills)) return try_directly_with<Shape, false>(call, exec, params, reducer);
+    return try_directly_with<Shape, true>(call, exec, params, reducer);
   }
   return false;
 }
@@ -65,7 +64,7 @@ template <class Exec, class Params, class Reducer>
 void step_once(const Call& call, const Exec& exec, const Params& params, const Reducer& reducer) {
   constexpr RingShape shape = ring_shape<Exec, Params>();
   if constexpr (shape.threads == 0) {
-    if (try_directly(call, exec, params, reducer)) return;
+    if (try_directly<direct_shape<Params>()>(call, exec, params, reducer)) return;
     step_directly<DirectShape{}, GeneralSources>(call, exec, params, reducer,
                                                  Params::has_components ? "the cells have components"
                                                                         : "the windows are too large for scratch");
@@ -78,12 +77,15 @@ void step_once(const Call& call, const Exec& exec, const Params& params, const R
     const Index cells = cells_for_each_unit(exec, params);
     const bool suits_large_tiles = cells >= 1 << 13 && 2 * params.extent(2) > shape.tile_cols() && fits_registers;
     // A functor that spills in large patches reads most of its window, for which scratch is the faster.
-    const bool is_ring_faster =
-        Params::window_cells > small_window
-            ? !fits_registers || (suits_large_tiles && shape.teams_per_unit > 1 && cells >= 1 << 15)
-            : Params::rank == 3 && std::has_single_bit(Params::windowed) && suits_large_tiles && cells >= 1 << 19 &&
-                  starts_rows_with_packs<Exec>(params);
-    if (!is_ring_faster && try_directly(call, exec, params, reducer)) return;
+    const bool is_ring_faster = Params::window_cells > small_window
+                                    ? !fits_registers || (suits_large_tiles && shape.threads < 256 && cells >= 1 << 15)
+                                    : Params::rank == 3 && std::has_single_bit(Params::windowed) && suits_large_tiles &&
+                                          cells >= 1 << 19 && starts_rows_with_packs<Exec>(params);
+    if (!is_ring_faster && try_directly<direct_shape<Params>()>(call, exec, params, reducer)) return;
+    if constexpr (Params::rank == 3 && Params::radius == 2 && Params::inputs > 1) {
+      // A box spills in a patch, but in a small domain single cells still beat the ring.
+      if (!suits_large_tiles && try_directly<DirectShape{1, 3}>(call, exec, params, reducer)) return;
+    }
     if constexpr (Params::window_cells > light_window) {
       if (!suits_large_tiles) return step_in_ring<small_ring_shape<Exec, Params>()>(call, exec, params, reducer);
     }

@@ -95,6 +95,11 @@ template <bool Fills> struct LinearSources {
     layout.slot[axis] = at < Radius ? at + period : at;
     layout.period[axis] = period;
     layout.shifts[axis] = shifts[0][smaller(at, Radius)] | shifts[1][smaller(extent - 1 - at, Radius)];
+    if constexpr (Fills) {
+      constexpr unsigned arm = (1U << Radius) - 1;
+      layout.filled[axis] = (fills[0] ? arm >> smaller(at, Radius) : 0) |
+                            (fills[1] ? arm << (Radius + 1 + smaller(extent - 1 - at, Radius)) : 0);
+    }
   }
 
   int extent;

@@ -46,7 +46,7 @@ KOKKOS_FORCEINLINE_FUNCTION WindowLayout<Rank> layout_of(AxisOrder order, const 
 template <class T, int Rank, int Radius> struct WindowInPlace : Window<T, Rank, Radius> {
   /// `origin` is the cell itself, or where it has slots, its place in slot 0.
   KOKKOS_FORCEINLINE_FUNCTION WindowInPlace(const T* origin, const WindowLayout<Rank>& layout,
-                                            const WindowPosition<Rank>& position) {
+                                            const WindowPosition<Rank>& position, const T* fill = nullptr) {
     constexpr int width = 2 * Radius + 1;
     constexpr int count = Window<T, Rank, Radius>::cells;
     COBBLE_UNROLL_BY(count <= small_window ? count : 1)
@@ -54,19 +54,24 @@ template <class T, int Rank, int Radius> struct WindowInPlace : Window<T, Rank, 
       Index distance = layout.template distance<Radius>(Rank - 1, place % width - Radius);
       if constexpr (Rank > 1) distance += layout.template distance<Radius>(Rank - 2, place / width % width - Radius);
       if constexpr (Rank > 2) distance += layout.template distance<Radius>(0, place / (width * width) - Radius);
-      this->values[place] = origin[distance];
+      const T* cell = origin + distance;
+      if constexpr (WindowLayout<Rank>::template has_shifts<Radius>)
+        if (layout.is_filled(place / (width * width), place / width % width, place % width)) cell = fill;
+      this->values[place] = *cell;
     }
     COBBLE_UNROLL
     for (int axis = 0; axis < Rank; ++axis) this->indices[axis] = position.index[axis];
     this->step_number = position.step;
     this->source.exists = true;
     this->source.origin = origin;
+    this->source.fill = fill;
     // One by one, or GCC does not see the constants among them in time, and finds a functor's loops too long to unroll.
     for_each_constant<Rank>([&]<int Axis>() {
       this->source.layout.slot[Axis] = layout.slot[Axis];
       this->source.layout.period[Axis] = layout.period[Axis];
       this->source.layout.stride[Axis] = layout.stride[Axis];
       this->source.layout.shifts[Axis] = layout.shifts[Axis];
+      this->source.layout.filled[Axis] = layout.filled[Axis];
     });
   }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cobble/graph/pattern/pattern.hpp>
+#include <cobble/graph/plan/constraints.hpp>
 #include <cobble/graph/storage/graph.hpp>
 #include <cobble/graph/storage/parallel.hpp>
 
@@ -17,20 +17,17 @@ template <ExecutionSpace Exec, class Space> Pattern pattern_from(const Exec& exe
   const std::vector<Vertex> columns = downloaded(exec, parts.neighbours.columns);
   const std::vector<Link> links = downloaded(exec, parts.links);
   std::string text;
-  std::set<Vertex> reached{0};
-  for (Index round = 0; round < graph.vertices(); ++round) {
-    for (std::size_t row = 0, entry = 0; row + 1 < offsets.size(); ++row) {
-      for (const auto from = static_cast<Vertex>(row); entry < static_cast<std::size_t>(offsets[row + 1]); ++entry) {
-        if (reached.contains(from)) reached.insert(columns[entry]);
-        if (round == 0 && (parts.directed ? (links[entry] & arc_out) != 0 : from < columns[entry]))
-          text += join(',', from, parts.directed ? '>' : '-', columns[entry]);
-      }
+  PerVertex<VertexSet> neighbours;
+  for (std::size_t row = 0, entry = 0; row + 1 < offsets.size(); ++row) {
+    for (const auto from = static_cast<Vertex>(row); entry < static_cast<std::size_t>(offsets[row + 1]); ++entry) {
+      neighbours[from] |= 1U << columns[entry];
+      if (parts.directed ? (links[entry] & arc_out) != 0 : from < columns[entry])
+        text += join(',', from, parts.directed ? '>' : '-', columns[entry]);
     }
   }
-  for (Vertex v = 0; v < graph.vertices(); ++v)
-    if (!reached.contains(v))
-      fail(call, "a pattern must be connected, but no path joins ", in_quotes(graph.name(0)), " and ",
-           in_quotes(graph.name(v)));
+  if (const int v = std::countr_one(component_of(neighbours, ~0U, 0)); v < graph.vertices())
+    fail(call, "a pattern must be connected, but no path joins ", in_quotes(graph.name(0)), " and ",
+         in_quotes(graph.name(v)));
   Pattern pattern = text.empty() ? Pattern::clique(1) : Pattern::parse(text.substr(1));
   int vertex = 0;
   for (const Label label : downloaded(exec, parts.labels))
