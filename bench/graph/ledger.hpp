@@ -38,10 +38,11 @@ struct Ledger {
   }
 
   /// As SNAP's temporal graphs are.
-  [[nodiscard]] std::string as_numbers() const {
+  [[nodiscard]] std::string as_numbers(bool has_self_loops = true) const {
     const std::string path = (scratch_folder() / "ledger.txt").string();
     std::ofstream out(path);
-    for (Index row = 0; row < rows; ++row) out << end(row, 0) << ' ' << end(row, 1) << ' ' << row << '\n';
+    for (Index row = 0; row < rows; ++row)
+      if (has_self_loops || end(row, 0) != end(row, 1)) out << end(row, 0) << ' ' << end(row, 1) << ' ' << row << '\n';
     return path;
   }
 

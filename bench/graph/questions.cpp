@@ -154,7 +154,7 @@ void add_graph_question_rows() {
   for (const char* pattern : {"0-1,0-2,0-3,1-2,1-3,2-3,0:0,1:1,2:2,3:3", "0-1,1-2,2-3,3-0,0:0,1:1,2:2,3:3",
                               "0-1,1-2,2-3,3-4,0:0,1:1,2:2,3:3,4:0"})
     add_beside_plain("counts with four random labels", large, pattern, Asked::with_labels);
-  add_pattern_sweep(on_gpu ? real : "CA-GrQc");
+  add_pattern_sweep("CA-GrQc");
 
   const auto orca = find_peer("COBBLE_ORCA_DIR", "orca");
   for (const auto& [name, size] :

@@ -105,8 +105,30 @@ Work cycle_work(int size, Index known) {
   return work;
 }
 
+/// Everest's script takes a query whose files are named from its own folders, and prints a count and microseconds.
+Contender everest(const std::filesystem::path& script, const cg::Pattern& pattern, Index rows, cg::Count expected) {
+  namespace fs = std::filesystem;
+  const fs::path graph = scratch_folder() / "everest.txt";
+  if (!fs::exists(graph)) fs::rename(Ledger{rows}.as_numbers(false), graph);
+  std::ofstream motif(scratch_folder() / "motif.txt");
+  int time = 0;
+  for (const cg::PatternEdge& edge : pattern.edges())
+    motif << edge.from + 1 << ' ' << edge.to + 1 << ' ' << ++time << '\n';
+  const fs::path inputs = script.parent_path() / "../inputs";
+  const fs::path query = scratch_folder() / "query.yaml";
+  std::ofstream(query) << "pattern: " << fs::relative(scratch_folder() / "motif.txt", inputs / "motifs").string()
+                       << "\ngraph: " << fs::relative(graph, inputs / "graphs").string()
+                       << "\nconstraints:\n  delta: " << Ledger::window << "\noptions:\n  gpu: 1\n";
+  const std::string arguments =
+      cobble::detail::join("-C '", script.parent_path().string(), "' '", script.string(), "' '", query.string(), '\'');
+  const std::string answer = expected.to_string() + ',';
+  const auto last = std::make_shared<Finished>();
+  return {"Everest", [=] { *last = run_program("env", arguments); }, [=] { return last->output.starts_with(answer); },
+          0, [=] { return last->number_after(answer) / 1e6; }};
+}
+
 /// A count that looks up or adds up its last rows must agree with one that visits them.
-Work pattern_work(const char* pattern, Index rows) {
+Work pattern_work(const char* pattern, Index rows, const std::optional<std::filesystem::path>& peer_script) {
   const Multigraph graph = Ledger{rows}.graph();
   const cg::Query query{pattern, Ledger::window};
   const cg::Count visited =
@@ -117,11 +139,13 @@ Work pattern_work(const char* pattern, Index rows) {
   const auto found = std::make_shared<cg::Count>();
   const auto is_right = [=] { return *found == visited && visited > 0; };
   const int runs = on_gpu ? 7 : 1;
-  return {1,
-          [=] { *found = 0; },
-          {timed(
-               "cobble", runs, [=] { *found = cg::count(Exec(), graph, query); }, is_right),
-           timed("with indexing", runs, [=] { *found = cg::count(Exec(), unindexed(graph), query); }, is_right)}};
+  Work work{1,
+            [=] { *found = 0; },
+            {timed(
+                 "cobble", runs, [=] { *found = cg::count(Exec(), graph, query); }, is_right),
+             timed("with indexing", runs, [=] { *found = cg::count(Exec(), unindexed(graph), query); }, is_right)}};
+  if (peer_script) work.contenders.push_back(everest(*peer_script, query.pattern, rows, visited));
+  return work;
 }
 
 constexpr const char* pandas_program = R"(
@@ -166,9 +190,12 @@ void add_multigraph_rows() {
     if (has_data)
       add("rows: cycles in time order, with indexing", cobble::detail::join(known.first, "-cycles in amlsim"),
           on_gpu ? Names{} : Names{"backtracking"}, [=] { return cycle_work(known.first, known.second); });
-  for (const char* pattern : {"0>1,1>2,2>0", "0>1,0>2,1>3,2>3", "0>1,1>2,2>3,3>4,4>0"})
-    add("rows: patterns in 5 * 10^7 generated rows", cobble::detail::join('`', pattern, '`'), {"with indexing"},
-        [=] { return pattern_work(pattern, 50'000'000); });
+  const auto script = on_gpu ? find_peer("COBBLE_EVEREST_DIR", "process-single-query.sh") : std::nullopt;
+  for (const char* pattern : {"0>1,1>2,2>0", "0>1,1>2,2>3", "0>1,0>2,1>3,2>3", "0>1,1>2,2>3,3>0", "0>1,2>1,2>3,4>3",
+                              "0>1,1>2,2>0,0>3,3>2", "0>1,1>2,2>3,3>4,4>0"})
+    add("rows: patterns in 5 * 10^7 generated rows", cobble::detail::join('`', pattern, '`'),
+        script ? Names{"with indexing", "Everest"} : Names{"with indexing"},
+        [=] { return pattern_work(pattern, 50'000'000, script); });
   const char* const python = std::getenv("COBBLE_PANDAS_PYTHON");
   if (!on_gpu)
     add("rows: reading", "10^7 rows with dates, amounts and text ids", python != nullptr ? Names{"pandas"} : Names{},

@@ -103,7 +103,8 @@ SPACE_TEST("counts are exact beyond 64 bits, and an error beyond 128", "[graph][
   const auto graph = graph_of<TestType>(star(100000));
   CHECK(count_of<TestType>(graph, "3-star") == 166661666700000);
   CHECK(count_of<TestType>(graph, "5-cycle") + count_of<TestType>(graph, "6-path") == 0); // Not in quadratic time.
-  CHECK(cg::count_motifs(TestType(), graph, 5)[0].count == count_of<TestType>(graph, "4-star")); // Nor these.
+  CHECK(std::ranges::max(cg::count_motifs(TestType(), graph, 5), {}, &cg::Motif::count).count ==
+        count_of<TestType>(graph, "4-star")); // Nor these.
   CHECK(count_of<TestType>(graph, "7-star").to_string() == "19837103521810813814282214300000");
   CHECK_ERROR("does not fit in 128 bits", count_of<TestType>(graph_of<TestType>(star(1100000)), "7-star"));
 }

@@ -12,10 +12,11 @@ namespace cobble::detail {
 template <class Exec, class Params> struct ScanColumns {
   using T = typename Params::Element;
   using Value = typename Params::Value;
-  using Shape = ScanShape<Exec, 5, T>;
+  // Every lane group looks back, which long strips make up for.
+  static constexpr int teams_per_unit = 4;
+  using Shape = TileShape<Exec, T, static_cast<int>(larger<Index>(most_scratch<Exec> / teams_per_unit / 256 - 12, 48))>;
   static constexpr int threads = Shape::threads;
   static constexpr int items = smaller(Shape::items, 256);
-  static constexpr int teams_per_unit = 5;
   static constexpr Index scratch = scratch_bytes<T>(threads * items) + scratch_bytes<Value>(threads);
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {

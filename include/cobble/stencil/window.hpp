@@ -42,14 +42,15 @@ template <int Rank> struct WindowLayout {
 
   /// For a place in the window along each axis.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_filled(int i, int j, int k) const {
-    return ((filled[0] >> i | filled[Rank / 2] >> j | filled[Rank - 1] >> k) & 1U) != 0;
+    return (filled & (1U << i | 1U << (fill_bits + j) | 1U << (2 * fill_bits + k))) != 0;
   }
 
+  static constexpr int fill_bits = 2 * OffsetShifts::radius + 1;
   int slot[Rank] = {};
   int period[Rank] = {};
   Index stride[Rank] = {};
   std::uint64_t shifts[Rank] = {};
-  unsigned filled[Rank] = {}; ///< A bit for each place at which the fill stands.
+  unsigned filled = 0; ///< For each axis, a bit for each place at which the fill stands.
 };
 
 /// Where a window's cells can be read in place. A copy of the window has only its own values, which it may change.

@@ -58,7 +58,7 @@ public:
   }
 
 private:
-  static constexpr int steps_before_start = 4;
+  static constexpr int steps_before_start = COBBLE_IS_DEVICE_CODE ? 32 : 4; ///< A short search never needs it.
   static constexpr int rows_at_once = 16;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Deadlines& deadlines(Vertex vertex, int steps) const {

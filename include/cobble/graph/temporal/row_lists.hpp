@@ -80,8 +80,8 @@ struct RowLists {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION PositionRange find(Vertex owner, Vertex neighbour, RankRange ranks) const {
     const PositionRange list = (*this)[owner];
-    // Most lists are short, and counting has neither a search's chain of loads nor its branches.
-    if (constexpr Position few = 16; list.size() <= few) {
+    // Most lists are short, and on a CPU counting beats a search's chain of loads and its branches.
+    if (constexpr Position few = COBBLE_IS_DEVICE_CODE ? 0 : 16; list.size() <= few) {
       PositionRange found{list.first, list.first};
       for (Position at = list.first; at < list.end; ++at) {
         found.first += IsBefore{entries, neighbour, ranks.first}(at) ? 1U : 0U;

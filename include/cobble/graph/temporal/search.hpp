@@ -26,7 +26,7 @@ struct PausedFrames {
 
 template <class Exec, class Keep, class Sink> struct RowSearchKernel {
   static constexpr int threads = team_threads<Exec, 128>;
-  static constexpr int teams_per_unit = 6;
+  static constexpr int teams_per_unit = 8;
   using Table = ReturnTable<GpuSpace<Exec> ? 128 : 1 << 14>;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
@@ -164,8 +164,8 @@ private:
     if (const RowLevel& last = program.levels.back(); program.counts_last && !last.closes)
       params.last_by_neighbour =
           index.by_neighbour(exec_, last.direction == Direction::either ? Direction::either : Direction::out);
-    // Enough at once to make taking a task rare. Pausing evens out the end.
-    params.stretch = clamped<Index>(params.first_rows >> (GpuSpace<Exec> ? 21 : 10), 1, 256);
+    // A GPU's lanes take neighbouring rows together. A CPU takes enough to make that rare. Pausing evens out the end.
+    params.stretch = GpuSpace<Exec> ? 1 : clamped<Index>(params.first_rows >> 10, 1, 256);
     return params;
   }
 

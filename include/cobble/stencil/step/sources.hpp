@@ -97,8 +97,10 @@ template <bool Fills> struct LinearSources {
     layout.shifts[axis] = shifts[0][smaller(at, Radius)] | shifts[1][smaller(extent - 1 - at, Radius)];
     if constexpr (Fills) {
       constexpr unsigned arm = (1U << Radius) - 1;
-      layout.filled[axis] = (fills[0] ? arm >> smaller(at, Radius) : 0) |
-                            (fills[1] ? arm << (Radius + 1 + smaller(extent - 1 - at, Radius)) : 0);
+      const unsigned low = fills[0] ? arm >> smaller(at, Radius) : 0;
+      const unsigned high =
+          fills[1] ? arm >> smaller(extent - 1 - at, Radius) << (Radius + 1 + smaller(extent - 1 - at, Radius)) : 0;
+      layout.filled |= (low | high) << axis * WindowLayout<3>::fill_bits;
     }
   }
 

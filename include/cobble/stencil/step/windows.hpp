@@ -65,13 +65,13 @@ template <class T, int Rank, int Radius> struct WindowInPlace : Window<T, Rank, 
     this->source.exists = true;
     this->source.origin = origin;
     this->source.fill = fill;
+    this->source.layout.filled = layout.filled;
     // One by one, or GCC does not see the constants among them in time, and finds a functor's loops too long to unroll.
     for_each_constant<Rank>([&]<int Axis>() {
       this->source.layout.slot[Axis] = layout.slot[Axis];
       this->source.layout.period[Axis] = layout.period[Axis];
       this->source.layout.stride[Axis] = layout.stride[Axis];
       this->source.layout.shifts[Axis] = layout.shifts[Axis];
-      this->source.layout.filled[Axis] = layout.filled[Axis];
     });
   }
 };
