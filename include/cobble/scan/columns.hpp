@@ -13,7 +13,7 @@ template <class Exec, class Params> struct ScanColumns {
   using T = typename Params::Element;
   using Value = typename Params::Value;
   // Every lane group looks back, which long strips make up for.
-  static constexpr int teams_per_unit = 4;
+  static constexpr int teams_per_unit = 2;
   using Shape = TileShape<Exec, T, static_cast<int>(larger<Index>(most_scratch<Exec> / teams_per_unit / 256 - 12, 48))>;
   static constexpr int threads = Shape::threads;
   static constexpr int items = smaller(Shape::items, 256);

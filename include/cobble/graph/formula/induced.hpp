@@ -77,7 +77,8 @@ inline std::vector<Pattern> connected_digraphs(int size) {
     if (is_connected(digraph.neighbours(), first_vertices(size)) && seen.insert(canonical(digraph)).second)
       found.push_back(pattern_of(digraph));
   }
-  std::ranges::stable_sort(found, {}, [](const Pattern& pattern) { return pattern.edges().size(); });
+  std::ranges::sort(found, {},
+                    [](const Pattern& pattern) { return std::pair(pattern.edges().size(), pattern.to_string()); });
   return found;
 }
 

@@ -18,7 +18,8 @@ inline std::vector<int> independent_order(const PatternConstraints& constraints,
   std::vector<int> order;
   for (const int v : Members{vertices}) order.push_back(v);
   // From the one that is likely to have the largest set.
-  std::ranges::stable_sort(order, {}, [&](int v) { return std::pair(std::popcount(neighbours[v]), -candidates[v]); });
+  const auto size_key = [&](int v) { return std::tuple(std::popcount(neighbours[v]), -candidates[v], v); };
+  std::ranges::sort(order, {}, size_key);
   VertexSet tail = 0;
   for (const int v : order) {
     bool fits = true;
@@ -27,8 +28,8 @@ inline std::vector<int> independent_order(const PatternConstraints& constraints,
                       (neighbours[v] == neighbours[other] && constraints.label[v] == constraints.label[other]));
     tail |= fits ? 1U << v : 0;
   }
-  std::ranges::reverse(order);
-  std::ranges::stable_sort(order, {}, [&](int v) { return has(tail, v) ? Index{constraints.label[v]} + 2 : 0; });
+  std::ranges::sort(order, std::greater(),
+                    [&](int v) { return std::pair(has(tail, v) ? -2 - Index{constraints.label[v]} : 0, size_key(v)); });
   return order;
 }
 

@@ -87,7 +87,7 @@ private:
     std::vector<std::pair<Half, int>> children;
     for (const int child : Members{neighbours_[vertex]})
       if (child != parent || child == pinned_) children.emplace_back(half(child, vertex), child);
-    std::ranges::stable_sort(children, {}, [](const auto& child) { return child.first.depth; });
+    std::ranges::sort(children, {}, [](const auto& child) { return std::pair(child.first.depth, child.second); });
     const Half own{free_slot(), children[0].first.depth + 1};
     for (const auto& [from, child] : children) {
       if (from.depth >= own.depth) {

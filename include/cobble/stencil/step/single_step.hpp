@@ -61,6 +61,15 @@ bool try_directly([[maybe_unused]] const Call& call, [[maybe_unused]] const Exec
 }
 
 template <class Exec, class Params, class Reducer>
+void step_in_small_tiles(const Call& call, const Exec& exec, const Params& params, const Reducer& reducer) {
+  if constexpr (Params::rank == 3 && Params::radius == 2 && Params::inputs > 1) {
+    // A box spills in a patch, but single cells still beat the small ring.
+    if (try_directly<DirectShape{1, 3}>(call, exec, params, reducer)) return;
+  }
+  step_in_ring<small_ring_shape<Exec, Params>()>(call, exec, params, reducer);
+}
+
+template <class Exec, class Params, class Reducer>
 void step_once(const Call& call, const Exec& exec, const Params& params, const Reducer& reducer) {
   constexpr RingShape shape = ring_shape<Exec, Params>();
   if constexpr (shape.threads == 0) {
@@ -82,12 +91,8 @@ void step_once(const Call& call, const Exec& exec, const Params& params, const R
                                     : Params::rank == 3 && std::has_single_bit(Params::windowed) && suits_large_tiles &&
                                           cells >= 1 << 19 && starts_rows_with_packs<Exec>(params);
     if (!is_ring_faster && try_directly<direct_shape<Params>()>(call, exec, params, reducer)) return;
-    if constexpr (Params::rank == 3 && Params::radius == 2 && Params::inputs > 1) {
-      // A box spills in a patch, but in a small domain single cells still beat the ring.
-      if (!suits_large_tiles && try_directly<DirectShape{1, 3}>(call, exec, params, reducer)) return;
-    }
     if constexpr (Params::window_cells > light_window) {
-      if (!suits_large_tiles) return step_in_ring<small_ring_shape<Exec, Params>()>(call, exec, params, reducer);
+      if (!suits_large_tiles) return step_in_small_tiles(call, exec, params, reducer);
     }
     step_in_ring<ring_shape<Exec, Params>()>(call, exec, params, reducer);
   }
