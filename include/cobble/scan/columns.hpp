@@ -153,7 +153,7 @@ void scan_columns(const Call& call, const Exec& exec, const Params& params, cons
   const Index across = ceil_div(kept.size(), width);
   constexpr Index bytes = bytes_of<typename Params::Element>;
   const Index rows_ahead = across == 1 && width * bytes <= 128 && kept.axis[0].stride.x == 1
-                               ? round_up(ceil_div(prefetch_distance, kept.size() * bytes), rows)
+                               ? round_up(ceil_div(2 * prefetch_distance, kept.size() * bytes), rows)
                                : 0;
   const LookBack<Value, Exec> look_back(exec, {.tiles = down, .scans = across * width, .width = 1 << strip_bits});
   run(call, exec, choice("cobble::scan::columns", call.why_portable(), rows, width, look_back.bytes()),
