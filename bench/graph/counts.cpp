@@ -61,9 +61,6 @@ const std::vector<Question> for_gpu{{"triangle", "k22", "tc_gpu_base"},
                                     {"4-motifs", "k18", "motif_gpu_formula", "4"},
                                     {"house", "email-Enron", "sgl_gpu_base", "house"},
                                     {"5-cycle", "email-Enron", "sgl_gpu_base", "pentagon"},
-                                    {"6-cycle", "email-Enron"},
-                                    {"5-motifs", "email-Enron"},
-                                    {"6-motifs", "CA-GrQc"},
                                     {"all cliques", "email-Enron"}};
 
 const std::vector<Question> for_host{{"triangle", "k18", "tc_omp_base"},
@@ -74,8 +71,6 @@ const std::vector<Question> for_host{{"triangle", "k18", "tc_omp_base"},
                                      {"4-motifs", "email-Enron", "motif_omp_formula", "4"},
                                      {"house", "CA-GrQc", "sgl_omp_base", "house"},
                                      {"5-cycle", "CA-GrQc", "sgl_omp_base", "pentagon"},
-                                     {"6-cycle", "email-Enron"},
-                                     {"5-motifs", "CA-GrQc"},
                                      {"all cliques", "email-Enron"}};
 
 } // namespace
@@ -83,6 +78,9 @@ const std::vector<Question> for_host{{"triangle", "k18", "tc_omp_base"},
 void add_graph_count_rows() {
   for (const Question& question : on_gpu ? for_gpu : for_host) add_question("graph counts", question);
   if (!on_gpu) return;
+  for (const Question& question :
+       {Question{"6-cycle", "email-Enron"}, {"5-motifs", "email-Enron"}, {"6-motifs", "CA-GrQc"}})
+    add_question("motifs and long cycles", question);
   for (const char* pattern : {"6-cycle", "0-1,1-2,2-0,3-4,4-5,5-3,0-3,1-4,2-5", "0-1,1-2,2-0,2-3,3-4,4-5,5-3",
                               "0-1,0-2,0-3,1-2,1-3,2-3,3-4,4-5,5-6,6-4", "0-1,1-2,2-0,0-3,3-4,4-0,0-5,5-6,6-0"})
     add_question("patterns that nothing was tuned for", {pattern, "CA-GrQc"});
