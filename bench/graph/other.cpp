@@ -84,7 +84,7 @@ Work share_work(const std::string& name, const char* text) {
   std::vector<double> seconds;
   for (int share = 0; share < shares; ++share) {
     const cg::detail::Mining call("share", options, {share, shares});
-    const auto count = [&] { return cg::detail::count_matches(call, Exec(), graph, {pattern}, {}); };
+    const auto count = [&] { return cg::detail::count_matches(call, Exec(), graph, pattern, {}); };
     total += count();
     std::array samples{seconds_of(count), seconds_of(count), seconds_of(count)};
     std::sort(samples.begin(), samples.end());

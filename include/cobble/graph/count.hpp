@@ -13,12 +13,13 @@ struct Motif {
 
 namespace detail {
 
-template <class Exec, class Space>
-Count count_matches(const Mining& call, const Exec& exec, const Graph<Space>& whole, const Query& query,
+template <class Exec, class Space, class Asked>
+Count count_matches(const Mining& call, const Exec& exec, const Graph<Space>& whole, const Asked& asked,
                     const MatchOptions& options) {
+  const Query query{asked};
   const auto& graph = reachable_parts<Exec>(whole);
   const Question question = question_for(call.name, graph, query, options);
-  if (!question.is_plain_clique()) return count_all(call, exec, graph, {question})[0];
+  if (!question.is_plain_clique()) return count_all<ConditionsOf<Asked>>(call, exec, graph, {question})[0];
   const Tally cliques = count_cliques_of(call, exec, graph, query.pattern.size());
   return (options.embeddings ? cliques * tally_of(Symmetries(question.constraints()).order()) : cliques)
       .count(call.name);
@@ -63,7 +64,7 @@ std::vector<Motif> count_all_digraphs(const Mining& call, const Exec& exec, cons
 /// The number of subgraphs that match `pattern`.
 template <ExecutionSpace Exec, class Space>
 Count count(const Exec& exec, const Graph<Space>& graph, const Pattern& pattern, const MatchOptions& options = {}) {
-  return detail::count_matches({"graph::count", options}, exec, graph, {pattern}, options);
+  return detail::count_matches({"graph::count", options}, exec, graph, pattern, options);
 }
 
 /// The number of subgraphs that match the pattern and meet the conditions in some way.
@@ -75,7 +76,7 @@ Count count(const Exec& exec, const Graph<Space>& graph, const Q& query, const M
 /// The number of cliques of `size` vertices. An arc either way joins two vertices.
 template <ExecutionSpace Exec, class Space>
 Count count_cliques(const Exec& exec, const Graph<Space>& graph, int size, const MineOptions& options = {}) {
-  return detail::count_matches({"graph::count_cliques", options}, exec, graph, {Pattern::clique(size)}, {});
+  return detail::count_matches({"graph::count_cliques", options}, exec, graph, Pattern::clique(size), {});
 }
 
 /// The numbers of cliques of each size, indexed by that size, up to the largest. The empty set is the one of size 0.

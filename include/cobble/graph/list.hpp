@@ -87,8 +87,8 @@ template <class OnBatch, class AnyMatches> bool deliver(OnBatch& on_batch, const
   }
 }
 
-template <class Exec, class Space, class OnBatch>
-void list_matches(const Exec& exec, const Graph<Space>& whole, const Query& query, OnBatch& on_batch,
+template <class Exec, class Space, class Asked, class OnBatch>
+void list_matches(const Exec& exec, const Graph<Space>& whole, const Asked& asked, OnBatch& on_batch,
                   const ListOptions& options) {
   const Mining call("graph::list", options);
   check_batch(call.name, options.batch);
@@ -106,7 +106,8 @@ void list_matches(const Exec& exec, const Graph<Space>& whole, const Query& quer
     });
   };
   const auto& graph = reachable_parts<Exec>(whole);
-  with_search<ListSink>(call, exec, graph, question_for(call.name, graph, query, options), Goal::visit, stream);
+  with_search<ListSink, ConditionsOf<Asked>>(call, exec, graph, question_for(call.name, graph, Query{asked}, options),
+                                             Goal::visit, stream);
 }
 
 } // namespace detail
@@ -116,7 +117,7 @@ void list_matches(const Exec& exec, const Graph<Space>& whole, const Query& quer
 template <ExecutionSpace Exec, class Space, std::invocable<const Matches&> OnBatch>
 void list(const Exec& exec, const Graph<Space>& graph, const Pattern& pattern, OnBatch on_batch,
           const ListOptions& options = {}) {
-  detail::list_matches(exec, graph, {pattern}, on_batch, options);
+  detail::list_matches(exec, graph, pattern, on_batch, options);
 }
 
 /// The same for a query.

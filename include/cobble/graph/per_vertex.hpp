@@ -92,14 +92,14 @@ void tally_places(const Mining& call, const Exec& exec, Index places, Index colu
       named(out));
 }
 
-template <class Exec, class Space, View Out>
+template <class Conditions = NoConditions, class Exec, class Space, View Out>
 void answer_locally(const Mining& call, const Exec& exec, const GraphParts<Space>& graph,
                     const std::vector<LocalQuestion>& questions, bool on_entries, const Out& out) {
   const DegreeOrderedGraph<Space>& ordered = degree_ordered(exec, graph);
   const Index places = on_entries ? graph.neighbours.entries() : graph.neighbours.vertices();
   tally_places(call, exec, places, std::ssize(questions),
                {on_entries, ordered.original.data(), ordered.rows(), graph.neighbours.adjacency()}, out,
-               [&](Tally* tallies) { count_locally(call, exec, graph, questions, tallies, places); });
+               [&](Tally* tallies) { count_locally<Conditions>(call, exec, graph, questions, tallies, places); });
 }
 
 template <View Out> void check_rank_for_vertices() {
@@ -107,16 +107,17 @@ template <View Out> void check_rank_for_vertices() {
                 "cobble::graph::count_per_vertex: the output must be a view of rank 1, of integers or Count");
 }
 
-template <class Exec, class Space, View Out>
-void count_at_vertices(const Exec& exec, const Graph<Space>& whole, const Query& query, const Out& out,
+template <class Exec, class Space, class Asked, View Out>
+void count_at_vertices(const Exec& exec, const Graph<Space>& whole, const Asked& given, const Out& out,
                        const MatchOptions& options) {
   check_rank_for_vertices<Out>();
   const Mining call("graph::count_per_vertex", options);
   const auto& graph = reachable_parts<Exec>(whole);
+  const Query query{given};
   LocalQuestion asked{question_for(call.name, graph, query, options), {}};
   for (int v = 0; v < query.pattern.size() && query.pattern.size() <= whole.vertices(); ++v)
     asked.terminals.push_back({v});
-  answer_locally(call, exec, graph, {asked}, false, out);
+  answer_locally<ConditionsOf<Asked>>(call, exec, graph, {asked}, false, out);
 }
 
 /// One question for each edge of the pattern as it was written.
@@ -138,13 +139,14 @@ inline std::vector<LocalQuestion> questions_by_edge(const char* call, const Ques
   return questions;
 }
 
-template <class Exec, class Space, View Out>
-void count_at_edges(const Exec& exec, const Graph<Space>& whole, const Query& query, const Out& out,
+template <class Exec, class Space, class Asked, View Out>
+void count_at_edges(const Exec& exec, const Graph<Space>& whole, const Asked& given, const Out& out,
                     const MatchOptions& options) {
   static_assert(rank_of<Out> == 1 || rank_of<Out> == 2,
                 "cobble::graph::count_per_edge: the output must have rank 1 or 2");
   const Mining call("graph::count_per_edge", options);
   const auto& graph = reachable_parts<Exec>(whole);
+  const Query query{given};
   const Pattern& pattern = query.pattern;
   if (pattern.size() > most_levels)
     fail(call.name, "a pattern can have up to ", most_levels, " vertices here, not ", pattern.size());
@@ -152,8 +154,9 @@ void count_at_edges(const Exec& exec, const Graph<Space>& whole, const Query& qu
   for (int a = 0; a < pattern.size(); ++a)
     for (int b = 0; b < pattern.size(); ++b)
       if (pattern.adjacent(a, b)) asked.terminals.push_back({a, b});
-  answer_locally(call, exec, graph,
-                 rank_of<Out> == 1 ? std::vector{asked} : questions_by_edge(call.name, asked.question), true, out);
+  answer_locally<ConditionsOf<Asked>>(
+      call, exec, graph, rank_of<Out> == 1 ? std::vector{asked} : questions_by_edge(call.name, asked.question), true,
+      out);
 }
 
 } // namespace detail
@@ -163,7 +166,7 @@ void count_at_edges(const Exec& exec, const Graph<Space>& whole, const Query& qu
 template <ExecutionSpace Exec, class Space, View Out>
 void count_per_vertex(const Exec& exec, const Graph<Space>& graph, const Pattern& pattern, const Out& out,
                       const MatchOptions& options = {}) {
-  detail::count_at_vertices(exec, graph, {pattern}, out, options);
+  detail::count_at_vertices(exec, graph, pattern, out, options);
 }
 
 /// The same for a query.
@@ -178,7 +181,7 @@ void count_per_vertex(const Exec& exec, const Graph<Space>& graph, const Q& quer
 template <ExecutionSpace Exec, class Space, View Out>
 void count_per_edge(const Exec& exec, const Graph<Space>& graph, const Pattern& pattern, const Out& out,
                     const MatchOptions& options = {}) {
-  detail::count_at_edges(exec, graph, {pattern}, out, options);
+  detail::count_at_edges(exec, graph, pattern, out, options);
 }
 
 /// The same for a query.

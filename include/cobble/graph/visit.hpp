@@ -49,14 +49,15 @@ template <class F> void check_visitor() {
       "cobble::graph::for_each_match: the function must take a const cobble::graph::Match&");
 }
 
-template <class Exec, class Space, class F>
-void visit_matches(const Exec& exec, const Graph<Space>& whole, const Query& query, const F& f,
+template <class Exec, class Space, class Asked, class F>
+void visit_matches(const Exec& exec, const Graph<Space>& whole, const Asked& asked, const F& f,
                    const MatchOptions& options) {
   check_visitor<F>();
   const Mining call("graph::for_each_match", options);
   const auto& graph = reachable_parts<Exec>(whole);
-  with_search<VisitSink<F>>(call, exec, graph, question_for(call.name, graph, query, options), Goal::visit,
-                            [&](const auto& search, const Program& /*program*/) { search.tally_all({f}); });
+  with_search<VisitSink<F>, ConditionsOf<Asked>>(
+      call, exec, graph, question_for(call.name, graph, Query{asked}, options), Goal::visit,
+      [&](const auto& search, const Program& /*program*/) { search.tally_all({f}); });
 }
 
 } // namespace detail
@@ -65,7 +66,7 @@ void visit_matches(const Exec& exec, const Graph<Space>& whole, const Query& que
 template <ExecutionSpace Exec, class Space, class F>
 void for_each_match(const Exec& exec, const Graph<Space>& graph, const Pattern& pattern, const F& f,
                     const MatchOptions& options = {}) {
-  detail::visit_matches(exec, graph, {pattern}, f, options);
+  detail::visit_matches(exec, graph, pattern, f, options);
 }
 
 /// The same for a query. The match is a way in which the subgraph meets the conditions.

@@ -99,7 +99,7 @@ graph::Count count(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& w
                    const graph::MatchOptions& options = {}) {
   return detail::mine_together(
       comm, exec, "mpi::count", whole, detail::query_text({pattern.to_string()}, options), options,
-      [&](const auto& call) { return graph::detail::count_matches(call, exec, whole, {pattern}, options); });
+      [&](const auto& call) { return graph::detail::count_matches(call, exec, whole, pattern, options); });
 }
 
 template <ExecutionSpace Exec, class Space, std::same_as<graph::Query> Q>
@@ -133,7 +133,7 @@ graph::Count count_cliques(MPI_Comm comm, const Exec& exec, const graph::Graph<S
                            const graph::MineOptions& options = {}) {
   return detail::mine_together(
       comm, exec, "mpi::count_cliques", whole, detail::join("cliques of ", size), options, [&](const auto& call) {
-        return graph::detail::count_matches(call, exec, whole, {graph::Pattern::clique(size)}, {});
+        return graph::detail::count_matches(call, exec, whole, graph::Pattern::clique(size), {});
       });
 }
 

@@ -31,7 +31,7 @@ inline std::optional<Count> value_of(const Formula& formula, const std::map<Term
   return (Count::from_words(added.high, added.low) - Count::from_words(taken.high, taken.low)) / formula.divisor;
 }
 
-template <class Exec, class Space>
+template <class Conditions = NoConditions, class Exec, class Space>
 std::vector<Count> count_all(const Mining& call, const Exec& exec, const GraphParts<Space>& graph,
                              const std::vector<Question>& questions, bool splits_edges = false) {
   FormulaBuilder builder(graph.statistics, splits_edges);
@@ -52,7 +52,7 @@ std::vector<Count> count_all(const Mining& call, const Exec& exec, const GraphPa
     const std::optional<Count> count = formula ? value_of(*formula, totals) : std::nullopt;
     Mining searching = call.part(std::ssize(counts), std::ssize(questions));
     if (formula) searching.why_search = terms_overflow;
-    counts.push_back(count ? *count : count_by_search(searching, exec, graph, questions[counts.size()]));
+    counts.push_back(count ? *count : count_by_search<Conditions>(searching, exec, graph, questions[counts.size()]));
   }
   call.show(1);
   return counts;
@@ -138,7 +138,7 @@ bool add_by_formulas(const Mining& call, const Exec& exec, const GraphParts<Spac
                                  DivideSums{sums, on_device.data(), places}) <= 0;
 }
 
-template <class Exec, class Space>
+template <class Conditions, class Exec, class Space>
 void add_by_search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const LocalQuestion& asked,
                    Tally* sums) {
   std::vector<Credit> credits;
@@ -151,13 +151,13 @@ void add_by_search(const Mining& call, const Exec& exec, const GraphParts<Space>
       for (const Terminal image : symmetries.orbit(at)) times[image] += tally_of(symmetries.keeping(at));
     for (const auto& [at, each] : times) credits.push_back({at, sums, each});
   }
-  with_search<CreditSink>(
+  with_search<CreditSink, Conditions>(
       call, exec, graph, asked.question, Goal::credit,
       [&](const auto& search, const Program& program) { give_credits(exec, search, program, {}, credits); });
 }
 
 /// Sets `places` sums for each question, by rank. They start at 0.
-template <class Exec, class Space>
+template <class Conditions = NoConditions, class Exec, class Space>
 void count_locally(const Mining& call, const Exec& exec, const GraphParts<Space>& graph,
                    const std::vector<LocalQuestion>& questions, Tally* sums, Index places) {
   if (places == 0) return call.publish_no_kernel("the graph has nothing to search");
@@ -172,8 +172,8 @@ void count_locally(const Mining& call, const Exec& exec, const GraphParts<Space>
     searching.why_search = terms_overflow;
   }
   for (Index i = 0; i < std::ssize(questions); ++i)
-    add_by_search(searching.part(i, std::ssize(questions)), exec, graph, questions[static_cast<std::size_t>(i)],
-                  sums + i * places);
+    add_by_search<Conditions>(searching.part(i, std::ssize(questions)), exec, graph,
+                              questions[static_cast<std::size_t>(i)], sums + i * places);
 }
 
 } // namespace cobble::graph::detail

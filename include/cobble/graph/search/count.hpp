@@ -27,12 +27,13 @@ struct CountSink {
   }
 };
 
-template <class Exec, class Space>
+template <class Conditions = NoConditions, class Exec, class Space>
 Count count_by_search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const Question& question) {
   Count found;
-  with_search<CountSink>(call, exec, graph, question, Goal::count, [&](const auto& search, const Program& program) {
-    found = (search.tally_all({}) * tally_of(program.maps_of_match)).count(call.name);
-  });
+  with_search<CountSink, Conditions>(
+      call, exec, graph, question, Goal::count, [&](const auto& search, const Program& program) {
+        found = (search.tally_all({}) * tally_of(program.maps_of_match)).count(call.name);
+      });
   return found;
 }
 

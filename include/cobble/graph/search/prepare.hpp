@@ -73,8 +73,12 @@ inline std::vector<ParsedCondition> staged_conditions(const Question& question, 
   return conditions;
 }
 
+/// Conditions need doubles on the device, and a second search, so a call that takes a Pattern is compiled without them.
+template <class Asked>
+using ConditionsOf = std::conditional_t<std::same_as<Asked, Query>, VertexConditions, NoConditions>;
+
 /// Plans the search and calls `use(search, program)`, unless nothing can match.
-template <class Sink, class Exec, class Space, class Use>
+template <class Sink, class Conditions, class Exec, class Space, class Use>
 void with_search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const Question& question,
                  Goal goal, Use use) {
   const int size = question.pattern.size();
@@ -86,11 +90,15 @@ void with_search(const Mining& call, const Exec& exec, const GraphParts<Space>& 
   const Program program = program_for(question, graph.statistics, goal,
                                       candidates ? std::optional(candidates->counts(exec)) : std::nullopt);
   const Candidates<Exec>* const filter = candidates ? &*candidates : nullptr;
-  if (question.conditions.empty()) return use(Search<Exec, Sink>(call, exec, graph, program, filter), program);
-  const Uploaded<Condition, Exec> tests(exec, without_texts(staged_conditions(question, program)));
-  use(Search<Exec, Sink, VertexConditions>(call, exec, graph, program, filter,
-                                           {tests.data(), static_cast<int>(question.conditions.size())}),
-      program);
+  if constexpr (Conditions::exist) {
+    if (!question.conditions.empty()) {
+      const Uploaded<Condition, Exec> tests(exec, without_texts(staged_conditions(question, program)));
+      return use(Search<Exec, Sink, Conditions>(call, exec, graph, program, filter,
+                                                {tests.data(), static_cast<int>(question.conditions.size())}),
+                 program);
+    }
+  }
+  use(Search<Exec, Sink>(call, exec, graph, program, filter), program);
 }
 
 } // namespace detail
