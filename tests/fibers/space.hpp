@@ -100,7 +100,7 @@ template <int Lanes> struct cobble::Traits<test::Fibers<Lanes>> {
                                       .lanes = Lanes,
                                       .threads_per_team = 1024,
                                       .threads_per_unit = 1024,
-                                      .teams_per_unit = 1024 / Lanes,
+                                      .teams_per_unit = 1, // Each idle team of a persistent kernel takes time.
                                       .scratch_per_team = 64 << 10,
                                       .scratch_per_unit = 64 << 10,
                                       .last_cache = 4 << 20,

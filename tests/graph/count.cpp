@@ -14,7 +14,7 @@ template <class Exec> void check_counts(const PlainGraph& plain, const cg::Patte
     const cg::MineOptions plainly;
     REQUIRE(cg::count(Exec(), graph, pattern, {.induced = induced}) == expected);
     // Only the kernels for cliques differ between the paths.
-    if (!pattern.labelled() && !pattern.directed())
+    if (std::size(paths) > 1 && !pattern.labelled() && !pattern.directed())
       REQUIRE(cg::count(Exec(), graph, pattern, {.path = Path::portable, .induced = induced}) == expected);
     if (!induced)
       REQUIRE(cg::detail::count_by_search({"search", plainly}, Exec(), parts_of(graph), {pattern}) == expected);
