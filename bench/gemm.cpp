@@ -1,136 +1,7 @@
-#include "cuda/peers.hpp"
-#include "support/loops.hpp"
-
-#include <cobble/gemm.hpp>
-
-#ifdef COBBLE_BENCH_WITH_OPENBLAS
-#include <cblas.h>
-#endif
-
-#include <cmath>
+#include "support/products.hpp"
 
 namespace bench {
 namespace {
-
-using cobble::Precision;
-using cobble::detail::join;
-
-template <class T> using Batch = Kokkos::View<T***, Kokkos::LayoutStride>;
-
-template <class T> Batch<T> laid_out(const Buffer<T>& buffer, Index count, Index rows, Index cols, bool by_columns) {
-  const auto size = [](Index value) { return static_cast<std::size_t>(value); };
-  return Batch<T>(buffer.data(),
-                  Kokkos::LayoutStride(size(count), size(rows * cols), size(rows), size(by_columns ? 1 : cols),
-                                       size(cols), size(by_columns ? rows : 1)));
-}
-
-template <class T> struct Operands {
-  explicit Operands(const Products& sizes)
-      : shape(sizes), memory{random_buffer<T>(shape.batches * shape.m * shape.k, -1, 1),
-                             random_buffer<T>(shape.batches * shape.k * shape.n, -1, 2),
-                             Buffer<T>("c", static_cast<std::size_t>(shape.batches * shape.m * shape.n))},
-        a(laid_out(memory[0], shape.batches, shape.m, shape.k, shape.a_by_columns)),
-        b(laid_out(memory[1], shape.batches, shape.k, shape.n, shape.b_by_columns)),
-        c(laid_out(memory[2], shape.batches, shape.m, shape.n, false)) {}
-
-  /// Adds the squared error of one scattered element, against a sum in double.
-  KOKKOS_FUNCTION void operator()(Index sample, double& squares) const {
-    const auto pick = [&](Index which, Index extent) {
-      return static_cast<Index>(uniform(3 * sample + which) * static_cast<double>(extent));
-    };
-    const Index batch = pick(0, shape.batches);
-    const Index i = pick(1, shape.m);
-    const Index j = pick(2, shape.n);
-    double exact = 0;
-    for (Index k = 0; k < shape.k; ++k)
-      exact += static_cast<double>(a(batch, i, k)) * static_cast<double>(b(batch, k, j));
-    const double error = static_cast<double>(c(batch, i, j)) - exact;
-    squares += error * error;
-  }
-
-  /// The root mean square error, over that of an element.
-  [[nodiscard]] double error() const {
-    const Index samples = shape.k > 1 << 16 ? 16 : on_gpu ? 1 << 14 : 1 << 11;
-    double squares = 0;
-    Kokkos::parallel_reduce("check", Range(0, samples), *this, squares);
-    return std::sqrt(squares / static_cast<double>(samples) / (static_cast<double>(shape.k) / 9));
-  }
-
-  Products shape;
-  Buffer<T> memory[3];
-  Batch<T> a;
-  Batch<T> b;
-  Batch<T> c;
-};
-
-struct PlainProduct {
-  KOKKOS_FUNCTION void operator()(int i, int j) const {
-    float sum = 0;
-    for (int k = 0; k < a.extent_int(1); ++k) sum += a(i, k) * b(k, j);
-    c(i, j) = sum;
-  }
-  Kokkos::View<float**, Kokkos::LayoutRight> a, b, c;
-};
-
-#ifdef KOKKOS_ENABLE_CUDA
-const std::vector<std::string> libraries{"cuBLAS", "cuBLASLt"};
-
-template <class T> void by_library(const Operands<T>& of) {
-  cublas_matmul<T>(of.shape, of.a.data(), of.b.data(), of.c.data());
-}
-#elif defined(COBBLE_BENCH_WITH_OPENBLAS)
-const std::vector<std::string> libraries{join("OpenBLAS, ", openblas_get_corename(), " kernel")};
-
-template <class T> void by_library(const Operands<T>& of) {
-  const auto m = static_cast<int>(of.shape.m);
-  const auto n = static_cast<int>(of.shape.n);
-  const auto k = static_cast<int>(of.shape.k);
-  const auto call = [&](auto gemm) {
-    gemm(CblasRowMajor, of.shape.a_by_columns ? CblasTrans : CblasNoTrans,
-         of.shape.b_by_columns ? CblasTrans : CblasNoTrans, m, n, k, 1, of.a.data(), of.shape.a_by_columns ? m : k,
-         of.b.data(), of.shape.b_by_columns ? k : n, 0, of.c.data(), n);
-  };
-  openblas_set_num_threads(cobble::Traits<Exec>::device(Exec()).units);
-  if constexpr (std::same_as<T, float>) call(cblas_sgemm);
-  if constexpr (std::same_as<T, double>) call(cblas_dgemm);
-}
-#else
-const std::vector<std::string> libraries;
-
-template <class T> void by_library(const Operands<T>& /*of*/) {}
-#endif
-
-enum class Measure { flops, bytes, error };
-
-template <class T> Work matmul_work(const Products& shape, Measure measure, Precision precision) {
-  const Operands<T> of(shape);
-  const double tolerance = sizeof(T) == 8 ? 1e-12 : sizeof(T) == 2 || precision == Precision::tf32 ? 3e-3 : 1e-5;
-  const auto is_right = [=] { return of.error() < tolerance; };
-  const Index bytes = (shape.m * shape.k + shape.k * shape.n + shape.m * shape.n) * cobble::detail::bytes_of<T>;
-  Work work{static_cast<double>(shape.batches * (measure == Measure::bytes ? bytes : 2 * shape.m * shape.n * shape.k)),
-            poisoner(of.memory[2]),
-            {}};
-  work.add_cobble([=](Path path) { cobble::matmul(Exec(), of.a, of.b, of.c, {.path = path, .precision = precision}); },
-                  is_right);
-  if constexpr (std::same_as<T, float>) {
-    const PlainProduct plain{as_matrix(of.memory[0], shape.m, shape.k), as_matrix(of.memory[1], shape.k, shape.n),
-                             as_matrix(of.memory[2], shape.m, shape.n)};
-    work.add_fastest("Kokkos", [=] { return kokkos_loops(shape.m, shape.n, plain); }, is_right);
-  }
-  if (!libraries.empty()) work.contenders.push_back({libraries[0], [=] { by_library(of); }, is_right});
-#ifdef KOKKOS_ENABLE_CUDA
-  work.add_fastest(
-      "cuBLASLt", [=] { return cublaslt_matmuls<T>(shape, of.a.data(), of.b.data(), of.c.data()); }, is_right);
-#endif
-  if (measure == Measure::bytes) work.add_copy_ceiling();
-  if (measure == Measure::error)
-    for (Contender& contender : work.contenders) contender.own_figure = [=] { return of.error(); };
-  return work;
-}
-
-std::string layouts_of(const Products& shape) {
-  return join("A by ", shape.a_by_columns ? "columns" : "rows", ", B by ", shape.b_by_columns ? "columns" : "rows");
-}
 
 template <class T> void add_squares(const char* type) {
   for (const Index n : on_gpu ? std::vector<Index>{4096, 8192} : std::vector<Index>{2048}) {
@@ -190,9 +61,102 @@ template <class T> void add_small_outputs(const char* type) {
     add(join("16 x 16 x 2^22 ", type, ", ", layouts_of(shape)), shape);
 }
 
+template <class T> void add_shapes(const char* family, Measure measure, const std::vector<Products>& shapes) {
+  std::vector<std::string> peers = peers_of_products<T>();
+  if (measure == Measure::bytes) peers.emplace_back("copy");
+  for (Products shape : shapes) {
+    if (on_gpu && std::integral<T>) // cuBLAS takes no others.
+      for (Index* extent : {&shape.m, &shape.n, &shape.k}) *extent = cobble::detail::round_up(*extent, 4);
+    add_row(
+        family, described<T>(shape),
+        measure == Measure::bytes ? "GB/s"
+        : on_gpu                  ? "TFLOP/s"
+                                  : "GFLOP/s",
+        peers, [=] { return matmul_work<T>(shape, measure, Precision::full); }, Portable::no);
+  }
+}
+
+void add_thin_products() {
+  constexpr const char* family = "thin products";
+  const Index side = on_gpu ? 16384 : 4096;
+  add_shapes<float>(family, Measure::bytes,
+                    {{side, 1, side}, {1, side, side}, {8, side / 2, side / 2}, {side * side / 64, 8, 8}});
+  add_shapes<double>(family, Measure::bytes, {{side / 2, 32, side / 2}});
+  if constexpr (on_gpu)
+    for (const Index rows : {1, 4, 16})
+      add_shapes<cobble::detail::BrainHalf>(family, Measure::bytes, {{rows, 14336, 4096, false, true}});
+}
+
+void add_batches() {
+  constexpr const char* family = "batches of small products";
+  const Index elements = on_gpu ? 1 << 25 : 1 << 21;
+  for (const Index n : {3, 5, 12, 24})
+    add_shapes<float>(family, Measure::bytes, {{n, n, n, false, false, elements / n / n}});
+  add_shapes<double>(family, Measure::bytes, {{8, 64, 8, false, false, elements / 512}});
+}
+
+/// Checks one element of each row.
+struct IsShortest {
+  KOKKOS_FUNCTION bool operator()(Index i) const {
+    const Index j = 7 * i % of.shape.n;
+    float least = of.a(0, i, 0) + of.b(0, 0, j);
+    for (Index k = 1; k < of.shape.k; ++k) least = cobble::detail::smaller(least, of.a(0, i, k) + of.b(0, k, j));
+    return of.c(0, i, j) == least;
+  }
+  Operands<float> of;
+};
+
+Work shortest_paths_work(Index n) {
+  const Operands<float> of({n, n, n});
+  Work work{static_cast<double>(2 * n * n * n), poisoner(of.memory), {}};
+  work.add_cobble([=](Path path) { cobble::matmul(Exec(), of.a, of.b, of.c, cobble::MinPlus{}, {.path = path}); },
+                  [=] { return holds_for_all(n, IsShortest{of}); });
+  work.contenders.push_back(
+      {"matmul", [=] { cobble::matmul(Exec(), of.a, of.b, of.c); }, [=] { return of.error() < 1e-5; }});
+  return work;
+}
+
+void add_other_types() {
+  constexpr const char* family = "products of other sizes and types";
+  const std::vector<Products> cubes{{256, 256, 256}, {512, 512, 512}, {1024, 1024, 1024}};
+  add_shapes<float>(family, Measure::flops, cubes);
+  add_shapes<double>(family, Measure::flops, cubes);
+  if constexpr (on_gpu) add_shapes<cobble::detail::BrainHalf>(family, Measure::flops, cubes);
+  const Index n = on_gpu ? 4096 : 512;
+  add_shapes<Kokkos::complex<float>>(family, Measure::flops, {{n, n, n}});
+  add_shapes<Kokkos::complex<double>>(family, Measure::flops, {{n, n, n}});
+  add_shapes<std::int8_t>(family, Measure::flops, {{n, n, n, false, true}});
+  add_row(
+      "min-plus products", join(n, "^3 floats"), "TFLOP/s", {"matmul"}, [=] { return shortest_paths_work(n); },
+      Portable::no);
+}
+
+/// A quarter are batches, of as many products as leave the work no more than that of the largest single one.
+void add_sweep() {
+  Draws draws(sweep_seed);
+  const Index longest = on_gpu ? 16384 : 1024;
+  for (int number = 0; number < (on_gpu ? 200 : 100); ++number) {
+    Products shape{draws.log_uniform(1, longest), draws.log_uniform(1, longest), draws.log_uniform(1, longest),
+                   draws.below(2) == 1, draws.below(2) == 1};
+    const Index elements = shape.m * shape.k + shape.k * shape.n + shape.m * shape.n;
+    if (draws.below(4) == 0) shape.batches = draws.log_uniform(1, std::max<Index>(longest * longest / elements, 1));
+    constexpr std::array by_type{add_shapes<float>,
+                                 add_shapes<double>,
+                                 add_shapes<Kokkos::complex<float>>,
+                                 add_shapes<Kokkos::complex<double>>,
+                                 add_shapes<std::int8_t>,
+                                 add_shapes<cobble::detail::BrainHalf>};
+    by_type[static_cast<std::size_t>(draws.below(std::ssize(by_type)))]("product sweep", Measure::flops, {shape});
+  }
+}
+
 } // namespace
 
 void add_gemm_rows() {
+  add_thin_products();
+  add_batches();
+  add_other_types();
+  add_sweep();
   add_squares<float>("floats");
   add_squares<double>("doubles");
   if constexpr (on_gpu) {

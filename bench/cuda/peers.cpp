@@ -27,12 +27,16 @@ cublasHandle_t handle() {
 }
 
 template <class T>
-constexpr cudaDataType data_type = sizeof(T) == 8                          ? CUDA_R_64F
+constexpr cudaDataType data_type = cobble::detail::is_complex<T>           ? (sizeof(T) == 16 ? CUDA_C_64F : CUDA_C_32F)
+                                   : std::integral<T>                      ? (sizeof(T) == 1 ? CUDA_R_8I : CUDA_R_32I)
+                                   : sizeof(T) == 8                        ? CUDA_R_64F
                                    : sizeof(T) == 4                        ? CUDA_R_32F
                                    : std::same_as<T, cobble::detail::Half> ? CUDA_R_16F
                                                                            : CUDA_R_16BF;
 template <class T>
-constexpr cublasComputeType_t compute_type = sizeof(T) == 8 ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+constexpr cublasComputeType_t compute_type = std::integral<T>                             ? CUBLAS_COMPUTE_32I
+                                             : sizeof(T) == 16 || std::same_as<T, double> ? CUBLAS_COMPUTE_64F
+                                                                                          : CUBLAS_COMPUTE_32F;
 
 /// A batch of dense, column-major matrices.
 cublasLtMatrixLayoutOpaque_t batch_layout(cudaDataType type, Index rows, Index cols, bool transposed, Index batches) {
@@ -73,9 +77,10 @@ void cublas_transpose(const float* a, float* b, Index rows, Index cols) {
   check(cublasSgeam(handle(), CUBLAS_OP_T, CUBLAS_OP_N, m, n, &one, a, n, &zero, b, m, b, m));
 }
 
-template <class T> void cublas_matmul(const Products& shape, const T* a, const T* b, T* c) {
-  using Total = cobble::detail::Computed<T>;
+template <class T> void cublas_matmul(const Products& shape, const T* a, const T* b, ProductOf<T>* c) {
+  using Total = cobble::detail::Computed<ProductOf<T>>;
   constexpr cudaDataType type = data_type<T>;
+  constexpr cudaDataType result = data_type<ProductOf<T>>;
   constexpr cublasComputeType_t sums = compute_type<T>;
   const Total alpha = 1;
   const Total beta = 0;
@@ -87,10 +92,10 @@ template <class T> void cublas_matmul(const Products& shape, const T* a, const T
   const int a_pitch = shape.a_by_columns ? m : k;
   const int b_pitch = shape.b_by_columns ? k : n;
   if (shape.batches == 1)
-    return check(cublasGemmEx(handle(), of_b, of_a, n, m, k, &alpha, b, type, b_pitch, a, type, a_pitch, &beta, c, type,
-                              n, sums, CUBLAS_GEMM_DEFAULT));
+    return check(cublasGemmEx(handle(), of_b, of_a, n, m, k, &alpha, b, type, b_pitch, a, type, a_pitch, &beta, c,
+                              result, n, sums, CUBLAS_GEMM_DEFAULT));
   check(cublasGemmStridedBatchedEx(handle(), of_b, of_a, n, m, k, &alpha, b, type, b_pitch, shape.k * n, a, type,
-                                   a_pitch, shape.m * k, &beta, c, type, n, shape.m * n,
+                                   a_pitch, shape.m * k, &beta, c, result, n, shape.m * n,
                                    static_cast<int>(shape.batches), sums, CUBLAS_GEMM_DEFAULT));
 }
 
@@ -139,6 +144,11 @@ template void cublas_matmul(const Products&, const float*, const float*, float*)
 template void cublas_matmul(const Products&, const double*, const double*, double*);
 template void cublas_matmul(const Products&, const Half*, const Half*, Half*);
 template void cublas_matmul(const Products&, const BrainHalf*, const BrainHalf*, BrainHalf*);
+template void cublas_matmul(const Products&, const std::int8_t*, const std::int8_t*, int*);
+template void cublas_matmul(const Products&, const Kokkos::complex<float>*, const Kokkos::complex<float>*,
+                            Kokkos::complex<float>*);
+template void cublas_matmul(const Products&, const Kokkos::complex<double>*, const Kokkos::complex<double>*,
+                            Kokkos::complex<double>*);
 template Variants cublaslt_matmuls(const Products&, const float*, const float*, float*);
 template Variants cublaslt_matmuls(const Products&, const double*, const double*, double*);
 template Variants cublaslt_matmuls(const Products&, const Half*, const Half*, Half*);

@@ -24,10 +24,13 @@ struct Products {
   Index batches = 1;
 };
 
-/// For float, double and both halves, which it adds in float.
-template <class T> void cublas_matmul(const Products& shape, const T* a, const T* b, T* c);
+template <class T> using ProductOf = std::conditional_t<std::integral<T>, int, T>;
 
-/// The same by each of the algorithms that cuBLASLt's heuristics put first.
+/// For real and complex floats and doubles, both halves, which it adds in float, and 8-bit integers. It refuses
+/// integers whose rows or columns are not multiples of 4.
+template <class T> void cublas_matmul(const Products& shape, const T* a, const T* b, ProductOf<T>* c);
+
+/// For real floating-point types, the same by each of the algorithms that cuBLASLt's heuristics put first.
 template <class T> Variants cublaslt_matmuls(const Products& shape, const T* a, const T* b, T* c);
 
 /// Correlates a row-major image with a square filter and zeros outside, by the algorithm that cuDNN finds fastest.

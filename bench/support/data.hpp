@@ -4,6 +4,7 @@
 
 #include <cobble/view/convert.hpp>
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
@@ -18,13 +19,52 @@ KOKKOS_INLINE_FUNCTION double uniform(Index i) {
   return static_cast<double>((bits ^ bits >> 32) >> 11) * 0x1p-53;
 }
 
-/// Uniform from `low` up to 1.
+/// The sweeps' seed, which is changed after any tuning.
+inline constexpr Index sweep_seed = 1;
+
+/// The random choices of a sweep.
+class Draws {
+public:
+  explicit Draws(Index seed) : next_(seed << 20) {}
+
+  double fraction() { return uniform(next_++); }
+  Index below(Index count) { return static_cast<Index>(fraction() * static_cast<double>(count)); }
+
+  /// From `least` to `most`, evenly in its logarithm.
+  Index log_uniform(Index least, Index most) {
+    const auto low = static_cast<double>(least);
+    return std::min(static_cast<Index>(low * std::pow(static_cast<double>(most + 1) / low, fraction())), most);
+  }
+
+private:
+  Index next_;
+};
+
+/// Uniform from `low` up to 1: in both parts of a complex number, and for an integer as a share of 127.
+template <class T> KOKKOS_FUNCTION T random_value(Index i, double low) {
+  if constexpr (cobble::detail::is_complex<T>) {
+    return {random_value<typename T::value_type>(2 * i, low), random_value<typename T::value_type>(2 * i + 1, low)};
+  } else {
+    return cobble::detail::convert<T>((std::integral<T> ? 127 : 1) * (low + (1 - low) * uniform(i)));
+  }
+}
+
 template <class T> Buffer<T> random_buffer(Index size, double low = 0, Index seed = 0) {
   const Buffer<T> buffer(Kokkos::view_alloc(Kokkos::WithoutInitializing, "random"), static_cast<std::size_t>(size));
   Kokkos::parallel_for(
-      "fill", Range(0, size),
-      KOKKOS_LAMBDA(Index i) { buffer(i) = cobble::detail::convert<T>(low + (1 - low) * uniform(i + (seed << 40))); });
+      "fill", Range(0, size), KOKKOS_LAMBDA(Index i) { buffer(i) = random_value<T>(i + (seed << 40), low); });
   return buffer;
+}
+
+/// The type of references.
+using Exact = Kokkos::complex<double>;
+
+template <class T> KOKKOS_FUNCTION Exact exactly(const T& value) { return cobble::detail::convert<Exact>(value); }
+
+template <class T> std::string type_name() {
+  if (std::integral<T>) return cobble::detail::join(8 * sizeof(T), "-bit integers");
+  if (cobble::detail::is_complex<T>) return sizeof(T) == 8 ? "complex floats" : "complex doubles";
+  return sizeof(T) == 2 ? "bf16" : sizeof(T) == 4 ? "floats" : "doubles";
 }
 
 template <class V> std::function<void()> poisoner(const V& output) {

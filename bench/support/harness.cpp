@@ -179,9 +179,11 @@ int main(int argc, char** argv) {
   bench::add_scan_rows();
   bench::add_sort_rows();
   bench::add_layout_rows();
+  bench::add_layout_sweep_rows();
   bench::add_gemm_rows();
   bench::add_kernel_rows();
   bench::add_filter_rows();
+  bench::add_filter_sweep_rows();
   bench::add_stencil_rows();
   bench::add_time_step_rows();
   bench::add_stencil_sweep_rows();

@@ -51,8 +51,8 @@ struct Work {
 /// Whether, on a GPU, a row has "portable" beside "cobble".
 enum class Portable { no, yes };
 
-/// Registers a row. `unit` is "GB/s", "TFLOP/s", "Gcell/s", "us" or "ms" to show the time itself, or "ppm" for errors.
-/// `contenders` names those that `make` may give beyond Cobble's own. Only one row's data exists at a time.
+/// Registers a row. `unit` is "GB/s", "GFLOP/s", "TFLOP/s", "Gcell/s", "us" or "ms" to show the time itself, or "ppm"
+/// for errors. `contenders` names those that `make` may give beyond Cobble's own. Only one row's data exists at a time.
 void add_row(const std::string& family, const std::string& label, const std::string& unit,
              std::vector<std::string> contenders, const std::function<Work()>& make, Portable portable = Portable::yes);
 
@@ -70,9 +70,11 @@ void add_segment_rows();
 void add_scan_rows();
 void add_sort_rows();
 void add_layout_rows();
+void add_layout_sweep_rows();
 void add_gemm_rows();
 void add_kernel_rows();
 void add_filter_rows();
+void add_filter_sweep_rows();
 void add_stencil_rows();
 void add_time_step_rows();
 void add_stencil_sweep_rows();
