@@ -54,7 +54,8 @@ void check_epilogue(Random& random, const Extents<3>& size, const Shape<3>& of_c
 template <class Exec, class T, class Ring, class Make, class Step>
 void check_semiring(const Ring& ring, T identity, Make make, Step step) {
   Random random(sizeof(T));
-  for (const auto& [m, n, k] : {Extents<3>{3, 4, 0}, {37, 70, 1}, {131, 29, 43}, {5, 9, 8300}}) {
+  for (const auto& [m, n, k] :
+       {Extents<3>{3, 4, 0}, {37, 70, 1}, {131, 29, 43}, {5, 9, 8300}, {90, 2, 37}, {3, 41, 30}}) {
     for (const Path path : paths) {
       const auto shapes = random_shapes(random, m, n, k);
       const Array<Exec, T, 2> a(shapes.a, [&] { return make(random); });
@@ -108,6 +109,31 @@ SPACE_TEST("min-plus products of integers keep missing edges missing, and satura
       [](int best, int a, int b) {
         return a == none || b == none ? best : static_cast<int>(std::min(Index{best}, Index{a} + b));
       });
+}
+
+SPACE_TEST("a NaN wins a min-plus product of floats", "[gemm]") {
+  Random random(3);
+  const auto length = [&] {
+    return random.one_in(100) ? std::nanf("")
+           : random.one_in(3) ? std::numeric_limits<float>::infinity()
+                              : random.small<float>();
+  };
+  for (const Index m : {2, 21}) {
+    for (const int layouts : {0, 2}) {
+      const auto shapes = dense_shapes(layouts, m, 70, 37);
+      const Array<TestType, float, 2> a(shapes.a, length);
+      const Array<TestType, float, 2> b(shapes.b, length);
+      Array<TestType, float, 2> c(shapes.c, [] { return 99.0F; });
+      cobble::matmul(TestType(), a.view(), b.view(), c.view(), cobble::MinPlus{});
+      c.download();
+      c.shape.for_each([&](const Extents<2>& at) {
+        float best = std::numeric_limits<float>::infinity();
+        for (Index k = 0; k < 37; ++k)
+          if (const float path = a[{at[0], k}] + b[{k, at[1]}]; path < best || std::isnan(path)) best = path;
+        REQUIRE((std::isnan(best) ? std::isnan(c[at]) : c[at] == best));
+      });
+    }
+  }
 }
 
 SPACE_TEST("a semiring need neither commute nor have a zero", "[gemm]") {

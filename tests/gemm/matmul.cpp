@@ -139,6 +139,12 @@ SPACE_TEST("integer products wrap", "[gemm]") {
   cobble::gemm(TestType(), 1 << 20, a.view(), a.view(), 0, wide.view());
   wide.shape.for_each([&](const Extents<2>& at) { wide[at] = static_cast<int>(Index{30000} << 20); });
   CHECK(wide.differences() == 0);
+  // A float would round these sums.
+  const Array<TestType, std::int8_t, 2> wide_a(Shape<2>::right({9, 2001}), all(std::int8_t{127}));
+  Array<TestType, int, 2> large(Shape<2>::right({9, 9}));
+  cobble::matmul(TestType(), wide_a.view(), cobble::transposed(wide_a.view()), large.view());
+  large.shape.for_each([&](const Extents<2>& at) { large[at] = 2001 * 127 * 127; });
+  CHECK(large.differences() == 0);
   static_assert(std::is_signed_v<cobble::detail::TotalFor<std::int8_t, unsigned>::type>,
                 "negative factors must survive");
 }

@@ -90,19 +90,19 @@ SPACE_TEST("infinities, NaN and the largest floats act alike in every precision"
   constexpr float largest = std::numeric_limits<float>::max();
   const float column[] = {infinity, -infinity, std::numeric_limits<float>::quiet_NaN(), largest, 3};
   const float row[] = {0.25F, -0.3F, 0, infinity};
-  const Array<TestType, float, 2> a(Shape<2>::right({5, 600}),
-                                    [&](const Extents<2>& at) { return at[1] == 77 ? column[at[0]] : 0; });
-  const Array<TestType, float, 2> b(Shape<2>::right({600, 4}),
-                                    [&](const Extents<2>& at) { return at[0] == 77 ? row[at[1]] : 1; });
+  const Array<TestType, float, 2> a(Shape<2>::right({15, 600}),
+                                    [&](const Extents<2>& at) { return at[1] == 77 ? column[at[0] % 5] : 0; });
+  const Array<TestType, float, 2> b(Shape<2>::right({600, 12}),
+                                    [&](const Extents<2>& at) { return at[0] == 77 ? row[at[1] % 4] : 1; });
   for (const Precision precision : {Precision::full, Precision::split, Precision::tf32}) {
-    Array<TestType, float, 2> c(Shape<2>::right({5, 4}));
+    Array<TestType, float, 2> c(Shape<2>::right({15, 12}));
     cobble::Report report;
     cobble::matmul(TestType(), a.view(), b.view(), c.view(), {.precision = precision, .report = &report});
     c.download();
     CAPTURE(report);
     CHECK(mentions(report, "full precision") == (precision != Precision::full && !is_cuda<TestType>()));
     c.shape.for_each([&](const Extents<2>& at) {
-      const float wanted = column[at[0]] * row[at[1]];
+      const float wanted = column[at[0] % 5] * row[at[1] % 4];
       CAPTURE(at, wanted, c[at]);
       CHECK((std::isnan(wanted) ? std::isnan(c[at]) : c[at] == wanted || std::abs(c[at] / wanted - 1) < 1e-3F));
     });

@@ -138,6 +138,21 @@ template <std::unsigned_integral Mask> KOKKOS_FORCEINLINE_FUNCTION Mask in_any(M
 #endif
 }
 
+/// The lesser of two floats, or the greater, where NaN wins. From sm_80 on that is one instruction, which nvcc does not
+/// find.
+template <bool Least> KOKKOS_FORCEINLINE_FUNCTION float extreme(float a, float b) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  if constexpr (Least) {
+    asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  } else {
+    asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  }
+  return a;
+#else
+  return (Least ? b < a : a < b) || b != b ? b : a; // NOLINT(misc-redundant-expression)
+#endif
+}
+
 KOKKOS_FORCEINLINE_FUNCTION int count_bits(std::uint64_t bits) {
 #ifdef __CUDA_ARCH__
   return __popcll(bits);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace cobble::detail {
@@ -84,8 +85,8 @@ template <CpuSpace Exec> void run_host_workers(const Exec& exec, const char* lab
   if (work.scratch_bytes > Index{1} << 40)
     fail("launch", "'", label, "' asks for ", work.scratch_bytes, " bytes of scratch a team");
   const CallScope scope(CallScope::name_or("launch"));
-  const Workspace<std::byte, Exec> scratch(exec, share_teams(exec, work));
-  work.scratch = scratch.data();
+  std::optional<Workspace<std::byte, Exec>> scratch;
+  if (const Index bytes = share_teams(exec, work); bytes > 0) work.scratch = scratch.emplace(exec, bytes).data();
   Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, work.workers), work);
   Traits<Exec>::Runtime::finish(exec);
 }

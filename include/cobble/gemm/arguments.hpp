@@ -44,24 +44,41 @@ template <class T, class C>
 concept HoldsProductsOf =
     std::same_as<T, C> || std::same_as<Computed<T>, C> || (Integer<T> && Integer<C> && sizeof(C) > sizeof(T));
 
+/// A vector counts as a matrix of one row, or of one column.
+template <bool AsRow, class T, int Rank> Matrices<T> matrices_of(const Strided<T, Rank>& view) {
+  if constexpr (Rank == 1) {
+    const Matrix<T> column{view.data, {view.extent[0], 1}, {view.stride[0], 1}};
+    return as_matrices(AsRow ? flipped(column) : column);
+  } else {
+    return as_matrices(view);
+  }
+}
+
 template <View A, View B, View C> void check_product_extents(const char* call, const A& a, const B& b, const C& c) {
-  const auto left = as_matrices(as_input(a));
-  const auto right = as_matrices(as_input(b));
-  if (left.cols() != right.rows()) fail(call, "the columns of ", named(a), " must equal the rows of ", named(b));
-  Strided<Element<C>, rank_of<C>> wanted;
-  wanted.extent[0] = rank_of<A> == 3 ? as_input(a).extent[0] : as_input(b).extent[0];
+  const auto left = matrices_of<true>(as_input(a));
+  const auto right = matrices_of<false>(as_input(b));
+  if (left.cols() != right.rows())
+    fail(call, rank_of<A> == 1 ? "the length of " : "the columns of ", named(a), " must equal the ",
+         rank_of<B> == 1 ? "length of " : "rows of ", named(b));
   if (rank_of<A> + rank_of<B> == 6 && a.extent(0) != b.extent(0))
     fail(call, named(a), " and ", named(b), " must hold equally many matrices");
-  wanted.extent[rank_of<C> - 2] = left.rows();
-  wanted.extent[rank_of<C> - 1] = right.cols();
+  Strided<Element<C>, rank_of<C>> wanted;
+  int axis = 0;
+  if (rank_of<C> == 3) wanted.extent[axis++] = rank_of<A> == 3 ? as_input(a).extent[0] : as_input(b).extent[0];
+  if (rank_of<A> > 1) wanted.extent[axis++] = left.rows();
+  if (rank_of<B> > 1) wanted.extent[axis] = right.cols();
   check_extents(call, c, wanted, a, b);
+}
+
+constexpr bool are_product_ranks(int a, int b, int c) {
+  return c == 1 ? a * b == 2 : smaller(a, b) >= 2 && c <= 3 && c == larger(a, b);
 }
 
 template <class Exec, class Total, View A, View B, View C, class Ring, class Finish>
 auto checked_product(const char* call, const A& a, const B& b, const C& c, const Ring& ring, const Finish& finish) {
-  static_assert(smaller(rank_of<A>, rank_of<B>) >= 2 && rank_of<C> <= 3 && rank_of<C> == larger(rank_of<A>, rank_of<B>),
+  static_assert(are_product_ranks(rank_of<A>, rank_of<B>, rank_of<C>),
                 "cobble: a product's views must have rank 2, or rank 3 with the batch first; one operand of a batch "
-                "may have rank 2");
+                "may have rank 2, and a matrix and a vector give a vector");
   static_assert(std::same_as<Element<A>, Element<B>>, "cobble: a product's operands must have the same element type");
   static_assert(!Ordinary<Ring> || (Number<Element<A>> && !std::same_as<Element<A>, bool>),
                 "cobble: a product's elements must be floating-point, integers or Kokkos::complex; give a semiring "
@@ -72,7 +89,11 @@ auto checked_product(const char* call, const A& a, const B& b, const C& c, const
   check_output<Exec>(call, c, a, b);
   using Params = GemmParams<Element<A>, Ring, GemmOutput<Total, Element<C>, Finish>>;
   const Index batches = rank_of<C> == 3 ? as_input(c).extent[0] : 1;
-  return Params{as_matrices(as_input(a)), as_matrices(as_input(b)), batches, ring, {as_matrices(as_output(c)), finish}}
+  return Params{matrices_of<true>(as_input(a)),
+                matrices_of<false>(as_input(b)),
+                batches,
+                ring,
+                {matrices_of < rank_of<A> == 1 > (as_output(c)), finish}}
       .oriented();
 }
 

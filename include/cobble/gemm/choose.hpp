@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cobble/gemm/host.hpp>
+#include <cobble/gemm/host/choose.hpp>
 #include <cobble/gemm/options.hpp>
 #include <cobble/gemm/portable.hpp>
 

@@ -15,7 +15,8 @@ template <class F> struct Epilogue {
 };
 
 /// Makes a product store `f(product, i, j)`, converted, in `c(i, j)`. In a batch `f` may also take
-/// `(product, batch, i, j)`. It is called once for each element, on the device.
+/// `(product, batch, i, j)`, and for a vector it takes `(product, i)`. It is called once for each element, on the
+/// device.
 template <class F> Epilogue<F> epilogue(F f) { return {std::move(f)}; }
 
 namespace detail {
@@ -72,6 +73,16 @@ template <class F> struct Apply {
 
   F function;
   bool swapped = false;
+};
+
+/// The epilogue of a vector, as that of a matrix of one row or column.
+template <class F> struct OfVector {
+  explicit OfVector(const F& given) : function(given) {}
+
+  template <class Total> KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Total& sum, Index i, Index j) const {
+    return function(sum, i + j);
+  }
+  F function;
 };
 
 } // namespace detail

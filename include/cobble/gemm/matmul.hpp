@@ -1,7 +1,7 @@
 #pragma once
 
 // The views have rank 2, or rank 3 with the batch first. One operand of a batch may have rank 2, and then serves
-// every product. No call waits.
+// every product. A matrix and a vector, in either order, give a vector. No call waits.
 
 #include <cobble/gemm/arguments.hpp>
 #include <cobble/gemm/choose.hpp>
@@ -70,11 +70,14 @@ void matmul(const Exec& exec, const A& a, const B& b, const C& c, const Semiring
             const Epilogue<F>& last, const GemmOptions& options = {}) {
   using namespace detail;
   using Total = TermOf<Semiring<Add, Multiply>, A, C>;
-  static_assert(std::is_invocable_v<const F&, Total, Index, Index> ||
-                    (rank_of<C> == 3 && std::is_invocable_v<const F&, Total, Index, Index, Index>),
-                "cobble::matmul: an epilogue must take (product, i, j), or in a batch (product, batch, i, j)");
+  static_assert(rank_of<C> == 1 ? std::is_invocable_v<const F&, Total, Index>
+                                : std::is_invocable_v<const F&, Total, Index, Index> ||
+                                      (rank_of<C> == 3 && std::is_invocable_v<const F&, Total, Index, Index, Index>),
+                "cobble::matmul: an epilogue must take (product, i, j), in a batch that or (product, batch, i, j), and "
+                "for a vector (product, i)");
+  using Function = std::conditional_t<rank_of<C> == 1, OfVector<F>, F>;
   const Call call("matmul", options);
-  multiply(call, exec, checked_product<Exec, Total>(call.name, a, b, c, ring, Apply<F>{last.function}),
+  multiply(call, exec, checked_product<Exec, Total>(call.name, a, b, c, ring, Apply<Function>{Function(last.function)}),
            options.precision);
 }
 

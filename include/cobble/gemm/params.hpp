@@ -31,8 +31,21 @@ template <class T, class Ring, class Output> struct GemmParams {
 
   /// The same products, turned if that makes C's rows its fastest axis.
   [[nodiscard]] GemmParams oriented() const {
-    if (!Commutes<Ring> || is_row_major(out.c.first)) return *this;
-    return {flipped(b), flipped(a), batches, ring, {flipped(out.c), out.finish.transposed()}};
+    if constexpr (Commutes<Ring>) return transposed_if(!is_row_major(out.c.first));
+    return *this;
+  }
+
+  /// The same products as `C^T = B^T A^T` if `turns`.
+  [[nodiscard]] auto transposed_if(bool turns) const {
+    const auto with = [&]<class Other>(const Other& other) -> GemmParams<T, Other, Output> {
+      if (!turns) return {a, b, batches, other, out};
+      return {flipped(b), flipped(a), batches, other, {flipped(out.c), out.finish.transposed()}};
+    };
+    if constexpr (Commutes<Ring>) {
+      return with(ring);
+    } else {
+      return with(Semiring{ring.add, InEitherOrder<decltype(ring.multiply)>{ring.multiply, turns}});
+    }
   }
 
   /// The rows of B that a work tile needs.
@@ -114,15 +127,13 @@ template <class Exec, class Kernel>
 void run_gemm(const Call& call, const Exec& exec, const GemmChoice& choice, const model::GemmTile& tile,
               const Launch& shape, const Kernel& kernel) {
   const auto& params = kernel.params;
-  std::string reason;
+  if (!call.wants_report()) return start_teams(exec, choice.kernel, shape, kernel);
   Choice entry{choice.kernel, "", {tile.rows, tile.cols, tile.depth}};
-  if (call.wants_report()) {
-    const Index splits = params.scheduler.splits();
-    reason = join(choice.reason, choice.remark, splits > 1 ? join("; k in ", splits, " parts") : "");
-    entry.reason = reason.c_str();
-    const Index together = std::max<Index>(resident_teams<Kernel>(exec, {.scratch = shape.scratch}) / tile.cluster, 1);
-    count_traffic(Traits<Exec>::device(exec), params, tile, together, entry);
-  }
+  const Index splits = params.scheduler.splits();
+  const std::string reason = join(choice.reason, choice.remark, splits > 1 ? join("; k in ", splits, " parts") : "");
+  entry.reason = reason.c_str();
+  const Index together = std::max<Index>(resident_teams<Kernel>(exec, {.scratch = shape.scratch}) / tile.cluster, 1);
+  count_traffic(Traits<Exec>::device(exec), params, tile, together, entry);
   run(call, exec, entry, shape, kernel);
 }
 

@@ -20,6 +20,13 @@ template <class Params> Index splits_for_accuracy(const Params& params, Index lo
   return ceil_div(params.k(), std::max(longest, operands_over_sums * std::min(params.m(), params.n())));
 }
 
+/// A host sums each block of so many terms from zero, so a split's running sum has only 32.
+inline constexpr int longest_host_sum = 256;
+
+template <class Params> Index host_splits_for_accuracy(const Params& params) {
+  return splits_for_accuracy(params, Index{32} * longest_host_sum);
+}
+
 /// Calls `start(params)`, which launches the kernel, with the product cut for `tile` and in about `splits` splits.
 template <class Exec, class Params, class Start>
 void with_split_k(const Exec& exec, Params params, const model::GemmTile& tile, Index splits, Start start) {
@@ -39,7 +46,7 @@ template <class Table, class Exec, class Params, class Start>
 void with_plan(const Exec& exec, const Params& params, Start start) {
   const model::GemmPlan plan = model::plan_gemm(Traits<Exec>::device(exec), params.problem(), Table::tiles);
   // Each split of a GPU's product fills a pipeline, and a second kernel adds them.
-  const Index splits = std::max(plan.parts, splits_for_accuracy(params, GpuSpace<Exec> ? 8192 : 256));
+  const Index splits = std::max(plan.parts, splits_for_accuracy(params, GpuSpace<Exec> ? 8192 : longest_host_sum));
   with_split_k(exec, params, Table::tiles[plan.tile], splits, [&](const Params& cut) {
     [&]<std::size_t... I>(std::index_sequence<I...>) {
       ((I == plan.tile ? start.template operator()<I>(cut) : void()), ...);

@@ -23,13 +23,14 @@ public:
   explicit FastDivmod(Index divisor)
       : divisor_(divisor > 0 ? divisor : 1), reciprocal_(0),
         shift_(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(divisor_ - 1)))) {
-    // The long division of 2^(63 + shift) - 1 by the divisor.
+    // The long division of 2^(63 + shift) - 1 by the divisor, in digits that fit beside a remainder.
     const auto wide = static_cast<std::uint64_t>(divisor_);
     std::uint64_t rest = (std::uint64_t{1} << shift_) / 2 - (shift_ > 0 ? 1 : 0);
-    for (int bit = shift_ > 0 ? 64 : 63; bit > 0; --bit) {
-      rest = 2 * rest + 1;
-      reciprocal_ = 2 * reciprocal_ + (rest >= wide ? 1 : 0);
-      rest -= rest >= wide ? wide : 0;
+    for (int left = shift_ > 0 ? 64 : 63, bits = 0; left > 0; left -= bits) {
+      bits = left < 64 - shift_ ? left : 64 - shift_;
+      rest = ((rest + 1) << bits) - 1;
+      reciprocal_ = (reciprocal_ << bits) + rest / wide;
+      rest %= wide;
     }
     ++reciprocal_;
   }

@@ -9,23 +9,58 @@
 
 namespace cobble::detail::inline COBBLE_INSTRUCTION_SET {
 
-/// Adds to Rows rows of Vectors vectors, `pitch` apart, the product of `a(i, k)` and a dense strip of B.
-template <int Rows, int Vectors, class T, class A>
-void add_vector_block(const A& a, const T* strip, Index depth, T* block, Index pitch) {
+/// Whether `ring` works on whole vector registers of T.
+template <class Ring, class T>
+concept WorksOnVectors = Commutes<Ring> && Simd<T>::width > 1;
+
+/// `op` on each lane. An x86 minimum gives its second operand if either is NaN, so one of the two orders keeps a NaN.
+template <class Op, class V> V on_lanes(const Op& /*op*/, V a, V b) {
+  using Bits = decltype(a < b);
+  if constexpr (std::same_as<Op, Product>) {
+    return a * b;
+  } else if constexpr (std::same_as<Op, Min>) {
+    return with_bits_of<V>(with_bits_of<Bits>(a < b ? a : b) | with_bits_of<Bits>(b < a ? b : a));
+  } else if constexpr (std::same_as<Op, Max>) {
+    return with_bits_of<V>(with_bits_of<Bits>(a > b ? a : b) | with_bits_of<Bits>(b > a ? b : a));
+  } else {
+    return a + b;
+  }
+}
+
+/// A register with `value` in each lane.
+template <class T> typename Simd<T>::Register broadcast(T value) { return value - typename Simd<T>::Register{}; }
+
+/// The rows of sums, each `simd_registers / 8` vectors long, that leave room for the factors.
+template <class Ring> inline constexpr int vector_block_rows = Ordinary<Ring> ? 6 : 4;
+
+/// Rows of elements, `pitch` apart.
+template <class T> struct PitchedRows {
+  T* first;
+  Index pitch;
+};
+
+/// Adds the product of `a(i, k)` and a strip of B to Rows rows of Vectors vectors, or with `overwrites` puts it there.
+template <int Rows, int Vectors, class T, WorksOnVectors<T> Ring, class A>
+void add_vector_block(const Ring& ring, const A& a, PitchedRows<const T> strip, Index depth, PitchedRows<T> block,
+                      bool overwrites = false) {
   constexpr int width = Simd<T>::width;
-  typename Simd<T>::Register sums[Rows * Vectors] = {};
-  for (Index k = 0; k < depth; ++k, strip += Vectors * width) {
+  typename Simd<T>::Register sums[Rows * Vectors];
+  COBBLE_HOST_UNROLL
+  for (auto& sum : sums) sum = broadcast(identity_of<T>(ring.add));
+  for (Index k = 0; k < depth; ++k, strip.first += strip.pitch) {
     COBBLE_HOST_UNROLL
-    for (int i = 0; i < Rows; ++i) {
-      COBBLE_HOST_UNROLL
-      for (int v = 0; v < Vectors; ++v) sums[i * Vectors + v] += a(i, k) * load_simd(strip + v * width);
-    }
+    for (int i = 0; i < Rows * Vectors; ++i)
+      sums[i] = on_lanes(
+          ring.add, sums[i],
+          on_lanes(ring.multiply, broadcast<T>(a(i / Vectors, k)), load_simd(strip.first + i % Vectors * width)));
+  }
+  const auto vector = [&](int i) { return block.first + i / Vectors * block.pitch + i % Vectors * width; };
+  if (!overwrites) {
+    COBBLE_HOST_UNROLL
+    for (int i = 0; i < Rows * Vectors; ++i) sums[i] = on_lanes(ring.add, load_simd(vector(i)), sums[i]);
   }
   COBBLE_HOST_UNROLL
-  for (int i = 0; i < Rows * Vectors; ++i) {
-    T* const vector = block + i / Vectors * pitch + i % Vectors * width;
-    store_simd<T>(load_simd(vector) + sums[i], vector);
-  }
+  for (int i = 0; i < Rows * Vectors; ++i) store_simd<T>(sums[i], vector(i));
 }
 
 /// The same for one row, in any semiring. The innermost loop has a constant length, for the compiler to vectorise.
@@ -41,9 +76,9 @@ void add_scalar_row(const Ring& ring, const A& a, const T* strip, T* row) {
 template <int Rows, int Cols, int Depth, class T, class Ring, class A, class B>
 void multiply_on_host(const Ring& ring, const A& a, const B& b, T* sums) {
   constexpr int vectors = Cols % (simd_registers / 8 * Simd<T>::width) == 0 ? simd_registers / 8 : 1;
-  constexpr bool by_vectors = Ordinary<Ring> && Simd<T>::width > 1 && Cols % Simd<T>::width == 0;
+  constexpr bool by_vectors = WorksOnVectors<Ring, T> && Cols % Simd<T>::width == 0;
   constexpr int cols = by_vectors ? vectors * Simd<T>::width : Cols % 16 == 0 ? 16 : 1;
-  constexpr int rows = 6; // The sums then take three quarters of the vector registers.
+  constexpr int rows = vector_block_rows<Ring>;
   for (int left = 0; left < Cols; left += cols) {
     T strip[Depth * cols];
     for (int k = 0; k < Depth; ++k)
@@ -52,9 +87,10 @@ void multiply_on_host(const Ring& ring, const A& a, const B& b, T* sums) {
       const auto from = [&](int top) { return [&a, top](int i, Index k) { return a(top + i, static_cast<int>(k)); }; };
       constexpr int whole = Rows / rows * rows;
       for (int top = 0; top < whole; top += rows)
-        add_vector_block<rows, vectors>(from(top), strip, Depth, sums + top * Cols + left, Cols);
+        add_vector_block<rows, vectors, T>(ring, from(top), {strip, cols}, Depth, {sums + top * Cols + left, Cols});
       if constexpr (whole < Rows)
-        add_vector_block<Rows - whole, vectors>(from(whole), strip, Depth, sums + whole * Cols + left, Cols);
+        add_vector_block<Rows - whole, vectors, T>(ring, from(whole), {strip, cols}, Depth,
+                                                   {sums + whole * Cols + left, Cols});
     } else {
       for (int i = 0; i < Rows; ++i)
         add_scalar_row<cols, Depth>(ring, [&](int k) { return a(i, k); }, strip, sums + i * Cols + left);

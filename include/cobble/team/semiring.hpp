@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cobble/backend/compiler.hpp>
 #include <cobble/team/operators.hpp>
 
 namespace cobble {
@@ -47,12 +48,23 @@ template <class Ring>
 concept Commutes =
     Ordinary<Ring> || std::same_as<Ring, MinPlus> || std::same_as<Ring, MaxPlus> || std::same_as<Ring, MaxMin>;
 
+/// A multiplication that can take its factors the other way round, as a transposed product must.
+template <class Multiply> struct InEitherOrder {
+  template <class T> KOKKOS_FORCEINLINE_FUNCTION auto operator()(const T& a, const T& b) const {
+    return multiply(swapped ? b : a, swapped ? a : b);
+  }
+  Multiply multiply;
+  bool swapped;
+};
+
 template <class Ring, class T>
 KOKKOS_FORCEINLINE_FUNCTION T multiply_add(const Ring& ring, const T& a, const T& b, const T& sum) {
   if constexpr (Ordinary<Ring> && is_complex<T>) {
     // In this order each part is two fused multiply-adds.
     return T(sum.real() + a.real() * b.real() - a.imag() * b.imag(),
              sum.imag() + a.real() * b.imag() + a.imag() * b.real());
+  } else if constexpr (std::same_as<T, float> && Extremum<decltype(ring.add)>) {
+    return extreme<std::same_as<decltype(ring.add), Min>>(sum, static_cast<T>(ring.multiply(a, b)));
   } else {
     return static_cast<T>(ring.add(sum, static_cast<T>(ring.multiply(a, b))));
   }

@@ -86,9 +86,21 @@ template <class A, int RankA, class B, int RankB> bool overlap(const Strided<A, 
   return walks.reaches(gap + span_bytes(b) - unit, equal_strides ? std::numeric_limits<Index>::max() : 1 << 16);
 }
 
+/// Whether each stride exceeds the reach of all smaller ones, as those of a dense view and its subviews do.
+template <class T, int Rank> bool has_nested_strides(const Strided<T, Rank>& view) {
+  for (int axis = 0; axis < Rank; ++axis) {
+    Index reach = 0;
+    for (int other = 0; other < Rank; ++other)
+      if (other != axis && view.stride[other] <= view.stride[axis])
+        reach += (view.extent[other] - 1) * view.stride[other];
+    if (view.extent[axis] > 1 && view.stride[axis] <= reach) return false;
+  }
+  return true;
+}
+
 /// Whether two indices of a view reach one element. The answer is exact.
 template <class T, int Rank> bool overlaps_itself(const Strided<T, Rank>& view) {
-  if (view.size() <= 1) return false;
+  if (view.size() <= 1 || has_nested_strides(view)) return false;
   if (view.size() * bytes_of<T> > span_bytes(view)) return true;
   // The two first differ along some axis, by a step or more. Along each later one they differ either way.
   for (int first = 0; first < Rank; ++first) {

@@ -78,6 +78,10 @@ template <class T> KOKKOS_FUNCTION Matrix<T> flipped(const Matrix<T>& matrix) {
   return {matrix.data, {matrix.extent[1], matrix.extent[0]}, {matrix.stride[1], matrix.stride[0]}};
 }
 
+template <class T> Matrix<T> submatrix(const Matrix<T>& matrix, Index top, Index left, Index rows, Index cols) {
+  return {&matrix(top, left), {rows, cols}, {matrix.stride[0], matrix.stride[1]}};
+}
+
 template <class T, int Rank> Strided<T, Rank - 1> without_axis(const Strided<T, Rank>& view, int removed) {
   Strided<T, Rank - 1> rest{view.data};
   for (int axis = 0; axis < Rank - 1; ++axis) {

@@ -7,6 +7,7 @@
 #include <cobble/gemm/cuda/small.hpp>
 #include <cobble/gemm/direct.hpp>
 #include <cobble/gemm/options.hpp>
+#include <cobble/gemm/thin.hpp>
 
 #ifdef COBBLE_ENABLE_HOPPER
 #include <cobble/gemm/cuda/wgmma.hpp>
@@ -70,6 +71,7 @@ Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& pa
     }
     return "a batch of tiny matrices";
   }
+  if (suits_thin_kernel<Kokkos::Cuda>(params)) return "the output has few rows or columns";
   if constexpr (std::same_as<T, float>) {
     gemm_in_precision(call, exec, params, precision);
   } else {

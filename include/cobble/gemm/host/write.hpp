@@ -1,0 +1,50 @@
+#pragma once
+
+// How the host's kernels finish their sums.
+
+#include <cobble/gemm/params.hpp>
+#include <cobble/team/host_multiply.hpp>
+
+namespace cobble::detail::inline COBBLE_INSTRUCTION_SET {
+
+/// Calls `use(finish)`. A scale that changes nothing becomes a constant, so that its tests leave the loops.
+template <class Finish, class Use> void with_simplest(const Finish& finish, Use use) {
+  if constexpr (requires { finish.alpha; }) {
+    if (finish.alpha == Finish{}.alpha && !finish.reads_c()) return use(Finish{});
+  }
+  use(Finish(finish));
+}
+
+/// A block of C.
+struct Region {
+  Index top;
+  Index left;
+  Index rows;
+  Index cols;
+};
+
+template <class Output>
+COBBLE_HOST_HOT_LOOP void write_region(const Output& out, const WorkTile& work, const Region& region,
+                                       PitchedRows<const typename Output::Total> sums) {
+  const auto [top, left, rows, cols] = region;
+  if (out.splits > 1) {
+    for (Index i = 0; i < rows; ++i)
+      std::copy_n(sums.first + i * sums.pitch, cols, &out.partial_sums(work.batch, work.split)(top + i, left));
+    return;
+  }
+  const auto c = out.c[work.batch];
+  const auto write_rows = [c, sums, at = region, batch = work.batch](const auto& finish, auto step) {
+    for (Index i = 0; i < at.rows; ++i) {
+      auto* const row = &c(at.top + i, at.left);
+      COBBLE_INDEPENDENT
+      for (Index j = 0; j < at.cols; ++j)
+        row[j * step] = finish(sums.first[i * sums.pitch + j], row[j * step], batch, at.top + i, at.left + j);
+    }
+  };
+  with_simplest(out.finish, [&](const auto& finish) {
+    if (c.stride[1] == 1) return write_rows(finish, std::integral_constant<Index, 1>());
+    write_rows(finish, c.stride[1]);
+  });
+}
+
+} // namespace cobble::detail::inline COBBLE_INSTRUCTION_SET

@@ -1,0 +1,221 @@
+#pragma once
+
+// GEMV on a GPU, for an A of a few rows, which would leave most of a tile empty. A waits in scratch, and B is read
+// once, straight to registers. A team's threads form a grid over B whose neighbours follow its memory; those that share
+// columns, its `ways`, add up their sums at the end.
+
+#include <cobble/gemm/split_k.hpp>
+#include <cobble/team/multiply.hpp>
+#include <cobble/team/tile.hpp>
+
+#include <bit>
+
+namespace cobble::detail {
+
+/// What a thread reads of B in a step: 64 bytes, which keep memory busy.
+template <class Factor, class Total> struct ThinBlock {
+  static constexpr int threads = 256;
+  static constexpr int cols = sizeof(Total) <= 4 ? 4 : sizeof(Total) <= 8 ? 2 : 1;
+  static constexpr int depth = sizeof(Factor) <= 2 ? 8 : 4;
+  static constexpr int staged = threads * cols; ///< The columns of A in scratch.
+};
+
+/// A has up to Rows rows. ByColumns says that k is B's fastest axis.
+template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
+  using T = typename Params::Total;
+  using Factor = typename Params::Factor;
+  using Shape = ThinBlock<Factor, T>;
+  static constexpr int threads = Shape::threads;
+  static constexpr int cols = Shape::cols;
+  static constexpr int depth = Shape::depth;
+  static constexpr int width = smaller(pack_width<Exec, Factor>, ByColumns ? depth : cols);
+  static constexpr int width_of_a = smaller(pack_width<Exec, T>, depth);
+
+  /// It holds columns of A, and then each lane group's sums.
+  using Stage = Tile<T, Rows, Shape::staged, width_of_a>;
+  /// Packs along B's fastest axis.
+  using Block = Pack<Factor, width>[cols * depth / width];
+
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
+    const Stage stage(team);
+    const WorkTile work = params.scheduler(team.index());
+    const int way = ByColumns ? team.rank() & (ways - 1) : team.rank() >> place_bits;
+    const int place = ByColumns ? team.rank() >> way_bits : team.rank() & (places - 1);
+    const Matrix<const Factor> b = params.rows_of_b(work);
+    const bool has_packs = b.stride[ByColumns ? 0 : 1] == 1 && b.stride[ByColumns ? 1 : 0] % width == 0 &&
+                           starts_pack<width>(b.data) &&
+                           (ByColumns || work.left + col_of(place, cols - 1) < params.n());
+    const Factor* columns[cols];
+    COBBLE_UNROLL
+    for (int j = 0; j < cols; ++j) columns[j] = &b(0, smaller(work.left + col_of(place, j), params.n() - 1));
+
+    T sums[Rows * cols];
+    COBBLE_UNROLL
+    for (T& sum : sums) sum = params.zero();
+    COBBLE_KEEP_ROLLED
+    for (Index first = 0; first < work.depth; first += ways * depth) {
+      const Index k = first + way * depth;
+      const auto present = static_cast<int>(clamped<Index>(work.depth - k, 0, depth));
+      Block block;
+      load(columns, k, b.stride[0], has_packs, present, block);
+      if (first % Shape::staged == 0) stage_a(team, work, first, stage);
+      add(stage, static_cast<int>(k % Shape::staged), block, present, sums);
+    }
+    share_sums(team, way, place, sums, stage);
+    write(team, work, stage);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int col_of(int place, int j) const {
+    return ByColumns ? place + j * places : place * cols + j;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Factor& at(Block& block, int d, int j) {
+    const int n = ByColumns ? j * depth + d : d * cols + j;
+    return block[n / width][n % width];
+  }
+
+  /// Rows past the `present` ones are zeros.
+  KOKKOS_FORCEINLINE_FUNCTION static void load(const Factor* const (&columns)[cols], Index k, Index stride,
+                                               bool has_packs, int present, Block& block) {
+    if (has_packs && present == depth) {
+      COBBLE_UNROLL
+      for (int n = 0; n < cols * depth; n += width)
+        block[n / width] = load_pack<width>(ByColumns ? columns[n / depth] + k + n % depth
+                                                      : columns[0] + (k + n / cols) * stride + n % cols);
+    } else {
+      COBBLE_UNROLL
+      for (int n = 0; n < cols * depth; ++n)
+        at(block, n / cols, n % cols) = n / cols < present ? columns[n % cols][(k + n / cols) * stride] : Factor{};
+    }
+  }
+
+  /// The rows past A's last repeat it, so that a semiring sees only the user's values.
+  KOKKOS_FORCEINLINE_FUNCTION void stage_a(const Team<Exec>& team, const WorkTile& work, Index first,
+                                           const Stage& stage) const {
+    const Matrix<const Factor> a = params.columns_of_a(work);
+    const auto present = static_cast<int>(smaller<Index>(work.depth - first, Shape::staged));
+    team.barrier();
+    COBBLE_KEEP_ROLLED
+    for (int k = team.rank(); k < smaller(present + ways * depth, int{Shape::staged}); k += threads) {
+      COBBLE_UNROLL
+      for (int i = 0; i < Rows; ++i)
+        stage(i, k) = k < present ? convert<T>(a(first + k, smaller<Index>(i, params.m() - 1))) : T{};
+    }
+    team.barrier();
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Stage& stage, int k, Block& block, int present,
+                                       T (&sums)[Rows * cols]) const {
+    COBBLE_UNROLL
+    for (int n = 0; n < Rows * depth; n += width_of_a) {
+      const int i = n / depth;
+      const Pack<T, width_of_a> of_a = load_pack<width_of_a>(&stage(i, k + n % depth));
+      COBBLE_UNROLL
+      for (int term = 0; term < width_of_a * cols; ++term) {
+        const int d = n % depth + term / cols;
+        T& sum = sums[i * cols + term % cols];
+        if (Params::ordinary || d < present)
+          sum = multiply_add(params.ring, of_a[term / cols], convert<T>(at(block, d, term % cols)), sum);
+      }
+    }
+  }
+
+  /// The ways of one lane group.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int ways_in_group() const {
+    return ByColumns ? smaller(ways, int{Team<Exec>::lanes}) : larger(Team<Exec>::lanes >> place_bits, 1);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void share_sums(const Team<Exec>& team, int way, int place, T (&sums)[Rows * cols],
+                                              const Stage& stage) const {
+    const int together = ways_in_group();
+    COBBLE_KEEP_ROLLED
+    for (int apart = 1; apart < together; apart *= 2) {
+      COBBLE_UNROLL
+      for (T& sum : sums)
+        sum = static_cast<T>(params.ring.add(sum, team.shuffle_xor(sum, ByColumns ? apart : apart * places)));
+    }
+    team.barrier();
+    COBBLE_UNROLL
+    for (int n = 0; n < Rows * cols; ++n)
+      if (way % together == 0) stage(n / cols, way / together * places * cols + col_of(place, n % cols)) = sums[n];
+    team.barrier();
+  }
+
+  /// In the order of C's memory.
+  KOKKOS_FORCEINLINE_FUNCTION void write(const Team<Exec>& team, const WorkTile& work, const Stage& stage) const {
+    const int tile_cols = places * cols;
+    const int parts = ways / ways_in_group();
+    const bool by_rows = params.out.splits > 1 || is_row_major(params.out.c.first);
+    COBBLE_KEEP_ROLLED
+    for (int n = team.rank(); n < Rows * tile_cols; n += threads) {
+      const int i = by_rows ? n / cols >> place_bits : n % Rows;
+      const int col = by_rows ? n & (tile_cols - 1) : n / Rows;
+      if (i >= params.m() || work.left + col >= params.n()) continue;
+      T sum = stage(i, col);
+      COBBLE_KEEP_ROLLED
+      for (int part = 1; part < parts; ++part)
+        sum = static_cast<T>(params.ring.add(sum, stage(i, part * tile_cols + col)));
+      params.out.write(work, i, work.left + col, sum);
+    }
+  }
+
+  Params params;
+  int ways;
+  int places = threads / ways;
+  int way_bits = std::countr_zero(static_cast<unsigned>(ways));
+  int place_bits = std::countr_zero(static_cast<unsigned>(places));
+};
+
+inline constexpr int most_thin_rows = 8;
+
+template <class Exec, class Params>
+concept HasThinKernel = GpuSpace<Exec> && Number<typename Params::Factor> && Number<typename Params::Total>;
+
+/// Matrix cores keep up with memory though most of a tile is empty, unless k is short too.
+template <class Exec, class Params> bool suits_thin_kernel(const Params& params) {
+  constexpr Index least_of_b = 1024; // Less would leave most threads idle.
+  constexpr Index short_k = 64;
+  const bool has_cores =
+      Params::ordinary && may_have_matrix_core<Exec, typename Params::Factor> && params.k() > short_k;
+  return std::min(params.m(), params.n()) <= (has_cores ? 2 : most_thin_rows) &&
+         std::max(params.m(), params.n()) * params.k() >= least_of_b;
+}
+
+template <int Rows, bool ByColumns, class Exec, class Params>
+void launch_thin_gemm(const Call& call, const Exec& exec, const Params& params, const char* remark) {
+  using Kernel = ThinGemm<Exec, Params, Rows, ByColumns>;
+  constexpr int threads = Kernel::threads;
+  const auto threads_for = [](Index extent, int each, int most) {
+    return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min<Index>(ceil_div(extent, each), most))));
+  };
+  const int most_ways =
+      threads_for(params.k(), Kernel::depth, std::min(threads, Kernel::Shape::staged / Kernel::depth));
+  const int most_places = threads_for(params.n(), Kernel::cols, threads);
+  // A lane group goes along the fastest axis, and further where the other axis is too short for the rest.
+  constexpr int lanes = Team<Exec>::lanes;
+  const int ways = std::min(most_ways, std::max(ByColumns ? lanes : threads / lanes, threads / most_places));
+  const model::GemmTile tile{Rows, threads / ways * Kernel::cols, ways * Kernel::depth};
+
+  constexpr Index least_split = 1024;
+  const Index teams = ceil_div(params.n(), tile.cols) * params.batches;
+  const Index to_fill = resident_teams<Kernel>(exec, {.scratch = Kernel::Stage::bytes}) / teams;
+  const Index splits = std::max(
+      {std::min(to_fill, params.k() / least_split), splits_for_accuracy(params, Index{ways} * 1024), Index{1}});
+  with_split_k(exec, params, tile, splits, [&](const Params& cut) {
+    run_gemm(call, exec, {"cobble::gemm::thin", "the output has few rows or columns", remark}, tile,
+             {.teams = cut.scheduler.count(), .scratch = Kernel::Stage::bytes}, Kernel{cut, ways});
+  });
+}
+
+template <class Exec, class Params>
+void thin_gemm(const Call& call, const Exec& exec, const Params& given, const char* remark) {
+  const auto params = given.transposed_if(given.n() < given.m());
+  const auto with_rows = [&]<int Rows>() {
+    if (is_row_major(params.b.first)) return launch_thin_gemm<Rows, false>(call, exec, params, remark);
+    launch_thin_gemm<Rows, true>(call, exec, params, remark);
+  };
+  if (params.m() <= 2) return with_rows.template operator()<2>();
+  with_rows.template operator()<most_thin_rows>();
+}
+
+} // namespace cobble::detail

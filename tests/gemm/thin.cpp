@@ -1,0 +1,80 @@
+// Products with vectors, and with a few rows or columns.
+
+#include "gemm/check.hpp"
+
+using namespace test;
+
+namespace {
+
+/// By rows, by columns, mixed and with any strides, with either side the thin one.
+template <class Exec, class T, class C = T> void check_thin_products(const std::vector<Extents<3>>& sizes) {
+  Random random(sizeof(T));
+  int trial = 0;
+  for (const auto& [few, many, k] : sizes)
+    for (int layouts = 0; layouts < 4; ++layouts, ++trial) {
+      const auto [m, n] = random.one_in(2) ? std::pair(few, many) : std::pair(many, few);
+      const auto shapes =
+          layouts == 3 ? random_shapes(random, m, n, k)
+                       : dense_shapes(layouts == 2 ? static_cast<int>(random.between(0, 7)) : 3 * layouts, m, n, k);
+      const auto report = check_gemm<Exec, T, C>(random, shapes, {}, trial % 3 == 0 ? -2 : 1, trial % 2);
+      CAPTURE(report);
+      if (few <= 2) CHECK(mentions(report, "few rows or columns"));
+    }
+}
+
+struct PlusIndex {
+  KOKKOS_FUNCTION float operator()(float product, Index i) const { return product + static_cast<float>(i); }
+};
+
+} // namespace
+
+SPACE_TEST("a product with few rows or columns is right in any layout", "[gemm]") {
+  check_thin_products<TestType, float>({{1, 1, 5003},
+                                        {1, 300, 1100},
+                                        {2, 132, 64},
+                                        {2, 1031, 1},
+                                        {3, 5, 2100},
+                                        {4, 4200, 3},
+                                        {7, 67, 131},
+                                        {8, 1200, 8},
+                                        {1, 40, 8300}});
+  check_thin_products<TestType, double>({{1, 130, 540}, {5, 600, 6}});
+  check_thin_products<TestType, BrainHalf, float>({{2, 72, 1040}, {6, 257, 17}});
+  check_thin_products<TestType, std::int8_t, int>({{1, 3, 2064}, {8, 68, 48}});
+  check_thin_products<TestType, Kokkos::complex<double>>({{2, 2, 700}, {3, 270, 9}});
+}
+
+SPACE_TEST("a matrix and a vector give a vector, in either order", "[gemm]") {
+  Random random(1);
+  const auto small = [&] { return random.small<float>(); };
+  const Array<TestType, float, 2> a(Shape<2>::random(random, {37, 70}), small);
+  const Array<TestType, float, 1> x(Shape<1>::random(random, {70}), small);
+  const auto row_times_x = [&](Index i) {
+    float sum = 0;
+    for (Index k = 0; k < 70; ++k) sum += a[{i, k}] * x[{k}];
+    return sum;
+  };
+  for (const Path path : paths) {
+    Array<TestType, float, 1> right(Shape<1>::random(random, {37}));
+    Array<TestType, float, 1> left(Shape<1>::random(random, {37}), small);
+    Array<TestType, float, 1> fused(Shape<1>::random(random, {37}));
+    cobble::matmul(TestType(), a.view(), x.view(), right.view(), {.path = path});
+    cobble::gemm(TestType(), 2, x.view(), cobble::transposed(a.view()), 3, left.view(), {.path = path});
+    cobble::matmul(TestType(), a.view(), x.view(), fused.view(), cobble::epilogue(PlusIndex{}), {.path = path});
+    for (Index i = 0; i < 37; ++i) {
+      right[{i}] = row_times_x(i);
+      left[{i}] = 2 * row_times_x(i) + 3 * left[{i}];
+      fused[{i}] = row_times_x(i) + static_cast<float>(i);
+    }
+    CHECK(right.differences() + left.differences() + fused.differences() == 0);
+  }
+}
+
+SPACE_TEST("a vector of the wrong length is refused", "[gemm]") {
+  using Vector = Kokkos::View<float*, typename TestType::memory_space>;
+  const Kokkos::View<float**, typename TestType::memory_space> a("a", 3, 4);
+  CHECK_ERROR("the columns of 'a' (3 x 4) must equal the length of 'x' (3)",
+              cobble::matmul(TestType(), a, Vector("x", 3), Vector("y", 3)));
+  CHECK_ERROR("'y' (3) must be 4 to go with 'x' (3) and 'a' (3 x 4)",
+              cobble::matmul(TestType(), Vector("x", 3), a, Vector("y", 3)));
+}
