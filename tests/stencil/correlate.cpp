@@ -16,6 +16,7 @@ template <std::size_t Rank> struct FilterCase {
   Extents<Rank> taps;
   Modes<Rank> modes;
   bool convolves;
+  bool is_row_major = false;
 
   [[nodiscard]] Index before(std::size_t axis) const {
     return convolves ? taps[axis] - 1 - taps[axis] / 2 : taps[axis] / 2;
@@ -52,8 +53,11 @@ template <std::size_t Rank> struct FilterCase {
 /// Small whole numbers, and halves as weights, so that every order of summing is exact and ties are rounded.
 template <class Exec, class In, class Out, std::size_t Rank, class Filter, class Weight>
 void check_filter(Random& random, const FilterCase<Rank>& of, const Filter& filter, Weight weight) {
-  const Array<Exec, In, Rank> in(Shape<Rank>::random(random, of.extents), [&] { return random.small<In>(); });
-  const auto shape = Shape<Rank>::random(random, of.of_output());
+  const auto layout = [&](const Extents<Rank>& extents) {
+    return of.is_row_major ? Shape<Rank>::right(extents, 1) : Shape<Rank>::random(random, extents);
+  };
+  const Array<Exec, In, Rank> in(layout(of.extents), [&] { return random.small<In>(); });
+  const auto shape = layout(of.of_output());
   std::vector<Out> wanted;
   shape.for_each([&](const Extents<Rank>& at) {
     const double sum = of.expected(in, weight, at);
@@ -93,6 +97,20 @@ void check_dense(Random& random, const FilterCase<Rank>& of) {
                               [&](const Extents<Rank>& tap) { return static_cast<double>(filter[tap]); });
 }
 
+/// Factors may differ in type, layout and memory space.
+template <class Exec> void check_separable(Random& random, const FilterCase<3>& of) {
+  const auto factor = [&](std::size_t axis) {
+    return Array<Exec, float, 1>(Shape<1>::random(random, {of.taps[axis]}), [&] { return random.small<float>(); });
+  };
+  const std::array factors{factor(0), factor(1), factor(2)};
+  const Kokkos::View<double*, Kokkos::HostSpace> first("first", static_cast<std::size_t>(of.taps[0]));
+  for (Index i = 0; i < of.taps[0]; ++i) first(i) = factors[0][{i}];
+  check_filter<Exec, float, float>(
+      random, of, cobble::separable(first, factors[1].view(), factors[2].view()), [&](const Extents<3>& tap) {
+        return static_cast<double>(factors[0][{tap[0]}] * factors[1][{tap[1]}] * factors[2][{tap[2]}]);
+      });
+}
+
 } // namespace
 
 SPACE_TEST("correlate and convolve take any rank, layout, type, filter and boundary", "[stencil]") {
@@ -112,27 +130,35 @@ SPACE_TEST("filters are right in inner tiles, for each number of taps, and past 
         random, FilterCase<2>{{70 + taps, 270}, {taps, taps % 2 + 2}, {}, false});
   check_dense<TestType, float, float, HostExec, float>(
       random, FilterCase<2>{{9, 5}, {35, 19}, {Boundary::reflect, Boundary::wrap}, true});
+  check_dense<TestType, float, float, HostExec, float>(random, FilterCase<2>{{20, 20}, {131, 2}, {}, false, true});
   check_dense<TestType, float, float, HostExec, float>(random, FilterCase<1>{{13000}, {21}, {Boundary::mirror}, true});
   check_dense<TestType, double, double, HostExec, double>(random, FilterCase<3>{{2, 40, 280}, {2, 17, 2}, {}, false});
 }
 
 SPACE_TEST("a separable filter is the outer product of its factors", "[stencil]") {
   Random random(3);
-  for (int trial = 0; trial < 24; ++trial) {
-    const auto of = random_case<3>(random, trial);
-    const auto factor = [&](std::size_t axis) {
-      return Array<TestType, float, 1>(Shape<1>::random(random, {of.taps[axis]}),
-                                       [&] { return random.small<float>(); });
-    };
-    const std::array factors{factor(0), factor(1), factor(2)};
-    // Factors may differ in type, layout and memory space.
-    const Kokkos::View<double*, Kokkos::HostSpace> first("first", static_cast<std::size_t>(of.taps[0]));
-    for (Index i = 0; i < of.taps[0]; ++i) first(i) = factors[0][{i}];
-    check_filter<TestType, float, float>(
-        random, of, cobble::separable(first, factors[1].view(), factors[2].view()), [&](const Extents<3>& tap) {
-          return static_cast<double>(factors[0][{tap[0]}] * factors[1][{tap[1]}] * factors[2][{tap[2]}]);
-        });
+  for (int trial = 0; trial < 24; ++trial) check_separable<TestType>(random, random_case<3>(random, trial));
+  check_separable<TestType>(random, {{2, 30, 12}, {90, 2, 1}, {}, true, true});
+  check_separable<TestType>(
+      random, {{2, 30, 12}, {2, 70, 2}, {Boundary::constant, Boundary::wrap, Boundary::constant}, false, true});
+}
+
+SPACE_TEST("interleaved channels are filtered apart, and boundaries repeat whole pixels", "[stencil]") {
+  Random random(4);
+  for (int trial = 0; trial < 21; ++trial) {
+    const Index channels = trial % 7 == 6 ? 17 : 2 + trial % 3;
+    const FilterCase<3> of{{random.between(1, 12), random.between(1, 150 / channels), channels},
+                           {random.between(1, trial % 2 == 0 ? 3 : 9), random.between(1, 9), 1},
+                           random_modes<3>(random, trial, 7),
+                           random.one_in(2),
+                           true};
+    check_dense<TestType, double, double, HostExec, double>(random, of);
+    check_separable<TestType>(random, of);
   }
+  check_dense<TestType, double, double, HostExec, double>(random,
+                                                          FilterCase<3>{{70, 400, 3}, {2, 3, 1}, {}, false, true});
+  check_dense<TestType, std::uint8_t, std::uint8_t, TestType, double>(
+      random, FilterCase<2>{{5000, 2}, {11, 1}, {Boundary::mirror, Boundary::wrap}, true, true});
 }
 
 SPACE_TEST("an even filter gives SciPy's values", "[stencil]") {

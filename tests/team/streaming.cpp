@@ -109,6 +109,16 @@ SPACE_TEST("a halo tile holds its region under a mode for each side", "[team]") 
         "cobble::ExtendedView: an empty view cannot be extended");
 }
 
+TEST_CASE("an interleaved view repeats whole pixels", "[team]") {
+  const auto row = array_of<Kokkos::DefaultHostExecutionSpace, int>({10, 11, 20, 21, 30, 31});
+  const cobble::ExtendedView<int> cells(row.view(), {{Boundary::mirror, Boundary::nearest}});
+  const cobble::InterleavedView pixels(cells, 2);
+  std::vector<int> found;
+  for (Index col = -4; col < 9; ++col) found.push_back(pixels(0, 0, col));
+  CHECK(found == std::vector{30, 31, 20, 21, 10, 11, 20, 21, 30, 31, 30, 31, 30});
+  CHECK_ERROR("rows of 6 cells are not pixels of 4 channels", cobble::InterleavedView(cells, 4));
+}
+
 SPACE_TEST("patches stream through the planes of any view", "[team]") {
   Random random(72);
   for (int trial = 0; trial < 8; ++trial) {

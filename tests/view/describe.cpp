@@ -94,6 +94,24 @@ TEST_CASE("an integer on its way to a half is rounded to odd", "[view]") {
   }
 }
 
+TEMPLATE_TEST_CASE("a float on its way to a narrow integer is rounded to even and saturated", "[view]", std::int8_t,
+                   std::uint8_t, std::int16_t, std::uint16_t) {
+  using Limits = std::numeric_limits<TestType>;
+  std::vector<float> values{std::numeric_limits<float>::infinity(), 0.49999997F, 1e-40F};
+  for (int quarter = 0; quarter < 1 << 19; quarter += quarter < 2000 ? 1 : 7)
+    values.push_back(static_cast<float>(quarter) / 4);
+  for (int exponent = 17; exponent < 128; ++exponent) values.push_back(std::ldexp(1.5F, exponent));
+  Index wrong = 0;
+  for (const float size : values)
+    for (const float value : {size, -size})
+      wrong += cobble::detail::convert<TestType>(value) ==
+                       std::clamp<double>(std::nearbyint(value), Limits::min(), Limits::max())
+                   ? 0
+                   : 1;
+  CHECK(wrong == 0);
+  CHECK(cobble::detail::convert<TestType>(std::nanf("")) == 0);
+}
+
 TEST_CASE("a divider agrees with division", "[view]") {
   Random random(2);
   for (int trial = 0; trial < 20000; ++trial) {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <cobble/stencil/filter/filtering.hpp>
+#include <cobble/stencil/filter/borders.hpp>
+#include <cobble/stencil/filter/choose.hpp>
+#include <cobble/stencil/filter/weights.hpp>
 #include <cobble/view/checks.hpp>
 #include <cobble/view/mistakes.hpp>
 
@@ -27,7 +29,7 @@ template <View... Factors> struct Separable {
   std::tuple<Factors...> factors;
 };
 
-/// The filter that is the outer product of one view of rank 1 for each axis. It is applied axis by axis.
+/// The filter that is the outer product of one view of rank 1 for each axis.
 template <View... Factors> Separable<Factors...> separable(const Factors&... factors) {
   static_assert(((detail::rank_of<Factors> == 1) && ...), "cobble::separable: each factor must have rank 1");
   return {{factors...}};
@@ -68,29 +70,38 @@ auto checked_taps(const char* call, const Separable<Factors...>& filter, const O
 template <class In, class T, class Out> struct Filtering {
   template <class Exec, View W> void apply(const Exec& exec, const W& filter) const {
     std::optional<Workspace<T, Exec>> memory;
-    Weights<T> weights = staged_weights<typename W::memory_space>(exec, order(as_input(filter)), memory);
-    if (flipped) weights.flip();
-    run_filter(call, exec, filter_params(in, out, axes, fill, weights));
+    Weights<T> weights;
+    const auto staged =
+        staged_weights<typename W::memory_space, T>(exec, order(as_input(filter)), weights.carried, memory);
+    for (int i = 0; i < 3; ++i) weights.axis[i] = {staged.data, staged.extent[i], staged.stride[i]};
+    run_filter(call, exec, params_with(weights));
   }
 
   template <class Exec, View... Factors> void apply(const Exec& exec, const Separable<Factors...>& filter) const {
+    constexpr int share = (Weights<T>::most_carried - 1) / 3; // The first is the 1 of a missing factor.
     std::optional<Workspace<T, Exec>> memory[3];
-    Weights<T> weights[3];
+    Weights<T> weights;
+    weights.is_separable = true;
     filter.for_each([&]<class Factor>(int axis, const Factor& factor) {
       const auto i = std::find(order.axis, order.axis + 3, axis) - order.axis;
-      AxisOrder along;
-      along.axis[i] = 0;
-      weights[i] = staged_weights<typename Factor::memory_space>(exec, along(as_input(factor)), memory[i]);
-      if (flipped) weights[i].flip();
+      const auto staged = staged_weights<typename Factor::memory_space, T>(
+          exec, AxisOrder{{-1, -1, 0}}(as_input(factor)), {weights.carried + 1 + i * share, share}, memory[i]);
+      weights.axis[i] = {staged.data, staged.extent[2], staged.stride[2], staged.data == nullptr ? 1 + i * share : 0};
     });
-    constexpr int passes = sizeof...(Factors);
     Report total;
-    FilterAxis left[] = {axes[0], axes[1], axes[2]};
-    filter_each_axis<3 - passes>(call.adding_to(total), exec, in, out, left, fill, weights);
+    const int passes = filter_in_passes<sizeof...(Factors)>(call.adding_to(total), exec, params_with(weights));
     if (!call.wants_report()) return;
     if (passes > 1) total.reason += join("; ", passes, " passes, one for each axis");
     total.bound_bytes = total.memory_bound_bytes = compulsory_bytes(in, out);
     call.publish(std::move(total));
+  }
+
+  [[nodiscard]] FilterParams<In, T, Out> params_with(Weights<T> weights) const {
+    if (flipped) weights.flip();
+    return with_long_rows<In, T, Out>({{{in, {axes[0].sides, axes[1].sides, axes[2].sides}, fill}, 1},
+                                       out,
+                                       {axes[0].shift, axes[1].shift, axes[2].shift},
+                                       weights});
   }
 
   Call call;

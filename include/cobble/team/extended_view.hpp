@@ -51,4 +51,36 @@ public:
   T fill;
 };
 
+/// An ExtendedView whose rows are pixels of `channels` cells each, as an RGB image's are. Its columns count cells, and
+/// its boundaries repeat whole pixels.
+template <class In, class T = In> class InterleavedView : public ExtendedView<In, T> {
+public:
+  InterleavedView(const ExtendedView<In, T>& rows, int channel_count)
+      : ExtendedView<In, T>(rows), channels(channel_count),
+        pixels_(rows.cells.extent[2] / detail::larger(channels, 1)) {
+    if (channels < 1 || pixels_ * channels != rows.cells.extent[2])
+      detail::fail("InterleavedView", "rows of ", rows.cells.extent[2], " cells are not pixels of ", channels,
+                   " channels");
+  }
+
+  /// The cell at any place.
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(Index plane, Index row, Index col) const {
+    return this->value(offset(0, plane), offset(1, row), offset(2, col));
+  }
+
+  // The rest is for Cobble's own blocks.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index offset(int axis, Index i) const {
+    if (axis < 2) return ExtendedView<In, T>::offset(axis, i);
+    if (i >= 0 && i < this->cells.extent[2]) return i * this->cells.stride[2];
+    const Index pixel = (i < 0 ? i - channels + 1 : i) / channels;
+    const Index source = detail::source_index(pixel, pixels_, this->sides[2]);
+    return source == detail::filled ? detail::filled : (i + (source - pixel) * channels) * this->cells.stride[2];
+  }
+
+  int channels;
+
+private:
+  Index pixels_;
+};
+
 } // namespace cobble

@@ -91,8 +91,9 @@ public:
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(int row, int col) const { return cells_[row * pitch + col]; }
 
   /// All threads call it, once none reads the tile, and then `finish_loading`. It may synchronise.
-  template <class In>
-  KOKKOS_FORCEINLINE_FUNCTION void start_loading(const Team<Exec>& team, const ExtendedView<In, T>& view,
+  template <class Extended, class In = typename Extended::source_type>
+    requires std::derived_from<Extended, ExtendedView<In, T>>
+  KOKKOS_FORCEINLINE_FUNCTION void start_loading(const Team<Exec>& team, const Extended& view,
                                                  const HaloRegion& region) const {
     if (region.extra_rows > detail::smaller(extra_rows_, int{most_extra}) || region.extra_cols > most_extra)
       detail::abort_kernel("cobble::HaloTile: the region has more extra rows or columns than the tile");

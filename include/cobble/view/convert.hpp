@@ -25,11 +25,20 @@ template <Integer To, Integer From> KOKKOS_FORCEINLINE_FUNCTION To saturated(Fro
 }
 
 template <Integer To, std::floating_point From> KOKKOS_FORCEINLINE_FUNCTION To saturated(From value) {
-  if (is_nan(value)) return 0;
-  // A limit that From cannot hold rounds away from zero, so these tests still catch all that is out of range.
-  if (value >= static_cast<From>(Limits<To>::top)) return Limits<To>::top;
-  if (value <= static_cast<From>(Limits<To>::bottom)) return Limits<To>::bottom;
-  return static_cast<To>(std::rint(value));
+  if constexpr (sizeof(To) <= 2 && std::same_as<From, float>) {
+    // With no branch, so that a host's loops are vectorised. Beside this number a float has no bits for a fraction.
+    constexpr float shift = 0x1.8p23F;
+    const int zero = with_bits_of<int>(shift);
+    const float number = with_bits_of<float>(with_bits_of<int>(value) & -static_cast<int>(!is_nan(value)));
+    return static_cast<To>(
+        clamped(with_bits_of<int>(number + shift), zero + Limits<To>::bottom, zero + Limits<To>::top) - zero);
+  } else {
+    if (is_nan(value)) return 0;
+    // A limit that From cannot hold rounds away from zero, so these tests still catch all that is out of range.
+    if (value >= static_cast<From>(Limits<To>::top)) return Limits<To>::top;
+    if (value <= static_cast<From>(Limits<To>::bottom)) return Limits<To>::bottom;
+    return static_cast<To>(std::rint(value));
+  }
 }
 
 /// A float that rounds to the same half as `value` does: an inexact one is made odd, so it is never a tie.

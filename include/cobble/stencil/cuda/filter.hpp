@@ -8,7 +8,7 @@ namespace cobble::detail {
 
 template <class T, class Out>
 Declined filter_tuned(const Call& call, const Kokkos::Cuda& exec, const FilterParams<T, T, Out>& params) {
-  if (sizeof(T) == 4 && params.weights.field.size() <= 9) return "for so few taps, plain loads are the faster";
+  if (sizeof(T) == 4 && params.weights.size() <= 9) return "for so few taps, plain loads are the faster";
   filter_by_tiles<Copies::automatic>(call, exec, params, "cobble::filter::cuda",
                                      "the cells need no conversion, so they are copied asynchronously");
   return nullptr;

@@ -1,102 +1,172 @@
 #pragma once
 
+// The host's filter. A thread converts a tile and its halo to scratch, once for each block of the filter, and sums each
+// of its rows in runs of vector registers. A separable filter's z and x are summed on the way to the tile.
+
 #include <cobble/backend/host/simd.hpp>
+#include <cobble/model/tuning/streaming.hpp>
 #include <cobble/stencil/filter/params.hpp>
 
-namespace cobble::detail::inline COBBLE_INSTRUCTION_SET {
+namespace cobble::detail {
 
-/// A thread converts a tile and its halo to scratch, and sums each of its rows in runs of vector registers.
+/// The rows of a filter that one tile serves. More would not stay in the cache.
+inline constexpr Index host_filter_block = 64;
+
+inline namespace COBBLE_INSTRUCTION_SET {
+
+template <class From, class To>
+COBBLE_HOST_HOT_LOOP void convert_row(const From* __restrict from, Index from_step, Index count, To* __restrict to,
+                                      Index to_step) {
+  if (from_step == 1 && to_step == 1) {
+    for (Index j = 0; j < count; ++j) to[j] = convert<To>(from[j]);
+  } else {
+    for (Index j = 0; j < count; ++j) to[j * to_step] = convert<To>(from[j * from_step]);
+  }
+}
+
 template <class Exec, class Params> struct HostFilter {
   using T = typename Params::Total;
   static constexpr int vectors = 8;
   static constexpr int width = Simd<T>::width;
   static constexpr int run = vectors * width;
 
-  [[nodiscard]] Index pitch() const { return cols + params.taps(2) - 1; }
-  [[nodiscard]] Index tile_cells() const { return (rows + params.taps(1) - 1) * pitch(); }
+  /// Weights in scratch.
+  struct Taps {
+    const T* weights;
+    Index rows;
+    Index cols;
+  };
+
+  /// The first cell that a row of outputs reads, and how many outputs there are.
+  struct Row {
+    Index z, y, x;
+    Index length;
+  };
+
+  [[nodiscard]] Index halo() const { return (params.taps(2) - 1) * params.in.channels; }
+  [[nodiscard]] Index padded(Index length) const { return round_up(length, run) + halo(); }
+  [[nodiscard]] Index block_rows() const { return std::min(params.taps(1), host_filter_block); }
+  [[nodiscard]] Index tile_cells() const { return (rows + block_rows() - 1) * pitch; }
   [[nodiscard]] Index scratch() const {
-    return scratch_bytes<T>(rows * cols) + scratch_bytes<T>(tile_cells()) +
-           scratch_bytes<T>(params.taps(1) * params.taps(2));
+    return scratch_bytes<T>(rows * cols) + scratch_bytes<T>(tile_cells()) + scratch_bytes<T>(2 * pitch) +
+           scratch_bytes<T>(block_rows() * params.taps(2)) + scratch_bytes<T>(params.taps(2));
   }
 
   void operator()(const Team<Exec>& team) const {
     T* const sums = team.template scratch<T>(rows * cols);
     T* const tile = team.template scratch<T>(tile_cells());
-    T* const weights = team.template scratch<T>(params.taps(1) * params.taps(2));
+    T* const lines = team.template scratch<T>(2 * pitch);
+    T* const weights = team.template scratch<T>(block_rows() * params.taps(2));
+    T* const along_x = team.template scratch<T>(params.taps(2));
     const Index across = ceil_div(params.out.extent[2], cols);
     const Index down = ceil_div(params.out.extent[1], rows);
     const Index left = team.index() % across * cols;
     const Index top = team.index() / across % down * rows;
     const Index z = team.index() / across / down;
-    const Index height = std::min(rows, params.out.extent[1] - top);
     const Index length = std::min(cols, params.out.extent[2] - left);
 
-    for (Index plane = 0; plane < params.taps(0); ++plane) {
-      for (Index i = 0; i < params.taps(1) * params.taps(2); ++i)
-        weights[i] = params.weights(plane, i / params.taps(2), i % params.taps(2));
+    const Index blocks_in_plane = ceil_div(params.taps(1), host_filter_block);
+    const Index blocks = blocks_in_plane * (by_factors ? 1 : params.taps(0));
+    for (Index block = 0; block < blocks; ++block) {
+      const Index plane = block / blocks_in_plane;
+      const Index y = block % blocks_in_plane * host_filter_block;
+      const Taps taps = stage_taps(plane, y, weights, along_x);
       const auto load = [&](Index i) {
-        load_row(params.in.offset(0, z + params.shift[0] + plane), params.in.offset(1, top + params.shift[1] + i),
-                 left + params.shift[2], round_up(length, run) + params.taps(2) - 1, tile + i * pitch());
+        const Row row{z + params.shift[0] + plane, top + params.shift[1] + y + i, left + params.shift[2], length};
+        by_factors ? load_summed(row, along_x, lines, tile + i * pitch) : load_row(row, tile + i * pitch);
       };
-      for (Index i = 0; i < params.taps(1) - 1; ++i) load(i);
-      for (Index i = 0; i < height; ++i) {
-        load(i + params.taps(1) - 1);
-        T* const row = sums + (params.taps(0) > 1 ? i * cols : 0);
-        for (Index j = 0; j < length; j += run) add_run(tile + i * pitch() + j, weights, plane > 0, row + j);
-        if (plane + 1 == params.taps(0))
+      for (Index i = 0; i < taps.rows - 1; ++i) load(i);
+      for (Index i = 0; i < std::min(rows, params.out.extent[1] - top); ++i) {
+        load(i + taps.rows - 1);
+        T* const row = sums + (blocks > 1 ? i * cols : 0);
+        add_row(tile + i * pitch, taps, block > 0, length, row);
+        if (block + 1 == blocks)
           convert_row(row, 1, length, &cell_at(params.out, z, top + i, left), params.out.stride[2]);
       }
     }
   }
 
-  template <class From, class To>
-  static void convert_row(const From* from, Index from_step, Index count, To* to, Index to_step) {
-    if (from_step == 1 && to_step == 1) {
-      for (Index j = 0; j < count; ++j) to[j] = convert<To>(from[j]);
-    } else {
-      for (Index j = 0; j < count; ++j) to[j * to_step] = convert<To>(from[j * from_step]);
-    }
+  Taps stage_taps(Index plane, Index y, T* weights, T* along_x) const {
+    const Taps taps{weights, std::min(host_filter_block, params.taps(1) - y), by_factors ? 1 : params.taps(2)};
+    for (Index i = 0; i < taps.rows; ++i)
+      for (Index j = 0; j < taps.cols; ++j)
+        weights[i * taps.cols + j] = by_factors ? params.weights.factor(1, y + i) : params.weights(plane, y + i, j);
+    for (Index j = 0; by_factors && j < params.taps(2); ++j)
+      along_x[j] = params.weights.factor(2, j) * (params.taps(0) == 1 ? params.weights.factor(0, 0) : 1);
+    return taps;
   }
 
-  void load_row(Index z_offset, Index y_offset, Index left, Index count, T* row) const {
-    const Index first = (z_offset | y_offset) < 0 ? count : clamped<Index>(-left, 0, count);
-    const Index end = clamped(params.in.cells.extent[2] - left, first, count);
-    for (Index j = 0; j < first; ++j) row[j] = params.in.value(z_offset, y_offset, params.in.offset(2, left + j));
+  /// The cells that no output needs, up to the end of the last run, are zeros.
+  void load_row(const Row& row, T* target) const {
+    const Index z_offset = params.in.offset(0, row.z);
+    const Index y_offset = params.in.offset(1, row.y);
+    const Index count = row.length + halo();
+    const Index first = (z_offset | y_offset) < 0 ? count : clamped<Index>(-row.x, 0, count);
+    const Index end = clamped(params.in.cells.extent[2] - row.x, first, count);
+    const auto extend = [&](Index j) {
+      target[j] = params.in.value(z_offset, y_offset, params.in.offset(2, row.x + j));
+    };
+    for (Index j = 0; j < first; ++j) extend(j);
     if (first < end)
-      convert_row(params.in.cells.data + z_offset + y_offset + params.in.offset(2, left + first),
-                  params.in.cells.stride[2], end - first, row + first, 1);
-    for (Index j = end; j < count; ++j) row[j] = params.in.value(z_offset, y_offset, params.in.offset(2, left + j));
+      convert_row(params.in.cells.data + z_offset + y_offset + params.in.offset(2, row.x + first),
+                  params.in.cells.stride[2], end - first, target + first, 1);
+    for (Index j = end; j < count; ++j) extend(j);
+    std::fill(target + count, target + (by_factors ? round_up(padded(row.length), run) : padded(row.length)), T{});
   }
 
-  void add_run(const T* corner, const T* weights, bool to_earlier, T* target) const {
-    typename Simd<T>::Register sums[vectors] = {};
-    for (Index i = 0; i < params.taps(1); ++i, corner += pitch()) {
-      for (Index j = 0; j < params.taps(2); ++j, ++weights) {
-        COBBLE_HOST_UNROLL
-        for (int v = 0; v < vectors; ++v) sums[v] += *weights * load_simd(corner + j + v * width);
-      }
+  /// Sums a row of a separable filter along z and x.
+  void load_summed(Row row, const T* along_x, T* lines, T* target) const {
+    for (Index plane = 0; params.taps(0) > 1 && plane < params.taps(0); ++plane, ++row.z) {
+      const T weight = params.weights.factor(0, plane);
+      load_row(row, lines + pitch);
+      add_row(lines + pitch, {&weight, 1, 1}, plane > 0, padded(row.length), lines);
     }
-    COBBLE_HOST_UNROLL
-    for (int v = 0; v < vectors; ++v)
-      store_simd<T>(to_earlier ? load_simd(target + v * width) + sums[v] : sums[v], target + v * width);
+    if (params.taps(0) == 1) load_row(row, lines);
+    add_row(lines, {along_x, 1, params.taps(2)}, false, row.length, target);
+  }
+
+  void add_row(const T* corner, const Taps taps, bool to_earlier, Index length, T* target) const {
+    const Index step = params.in.channels;
+    const Index down = pitch;
+    for (const T* const end = target + length; target < end; target += run, corner += run) {
+      typename Simd<T>::Register sums[vectors] = {};
+      for (Index i = 0; i < taps.rows; ++i) {
+        for (Index j = 0; j < taps.cols; ++j) {
+          COBBLE_HOST_UNROLL
+          for (int v = 0; v < vectors; ++v)
+            sums[v] += taps.weights[i * taps.cols + j] * load_simd(corner + i * down + j * step + v * width);
+        }
+      }
+      COBBLE_HOST_UNROLL
+      for (int v = 0; v < vectors; ++v)
+        store_simd<T>(to_earlier ? load_simd(target + v * width) + sums[v] : sums[v], target + v * width);
+    }
   }
 
   Params params;
   Index rows;
   Index cols;
+  bool by_factors = params.weights.long_factors() > 1;
+  /// An odd number of cache lines, since rows a power of two apart would evict each other.
+  Index pitch =
+      (ceil_div(round_up(padded(cols), run) * bytes_of<T>, cache_line_bytes) | 1) * cache_line_bytes / bytes_of<T>;
 };
 
 template <CpuSpace Exec, class Params> void filter_on_host(const Call& call, const Exec& exec, const Params& params) {
   using Kernel = HostFilter<Exec, Params>;
-  constexpr Index most_cols = 1024;
-  const Index rows = std::min(params.out.extent[1], std::max<Index>(48, 2 * params.taps(1)));
-  const Kernel kernel{params, rows, std::min(most_cols, round_up(params.out.extent[2], Kernel::run))};
+  constexpr Index first_cache = 32 << 10; // It should hold the rows under the filter.
+  const Index block_rows = std::min(params.taps(1), host_filter_block);
+  const Index most_cols = clamped<Index>(first_cache / block_rows / bytes_of<typename Params::Total>, 256, 1024);
+  const Index length = params.out.extent[2];
+  const Kernel kernel{params, std::min(params.out.extent[1], std::max<Index>(48, 4 * block_rows)),
+                      round_up(ceil_div(length, ceil_div(length, most_cols)), Kernel::run)};
   const Index tiles =
-      params.out.extent[0] * ceil_div(params.out.extent[1], kernel.rows) * ceil_div(params.out.extent[2], kernel.cols);
-  run(call, exec,
-      params.choice("cobble::filter::host", "host space", kernel.rows, kernel.cols, tiles,
-                    params.taps(0) * kernel.tile_cells()),
+      params.out.extent[0] * ceil_div(params.out.extent[1], kernel.rows) * ceil_div(length, kernel.cols);
+  const Index loaded =
+      params.taps(0) * filter_tile_span(kernel.rows, params.taps(1), host_filter_block) * (kernel.cols + kernel.halo());
+  run(call, exec, params.choice("cobble::filter::host", "host space", kernel.rows, kernel.cols, tiles, loaded),
       {.teams = tiles, .scratch = kernel.scratch()}, kernel);
 }
 
-} // namespace cobble::detail::inline COBBLE_INSTRUCTION_SET
+} // namespace COBBLE_INSTRUCTION_SET
+} // namespace cobble::detail

@@ -1,31 +1,60 @@
 #pragma once
 
-#include <cobble/sample.hpp>
 #include <cobble/team/extended_view.hpp>
 #include <cobble/team/run.hpp>
 
 namespace cobble::detail {
 
-/// A filter's weights: in device memory or, if there is no pointer to that, among the kernel's arguments.
+/// A filter's weights: one array, or the outer product of a factor for each axis. They are in device memory or, where
+/// there is no pointer to that, among the kernel's arguments.
 template <class T> struct Weights {
   static constexpr int most_carried = 1024 / sizeof(T); ///< Some SYCL devices take only 2 KB of arguments.
 
+  /// As it starts, it is the factor that changes nothing.
+  struct Axis {
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index offset(Index tap) const { return first + tap * stride; }
+
+    const T* data = nullptr;
+    Index taps = 1;
+    Index stride = 0;
+    Index first = 0;
+  };
+
   KOKKOS_FORCEINLINE_FUNCTION T operator()(Index z, Index y, Index x) const {
-    const Index offset = first + z * field.stride[0] + y * field.stride[1] + x * field.stride[2];
-    return field.data != nullptr ? field.data[offset] : carried[offset];
+    return is_separable ? factor(0, z) * factor(1, y) * factor(2, x) : in_array(z, y, x);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T in_array(Index z, Index y, Index x) const {
+    return read(axis[0].data, first + z * axis[0].stride + y * axis[1].stride + x * axis[2].stride);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T factor(int i, Index tap) const {
+    return read(axis[i].data, axis[i].offset(tap));
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T read(const T* data, Index offset) const {
+    return data != nullptr ? data[offset] : carried[offset];
+  }
+
+  [[nodiscard]] Index size() const { return axis[0].taps * axis[1].taps * axis[2].taps; }
+
+  /// The factors that have several taps.
+  [[nodiscard]] int long_factors() const {
+    return is_separable
+               ? static_cast<int>(std::count_if(axis, axis + 3, [](const Axis& each) { return each.taps > 1; }))
+               : 0;
   }
 
   /// Reverses every axis.
   void flip() {
-    for (int axis = 0; axis < 3; ++axis) {
-      first += (field.extent[axis] - 1) * field.stride[axis];
-      field.stride[axis] = -field.stride[axis];
-    }
+    for (Axis& each : axis) each = {each.data, each.taps, -each.stride, each.offset(each.taps - 1)};
+    first = axis[0].first + axis[1].first + axis[2].first;
   }
 
-  Field<const T> field;
-  Index first = 0;
-  Constant<T, most_carried> carried = {};
+  Axis axis[3];
+  Index first = 0; ///< Of one array.
+  bool is_separable = false;
+  T carried[most_carried] = {T{1}};
 };
 
 template <class In, class Out> double compulsory_bytes(const Field<const In>& in, const Field<Out>& out) {
@@ -34,11 +63,12 @@ template <class In, class Out> double compulsory_bytes(const Field<const In>& in
   return bytes_in<In>(needed) + bytes_in<Out>(out.size());
 }
 
-/// `out(p) = sum over q of weights(q) in(p + shift + q)`.
+/// `out(p) = sum over q of weights(q) in(p + shift + q)`, where the steps of q along x are `in.channels` cells.
 template <class In, class T, class Out> struct FilterParams {
+  using Source = In;
   using Total = T;
 
-  [[nodiscard]] KOKKOS_FUNCTION Index taps(int axis) const { return weights.field.extent[axis]; }
+  [[nodiscard]] KOKKOS_FUNCTION Index taps(int axis) const { return weights.axis[axis].taps; }
 
   /// For a kernel that loads `loaded` cells for each tile of `rows` x `cols`.
   [[nodiscard]] Choice choice(const char* kernel, const char* reason, Index rows, Index cols, Index tiles,
@@ -50,7 +80,7 @@ template <class In, class T, class Out> struct FilterParams {
             compulsory_bytes(in.cells, out)};
   }
 
-  ExtendedView<In, T> in;
+  InterleavedView<In, T> in;
   Field<Out> out;
   Index shift[3];
   Weights<T> weights;

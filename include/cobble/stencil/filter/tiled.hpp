@@ -4,6 +4,7 @@
 // for most is the whole of it. Each thread then sums a run of one column, so that a value read from scratch serves
 // several sums, and lanes lie along x in every load and store.
 
+#include <cobble/backend/pack.hpp>
 #include <cobble/model/tuning/streaming.hpp>
 #include <cobble/stencil/filter/params.hpp>
 #include <cobble/team/fast_divmod.hpp>
@@ -11,18 +12,29 @@
 
 namespace cobble::detail {
 
-template <class Exec, class Params, Copies Way> struct TiledFilter {
+/// Plain promises one channel and one array of weights, which saves the registers of a resident team.
+template <class Exec, class Params, Copies Way, bool Plain> struct TiledFilter {
   using T = typename Params::Total;
   using Input = HaloTile<Exec, T, filter_tile_rows(bytes_of<T>, 32), Way>;
+  using View = std::conditional_t<Plain, ExtendedView<typename Params::Source, T>, decltype(Params::in)>;
   static constexpr int run = Input::rows;
   static constexpr int threads = Input::cols;
-  static constexpr int teams_per_unit = 7;
+  static constexpr int teams_per_unit = Plain || Way == Copies::automatic ? 7 : 6;
   static constexpr int block = Input::most_extra + 1; ///< The most taps of each axis that one tile serves.
   static constexpr int pitch = Input::pitch;
   static constexpr int taps_at_once = 8;
 
   KOKKOS_FUNCTION static int extra_rows(const Params& params) {
     return static_cast<int>(smaller<Index>(params.taps(1), block)) - 1;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int channels() const { return Plain ? 1 : params.in.channels; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int block_cols() const { return Plain ? block : taps_in_halo; }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const View& view() const { return params.in; }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T weight(Index z, Index y, Index x) const {
+    return Plain ? params.weights.in_array(z, y, x) : params.weights(z, y, x);
   }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
@@ -38,14 +50,14 @@ template <class Exec, class Params, Copies Way> struct TiledFilter {
     Index y = 0;
     Index x = 0;
     const auto height = [&] { return static_cast<int>(smaller<Index>(block, params.taps(1) - y)); };
-    const auto width = [&] { return static_cast<int>(smaller<Index>(block, params.taps(2) - x)); };
+    const auto width = [&] { return static_cast<int>(smaller<Index>(block_cols(), params.taps(2) - x)); };
     const auto load_block = [&] {
-      input.start_loading(team, params.in,
-                          {z + params.shift[0] + plane, top + params.shift[1] + y, left + params.shift[2] + x,
-                           height() - 1, width() - 1, fold});
+      input.start_loading(team, view(),
+                          {z + params.shift[0] + plane, top + params.shift[1] + y,
+                           left + params.shift[2] + x * channels(), height() - 1, (width() - 1) * channels(), fold});
       COBBLE_KEEP_ROLLED
       for (int i = team.rank(); i < block * width(); i += threads)
-        if (i % block < height()) weights[i] = params.weights(plane, y + i % block, x + i / block);
+        if (i % block < height()) weights[i] = weight(plane, y + i % block, x + i / block);
       input.finish_loading(team);
     };
 
@@ -63,7 +75,7 @@ template <class Exec, class Params, Copies Way> struct TiledFilter {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool next_block(Index& plane, Index& y, Index& x) const {
-    x += block;
+    x += block_cols();
     if (x < params.taps(2)) return true;
     x = 0;
     y += block;
@@ -74,14 +86,14 @@ template <class Exec, class Params, Copies Way> struct TiledFilter {
 
   /// Adds `height` rows, but at most Taps, of `width` columns of the filter.
   template <int Taps>
-  KOKKOS_FORCEINLINE_FUNCTION static void add_taps(int height, int width, const T* weights, const T* column,
-                                                   T (&sums)[run]) {
+  KOKKOS_FORCEINLINE_FUNCTION void add_taps(int height, int width, const T* weights, const T* column,
+                                            T (&sums)[run]) const {
     if constexpr (Taps > 1) {
       if (height < Taps) return add_taps<Taps - 1>(height, width, weights, column, sums);
     }
     constexpr int at_once = pack_width<Exec, T>;
     COBBLE_KEEP_ROLLED
-    for (const T* const end = column + width; column != end; ++column, weights += block) {
+    for (const T* const end = column + width * channels(); column != end; column += channels(), weights += block) {
       Pack<T, at_once> taps[(Taps + at_once - 1) / at_once];
       COBBLE_UNROLL
       for (int tap = 0; tap < Taps; tap += at_once) taps[tap / at_once] = load_pack<at_once>(weights + tap);
@@ -119,23 +131,31 @@ template <class Exec, class Params, Copies Way> struct TiledFilter {
   int fold; ///< An output of one row is folded at this length, to fill the tile's rows. Otherwise 0.
   FastDivmod across;
   FastDivmod down;
+  int taps_in_halo = Input::most_extra / params.in.channels + 1;
 };
 
-template <Copies Way, class Exec, class Params>
+template <Copies Way, bool Plain = true, class Exec, class Params>
 void filter_by_tiles(const Call& call, const Exec& exec, const Params& params, const char* kernel, const char* reason) {
-  using Kernel = TiledFilter<Exec, Params, Way>;
+  if constexpr (Plain) {
+    if (params.in.channels > 1 || params.weights.is_separable)
+      return filter_by_tiles<Way, false>(call, exec, params, kernel, reason);
+  }
+  using Kernel = TiledFilter<Exec, Params, Way, Plain>;
   constexpr int rows = Kernel::run;
   constexpr int cols = Kernel::threads;
   const bool one_row = params.out.extent[1] == 1 && params.taps(1) == 1;
   const Index across = ceil_div(params.out.extent[2], one_row ? rows * cols : cols);
   const Index down = ceil_div(params.out.extent[1], rows);
   const Index tiles = across * down * params.out.extent[0];
-  const auto loaded = [&](int axis, int extent) { return filter_tile_span(extent, params.taps(axis), Kernel::block); };
-  run(call, exec, params.choice(kernel, reason, rows, cols, tiles, params.taps(0) * loaded(1, rows) * loaded(2, cols)),
+  const Kernel filter{params, one_row ? cols : 0, FastDivmod(across), FastDivmod(down)};
+  const Index blocks_across = ceil_div(params.taps(2), filter.block_cols());
+  const Index loaded = params.taps(0) * filter_tile_span(rows, params.taps(1), Kernel::block) *
+                       (blocks_across * cols + (params.taps(2) - blocks_across) * params.in.channels);
+  run(call, exec, params.choice(kernel, reason, rows, cols, tiles, loaded),
       {.teams = tiles,
        .scratch = scratch_bytes<typename Params::Total>(Kernel::block * Kernel::block) +
                   Kernel::Input::bytes_for(Kernel::extra_rows(params))},
-      Kernel{params, one_row ? cols : 0, FastDivmod(across), FastDivmod(down)});
+      filter);
 }
 
 } // namespace cobble::detail

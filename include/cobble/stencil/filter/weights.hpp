@@ -2,10 +2,11 @@
 
 // Brings a filter from any memory space and type to where the kernels read it, without waiting for the device.
 
+#include <cobble/sample.hpp>
 #include <cobble/stencil/filter/params.hpp>
 
 #include <optional>
-#include <vector>
+#include <span>
 
 namespace cobble::detail {
 
@@ -32,35 +33,39 @@ template <class Exec, class T> struct CarryWeights {
   T* to;
 };
 
-template <class T, class From> auto carried_weights(const Field<const From>& filter, Index first) {
-  T values[Weights<T>::most_carried] = {};
+template <class T, class From> void convert_weights(const Field<const From>& filter, Index first, std::span<T> values) {
   for (Index i = 0; i < std::min<Index>(std::ssize(values), filter.size() - first); ++i)
-    values[i] = convert<T>(nth_cell(filter, first + i));
-  return Constant<T, Weights<T>::most_carried>(values);
+    values[static_cast<std::size_t>(i)] = convert<T>(nth_cell(filter, first + i));
 }
 
-/// `memory` must live until the kernels that read the result are launched.
+/// Where a kernel finds the weights; with no pointer, they are in `carried`. `memory` must live until those kernels are
+/// launched.
 template <class Space, class T, class Exec, class From>
-Weights<T> staged_weights(const Exec& exec, const Field<const From>& filter,
-                          std::optional<Workspace<T, Exec>>& memory) {
+Field<const T> staged_weights(const Exec& exec, const Field<const From>& filter, std::span<T> carried,
+                              std::optional<Workspace<T, Exec>>& memory) {
   constexpr bool reachable = Kokkos::SpaceAccessibility<Exec, Space>::accessible;
   constexpr int most_carried = Weights<T>::most_carried;
   if constexpr (reachable && std::same_as<From, T>) {
-    return {filter};
+    return filter;
   } else {
-    if (!reachable && filter.size() <= most_carried)
-      return {dense_field<const T>(nullptr, filter.extent), 0, carried_weights<T>(filter, 0)};
+    if (!reachable && filter.size() <= std::ssize(carried)) {
+      convert_weights(filter, 0, carried);
+      return dense_field<const T>(nullptr, filter.extent);
+    }
     T* const to = memory.emplace(exec, filter.size()).data();
     if constexpr (reachable) {
       launch(exec, "cobble::filter::weights", {}, ConvertWeights<Exec, From, T>{filter, to});
     } else {
-      for (Index first = 0; first < filter.size(); first += most_carried)
+      for (Index first = 0; first < filter.size(); first += most_carried) {
+        T values[most_carried] = {};
+        convert_weights<T>(filter, first, values);
         launch(exec, "cobble::filter::weights", {},
-               CarryWeights<Exec, T>{carried_weights<T>(filter, first),
+               CarryWeights<Exec, T>{Constant<T, most_carried>(values),
                                      static_cast<int>(std::min<Index>(most_carried, filter.size() - first)),
                                      to + first});
+      }
     }
-    return {dense_field<const T>(to, filter.extent)};
+    return dense_field<const T>(to, filter.extent);
   }
 }
 
