@@ -42,6 +42,25 @@ SPACE_TEST("permute takes any rank, order and strides", "[layout]") {
   check_permutations<TestType, 8>(random);
 }
 
+SPACE_TEST("permute moves the channels of bytes, and their long rows", "[layout]") {
+  Random random(2);
+  const auto check = [&](const Extents<3>& extents, const std::array<std::size_t, 3>& axes) {
+    const auto moved = [&](const Extents<3>& at) { return Extents<3>{at[axes[0]], at[axes[1]], at[axes[2]]}; };
+    const Array<TestType, std::uint8_t, 3> a(Shape<3>::right(extents),
+                                             [&] { return static_cast<std::uint8_t>(random.bits()); });
+    Array<TestType, std::uint8_t, 3> b(Shape<3>::right(moved(extents)));
+    cobble::permute(TestType(), a.view(), b.view(), axes);
+    a.shape.for_each([&](const Extents<3>& at) { b[moved(at)] = a[at]; });
+    CAPTURE(extents, axes);
+    CHECK(b.differences() == 0);
+  };
+  for (const Index channels : {2, 3, 4, 5}) {
+    check({37, 131, channels}, {2, 0, 1});
+    check({channels, 37, 131}, {1, 2, 0});
+  }
+  check({9, 7, 144}, {1, 0, 2});
+}
+
 SPACE_TEST("permute orders axes as NumPy does, and refuses bad ones before it writes", "[layout]") {
   const Array<TestType, float, 3> a(Shape<3>::right({2, 3, 4}), [](const Extents<3>& at) {
     return static_cast<float>(at[0] * 100 + at[1] * 10 + at[2]);

@@ -59,6 +59,13 @@ SPACE_TEST("reduce_axis takes each axis of any rank and strides", "[reduce]") {
   check_sums<TestType>(random, Shape<3>::right({6, 900, 8}));
 }
 
+SPACE_TEST("sums of narrow integers along an axis outgrow 32 bits", "[reduce]") {
+  Random random(5);
+  const auto large = [&] { return static_cast<std::uint16_t>(random.between(65000, 65535)); };
+  check_axes<TestType>(random, Shape<2>{{70001, 2}, {3, 1}, Shape<2>::guard}, large, cobble::Sum{}, std::uint64_t{0},
+                       std::plus<>());
+}
+
 SPACE_TEST("reduce_axis takes narrow types and a user's struct", "[reduce]") {
   Random random(2);
   const auto byte = [&] { return static_cast<std::int8_t>(random.between(-128, -1)); };

@@ -72,6 +72,20 @@ SPACE_TEST("dot pairs by index and conjugates x", "[reduce]") {
   check_dot<TestType, std::int8_t, std::uint64_t, std::int64_t>();
 }
 
+SPACE_TEST("dot takes bytes whose rows have gaps, which may or may not keep them in step", "[reduce]") {
+  Random random(7);
+  const auto rows = [&](Index pitch) {
+    return Array<TestType, std::int8_t, 2>({{5, 300}, {pitch, 1}, Shape<2>::guard + 3},
+                                           [&] { return random.small<std::int8_t>(); });
+  };
+  const auto x = rows(303);
+  for (const auto& y : {rows(319), rows(304)}) {
+    Index expected = 0;
+    x.shape.for_each([&](const Extents<2>& at) { expected += x[at] * y[at]; });
+    for (const Path path : paths) CHECK(cobble::dot(TestType(), x.view(), y.view(), {.path = path}) == expected);
+  }
+}
+
 SPACE_TEST("dot refuses unequal extents", "[reduce]") {
   using Vector = Kokkos::View<float*, typename TestType::memory_space>;
   CHECK_ERROR("cobble::dot: 'y' (4) must be 3 to go with 'x' (3)",

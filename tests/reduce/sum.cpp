@@ -23,6 +23,7 @@ template <class Exec, class T, class Total> void check_type() {
   Random random(sizeof(T));
   for (const Index size : {0, 1, 2, 15, 17, 255, 8191, 8193, 100003})
     for (const Index shift : {0, 1, 3}) check_sum<Exec, T, Total>(random, Shape<1>::right({size}, shift));
+  check_sum<Exec, T, Total>(random, Shape<2>{{9, 1021}, {1023, 1}, Shape<2>::guard + 1}); // Less its ghost cells.
   for (int trial = 0; trial < 10; ++trial)
     check_sum<Exec, T, Total>(random, Shape<3>::random(random, random_extents<3>(random, 40000)));
 }
@@ -67,7 +68,9 @@ SPACE_TEST("float sums have the error of a tree, and the same bits each time", "
 SPACE_TEST("narrow types add without overflow", "[reduce]") {
   const auto halves = array_of<TestType>(std::vector(100000, cobble::detail::Half(1.0F)));
   const auto ints = array_of<TestType>(std::vector(5000, std::numeric_limits<int>::max()));
+  const auto shorts = array_of<TestType>(std::vector(100000, std::uint16_t{65535}));
   for (const Path path : paths) {
+    CHECK(cobble::sum(TestType(), shorts.view(), {.path = path}) == std::uint64_t{100000} * 65535);
     CHECK(cobble::sum(TestType(), halves.view(), {.path = path}) == 100000);
     CHECK(cobble::sum(TestType(), ints.view(), {.path = path}) == Index{5000} * std::numeric_limits<int>::max());
   }

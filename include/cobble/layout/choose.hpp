@@ -36,6 +36,10 @@ void copy_with_teams(const Call& call, const Exec& exec, const CopyParams<From, 
   }
   if (Wide::takes(params) && keeps_order(params))
     return copy_directly<Wide>(call, exec, params, "the axes keep their order, and rows are aligned");
+  // A box moves single elements, and narrow ones cannot keep memory busy.
+  if (constexpr Index long_row = 128;
+      sizeof(From) < 4 && Wide::takes(params) && params.axes.axis[0].extent * bytes_of<To> >= long_row)
+    return copy_directly<Wide>(call, exec, params, "the rows are long and aligned, and their elements narrow");
 
   using Narrow = DirectCopy<Exec, From, To, 1>;
   if (params.axes.size() <= BoxedCopy<Exec, From, To>::capacity)

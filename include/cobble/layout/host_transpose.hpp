@@ -11,16 +11,26 @@
 
 namespace cobble::detail {
 
-template <class From, class To> void copy_run(const From* from, To* to, Offsets stride, Index count) {
+template <class From, class To>
+void copy_run(const From* __restrict from, To* __restrict to, Offsets stride, Index count) {
+  const auto copy = [&](Index from_stride, Index to_stride) {
+    for (Index i = 0; i < count; ++i) to[i * to_stride] = convert<To>(from[i * from_stride]);
+  };
   if (stride == Offsets{1, 1}) {
     if constexpr (std::is_same_v<From, To>) {
       std::copy_n(from, count, to);
     } else {
-      for (Index i = 0; i < count; ++i) to[i] = convert<To>(from[i]);
+      copy(1, 1);
     }
-  } else {
-    for (Index i = 0; i < count; ++i) to[i * stride.y] = convert<To>(from[i * stride.x]);
+    return;
   }
+  if constexpr (sizeof(From) <= 4) {
+    // With a constant stride the compiler picks a channel out of whole vectors.
+    if (stride == Offsets{2, 1}) return copy(2, 1);
+    if (stride == Offsets{3, 1}) return copy(3, 1);
+    if (stride == Offsets{4, 1}) return copy(4, 1);
+  }
+  copy(stride.x, stride.y);
 }
 
 template <class Exec, class From, class To> class HostTranspose {

@@ -4,7 +4,7 @@
 
 #include <cobble/backend/pack.hpp>
 #include <cobble/model/tuning/streaming.hpp>
-#include <cobble/view/axes.hpp>
+#include <cobble/team/host_runs.hpp>
 
 #include <cstdint>
 
@@ -55,6 +55,7 @@ template <class X, class Y = Positions> struct Operands {
   using First = typename X::value_type;
   using Second = typename Y::value_type;
   static constexpr Index bytes = X::bytes + Y::bytes;
+  static constexpr bool is_one_view = Y::bytes == 0;
   template <class Exec> static constexpr int width = smaller(X::template width<Exec>, Y::template width<Exec>);
 
   /// Packs that a thread keeps in flight: 64 bytes saturate an H200, and 32 elements bound the registers.
@@ -75,13 +76,6 @@ template <class Source, int Count, int Width> struct Batch {
   Pack<typename Source::First, Width> x[Count];
   Pack<typename Source::Second, Width> y[Count];
   int present;
-};
-
-/// `count` evenly spaced elements.
-struct Run {
-  Offsets start;
-  Offsets stride{1, 1};
-  Index count = 0;
 };
 
 } // namespace cobble::detail

@@ -48,21 +48,33 @@ struct AsItIs {
   }
 };
 
+/// The type in which up to `terms_in_partial` terms of type T are reduced on their way to a Value. Sums of narrow
+/// integers fit 32 bits, which add several times faster than 64.
+template <class Value, class Op, class T>
+using PartialOf = std::conditional_t<std::same_as<Op, Sum> && std::integral<Value> && std::integral<T> &&
+                                         sizeof(T) <= 2 && sizeof(Value) == 8,
+                                     int, Value>;
+inline constexpr Index terms_in_partial = 1 << 15;
+
 /// A host's shorter runs are not worth vectors.
 inline constexpr Index long_run = 32;
 
 /// The collector that reduces `map(x, y)` by `op`.
 template <class Value, class Op, class Map = AsItIs> class ThreadReducer {
+  template <class Source>
+  using PartialFor = std::conditional_t<std::same_as<Map, AsItIs>, PartialOf<Value, Op, typename Source::First>, Value>;
+
 public:
   KOKKOS_FUNCTION explicit ThreadReducer(const Op& op, const Map& map = {}) : op_(op), map_(map), accumulator_(op) {}
 
   template <class Source, int Count, int Width>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Batch<Source, Count, Width>& batch) {
-    accumulator_.add(op_, fold_tree<Value, Count>(op_, [&](int i) {
-                       const Value pack =
-                           fold_tree<Value, Width>(op_, [&](int j) { return term(batch.x[i][j], batch.y[i][j]); });
-                       return i < batch.present ? pack : identity_of<Value>(op_);
-                     }));
+    using Partial = PartialFor<Source>;
+    accumulator_.add(op_, static_cast<Value>(fold_tree<Partial, Count>(op_, [&](int i) {
+                       const Partial pack = fold_tree<Partial, Width>(
+                           op_, [&](int j) { return convert<Partial>(map_(batch.x[i][j], batch.y[i][j])); });
+                       return i < batch.present ? pack : identity_of<Partial>(op_);
+                     })));
   }
 
   template <class X> KOKKOS_FORCEINLINE_FUNCTION void add_term(const X& x) { accumulator_.add(op_, convert<Value>(x)); }
@@ -76,13 +88,11 @@ public:
     if constexpr (requires { Op::fold_host_run(source, run); }) {
       if (run.count >= long_run) return accumulator_.add(op_, Op::fold_host_run(source, run));
     }
+    const auto term = [&](Offsets at) { return convert<PartialFor<Source>>(map_(source.x[at.x], source.y[at.y])); };
     if (run.stride == Offsets{1, 1}) {
-      add_in_blocks(run.count, [&](Index i) { return term(source.x[run.start.x + i], source.y[run.start.y + i]); });
+      add_in_blocks(run.count, [&](Index i) { return term(run.start + Offsets{i, i}); });
     } else {
-      add_in_blocks(run.count, [&](Index i) {
-        const Offsets at = run.start + i * run.stride;
-        return term(source.x[at.x], source.y[at.y]);
-      });
+      add_in_blocks(run.count, [&](Index i) { return term(run.start + i * run.stride); });
     }
   }
 
@@ -94,8 +104,17 @@ public:
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value total() const { return accumulator_.total(op_); }
 
 private:
-  template <class X, class Y> [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value term(const X& x, const Y& y) const {
-    return convert<Value>(map_(x, y));
+  /// The compiler may reorder the built-in operations on integers, and vectorises their plain loop best.
+  template <class TermAt>
+    requires(std::integral<Value> && !OwnReduction<Op>)
+  COBBLE_HOST_HOT_LOOP KOKKOS_FUNCTION void add_in_blocks(Index count, TermAt term_at) {
+    using Partial = decltype(term_at(0));
+    for (Index first = 0; first < count; first += terms_in_partial) {
+      auto partial = identity_of<Partial>(op_);
+      const Index end = smaller(first + terms_in_partial, count);
+      for (Index i = first; i < end; ++i) partial = op_(partial, term_at(i));
+      accumulator_.add(op_, static_cast<Value>(partial));
+    }
   }
 
   /// Four vectors' worth of independent results, which the compiler keeps in vector registers.

@@ -41,12 +41,22 @@ template <class Exec, class Source, class Loads> struct ContiguousTraversal {
   Index count;
 };
 
-/// Any strides. Each row along the fastest axis is shared by as many threads as leaves each one batch.
-template <class Exec, class Source> class StridedTraversal {
+/// Any strides. Each row along the fastest axis is shared by as many threads as leaves each one batch. With a
+/// Width, the rows are dense and are read in packs.
+template <class Exec, class Source, int Width = 1> class StridedTraversal {
 public:
   static constexpr int threads = traversal_threads<Exec>;
-  static constexpr int batch = Source::template batch<1>;
+  static constexpr int batch = Width * Source::template batch<Width>;
   static constexpr Index tile = Index{threads} * batch;
+
+  /// Whether the rows are long, and both operands reach the start of a pack at the same element of each.
+  static bool has_packs(const Source& source, const Axes& axes) {
+    const auto keeps_step = [](const Axis& axis) {
+      return Source::is_one_view || (axis.stride.x - axis.stride.y) % Width == 0;
+    };
+    return axes.axis[0].stride == Offsets{1, 1} && axes.axis[0].extent >= 16 * Width &&
+           source.template align_together<Width>() && std::all_of(axes.axis, axes.axis + axes.rank, keeps_step);
+  }
 
   StridedTraversal(const Source& source, const Axes& axes)
       : source_(source), row_(axes.axis[0]), rows_(axes.without(0)), sharers_(ceil_div(row_.extent, batch)) {}
@@ -58,7 +68,12 @@ public:
     const Index items = rows_.size() * sharers_.divisor();
     for (Index item = team.index() * threads + team.rank(); item < items; item += team.count() * threads) {
       const auto [row, rank] = sharers_(item);
-      visit_strided(source_, {rows_(row), row_.stride, row_.extent}, {rank, sharers_.divisor()}, collector);
+      const Run run{rows_(row), row_.stride, row_.extent};
+      if constexpr (Width > 1) {
+        visit_contiguous<Width, PlainLoads>(source_, run, {rank, sharers_.divisor()}, collector);
+      } else {
+        visit_strided(source_, run, {rank, sharers_.divisor()}, collector);
+      }
     }
   }
 
@@ -75,27 +90,19 @@ public:
   static constexpr int threads = 1;
   static constexpr Index tile = 1 << 14; // Less is not worth waking a thread for.
 
-  HostTraversal(const Source& source, const Axes& axes) : source_(source), row_(axes.axis[0]), rows_(axes.without(0)) {}
+  HostTraversal(const Source& source, const Axes& axes)
+      : source_(source), runs_(axes, bytes_of<typename Source::First>, Source::is_one_view, tile), size_(axes.size()) {}
 
-  [[nodiscard]] Index tiles() const { return ceil_div(rows_.size() * row_.extent, tile); }
+  [[nodiscard]] Index tiles() const { return ceil_div(size_, tile); }
 
   template <class Collector> KOKKOS_FUNCTION void operator()(const Team<Exec>& team, Collector& collector) const {
-    const Index size = rows_.size() * row_.extent;
-    const Index stretch = (size + team.count() - 1) / team.count();
-    const Index first = team.index() * stretch;
-    Index left = smaller(stretch, size - first);
-    if (left <= 0) return;
-    for (Index row = first / row_.extent, skipped = first % row_.extent; left > 0; ++row, skipped = 0) {
-      const Index count = smaller(row_.extent - skipped, left);
-      collector.add(source_, Run{rows_(row) + skipped * row_.stride, row_.stride, count});
-      left -= count;
-    }
+    runs_.for_each(team.index(), team.count(), [&](const Run& run) { collector.add(source_, run); });
   }
 
 private:
   Source source_;
-  Axis row_;
-  Walk rows_;
+  HostRuns runs_;
+  Index size_;
 };
 
 /// A reduction's input, and what to do once its traversal is chosen: `start(traversal, name, reason)`.
@@ -109,12 +116,17 @@ template <class Source, class Start> struct TraversalParams {
 template <class Exec, class Source, class Start>
 void traverse_portably(const Exec& /*exec*/, const TraversalParams<Source, Start>& params, Declined why) {
   using Contiguous = ContiguousTraversal<Exec, Source, PlainLoads>;
-  if (Contiguous::takes(params.source, params.axes)) {
-    params.start(Contiguous{params.source, params.axes.size()}, params.names.portable, why);
-  } else {
-    params.start(StridedTraversal<Exec, Source>(params.source, params.axes), params.names.strided,
-                 "the elements are not one stretch that wide loads can read");
+  if (Contiguous::takes(params.source, params.axes))
+    return params.start(Contiguous{params.source, params.axes.size()}, params.names.portable, why);
+  // Single loads of wider elements keep memory busy enough.
+  if constexpr (GpuSpace<Exec> && Contiguous::width >= 8) {
+    using Rows = StridedTraversal<Exec, Source, Contiguous::width>;
+    if (Rows::has_packs(params.source, params.axes))
+      return params.start(Rows(params.source, params.axes), params.names.strided,
+                          "the rows are dense, but have gaps between them");
   }
+  params.start(StridedTraversal<Exec, Source>(params.source, params.axes), params.names.strided,
+               "the elements are not one stretch that wide loads can read");
 }
 
 } // namespace cobble::detail

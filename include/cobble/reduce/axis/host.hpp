@@ -12,6 +12,7 @@ template <class Exec, class Params> class HostAxis {
   using T = typename Params::Element;
   using Value = typename Params::Value;
   using Op = typename Params::Operator;
+  using Partial = PartialOf<Value, Op, T>;
   static constexpr Index most_columns = larger<Index>(8192 / bytes_of<Value>, 1); // Their sums stay in the first cache.
   static constexpr Index elements_in_step = 1 << 12;
 
@@ -47,26 +48,45 @@ public:
   }
 
 private:
+  /// Short rows that follow each other without gaps are reduced several at a time, as one long row.
   template <class Put> void reduce_columns(const Team<Exec>& team, const Run& run, Index columns, Put put) const {
-    constexpr Index rows_in_sum = 32;
+    constexpr Index rows_in_sum = std::integral<Value> ? terms_in_partial : 32;
+    constexpr Index long_row = smaller<Index>(128, most_columns);
     const Op op = params_.op;
-    const Index stride = fastest_.stride.x;
-    auto* const sums = team.template scratch<Value>(most_columns);
+    const bool has_no_gaps = run.stride.x == columns * fastest_.stride.x;
+    const Index joined = has_no_gaps && run.count >= 4 * long_row ? larger<Index>(long_row / columns, 1) : 1;
+    auto* const sums = team.template scratch<Partial>(most_columns);
     auto* const totals = team.template scratch<Accumulator<Value, Op>>(most_columns);
+    if (run.count <= rows_in_sum && joined == 1) {
+      reduce_rows({params_.x + run.start.x, {run.count, columns}, {run.stride.x, fastest_.stride.x}}, sums);
+      for (Index j = 0; j < columns; ++j) put(j, static_cast<Value>(sums[j]));
+      return;
+    }
     std::fill_n(totals, columns, Accumulator<Value, Op>(op));
-    for (Index first = 0; first < run.count; first += rows_in_sum) {
-      std::fill_n(sums, columns, identity_of<Value>(op));
-      for (Index i = first; i < smaller(first + rows_in_sum, run.count); ++i) {
-        const T* const row = params_.x + run.start.x + i * run.stride.x;
-        if (stride == 1) {
-          for (Index j = 0; j < columns; ++j) sums[j] = op(sums[j], convert<Value>(row[j]));
-        } else {
-          for (Index j = 0; j < columns; ++j) sums[j] = op(sums[j], convert<Value>(row[j * stride]));
-        }
-      }
-      for (Index j = 0; j < columns; ++j) totals[j].add(op, sums[j]);
+    for (Index first = 0; first < run.count;) {
+      const Index together = smaller(joined, run.count - first);
+      const Index rows = smaller(rows_in_sum, (run.count - first) / together);
+      reduce_rows({params_.x + run.start.x + first * run.stride.x,
+                   {rows, together * columns},
+                   {together * run.stride.x, fastest_.stride.x}},
+                  sums);
+      for (Index row = 0; row < together; ++row)
+        for (Index j = 0; j < columns; ++j) totals[j].add(op, static_cast<Value>(sums[row * columns + j]));
+      first += rows * together;
     }
     for (Index j = 0; j < columns; ++j) put(j, totals[j].total(op));
+  }
+
+  COBBLE_HOST_HOT_LOOP void reduce_rows(const Matrix<const T> rows, Partial* __restrict sums) const {
+    const Op op = params_.op;
+    const auto add_all = [&](auto stride) {
+      const auto at = [&](Index i, Index j) { return convert<Partial>(rows.data[i * rows.stride[0] + j * stride]); };
+      for (Index j = 0; j < rows.extent[1]; ++j)
+        sums[j] = rows.extent[0] % 2 == 1 ? at(0, j) : identity_of<Partial>(op);
+      for (Index i = rows.extent[0] % 2; i < rows.extent[0]; i += 2)
+        for (Index j = 0; j < rows.extent[1]; ++j) sums[j] = op(sums[j], op(at(i, j), at(i + 1, j)));
+    };
+    rows.stride[1] == 1 ? add_all(std::integral_constant<Index, 1>()) : add_all(rows.stride[1]);
   }
 
   Params params_;
