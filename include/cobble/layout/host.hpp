@@ -9,34 +9,56 @@
 
 namespace cobble::detail {
 
+/// Each element of a run is the first of a `row`, which is short, or has only that one.
 template <class Exec, class From, class To> struct HostRunCopy {
   COBBLE_HOST_HOT_LOOP void operator()(const Team<Exec>& team) const {
-    runs.for_each(team.index(), team.count(), [source = from, target = to](const Run& run) {
-      copy_run(source + run.start.x, target + run.start.y, run.stride, run.count);
+    runs.for_each(team.index(), team.count(), [&](const Run& run) {
+      if (row.extent == 1) return copy_run(from + run.start.x, to + run.start.y, run.stride, run.count);
+      if constexpr (sizeof(To) <= 4) {
+        // With constant strides the compiler interleaves whole vectors of the channels.
+        const bool interleaves = row.stride.y == 1 && run.stride == Offsets{1, row.extent};
+        if (interleaves && row.extent == 2) return copy_rows({run.start, {1, 2}, run.count}, {2, {row.stride.x, 1}});
+        if (interleaves && row.extent == 3) return copy_rows({run.start, {1, 3}, run.count}, {3, {row.stride.x, 1}});
+        if (interleaves && row.extent == 4) return copy_rows({run.start, {1, 4}, run.count}, {4, {row.stride.x, 1}});
+      }
+      if (row.stride.y == 1) return copy_rows(run, {row.extent, {row.stride.x, 1}});
+      copy_rows(run, row);
     });
+  }
+
+  void copy_rows(const Run run, const Axis each) const {
+    const From* const source = from + run.start.x;
+    To* const target = to + run.start.y;
+    COBBLE_INDEPENDENT
+    for (Index i = 0; i < run.count; ++i)
+      for (Index j = 0; j < each.extent; ++j)
+        target[i * run.stride.y + j * each.stride.y] = convert<To>(source[i * run.stride.x + j * each.stride.x]);
   }
 
   const From* from;
   To* to;
   HostRuns runs;
+  Axis row;
 };
 
 template <CpuSpace Exec, class From, class To>
 void copy_on_host(const Call& call, const Exec& exec, const CopyParams<From, To>& params) {
   constexpr Index worth_a_thread = 1 << 14;
-  constexpr Index worth_squares = 16;
+  constexpr Index short_axis = 16;
   const bool transposes = params.read_axis() != 0;
-  if (transposes && std::min(params.axes.axis[0].extent, params.axes.axis[params.read_axis()].extent) >= worth_squares)
+  if (transposes && std::min(params.axes.axis[0].extent, params.axes.axis[params.read_axis()].extent) >= short_axis)
     return transpose_on_host(call, exec, params);
   const Index teams = std::min<Index>(ceil_div(params.axes.size(), worth_a_thread), exec.concurrency());
+  const bool has_short_rows = params.axes.rank > 1 && params.axes.axis[0].extent < short_axis;
+  const Axes axes = has_short_rows ? params.axes.without(0) : params.axes;
   // Several runs for each thread even out their shares.
-  const HostRuns runs(params.axes, bytes_of<To>, false,
-                      ceil_div(params.axes.size(), params.axes.rank > 1 ? 8 * teams : teams));
+  const HostRuns runs(axes, bytes_of<To>, false, ceil_div(axes.size(), axes.rank > 1 ? 8 * teams : teams));
   run(call, exec,
       params.choice("cobble::copy::host",
                     transposes ? "host space, and a fastest axis is short" : "host space, and the fastest axes agree",
                     runs.length()),
-      {.teams = teams}, HostRunCopy<Exec, From, To>{params.from, params.to, runs});
+      {.teams = teams},
+      HostRunCopy<Exec, From, To>{params.from, params.to, runs, has_short_rows ? params.axes.axis[0] : Axis{}});
 }
 
 } // namespace cobble::detail

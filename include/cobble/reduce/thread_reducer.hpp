@@ -92,7 +92,7 @@ public:
     if (run.stride == Offsets{1, 1}) {
       add_in_blocks(run.count, [&](Index i) { return term(run.start + Offsets{i, i}); });
     } else {
-      add_in_blocks(run.count, [&](Index i) { return term(run.start + i * run.stride); });
+      add_in_blocks<scalar_slots>(run.count, [&](Index i) { return term(run.start + i * run.stride); });
     }
   }
 
@@ -104,8 +104,13 @@ public:
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value total() const { return accumulator_.total(op_); }
 
 private:
+  // A host's independent results: four vectors' worth, which the compiler keeps in registers, or four for strided
+  // terms.
+  static constexpr int vector_slots = Real<Value> ? smaller(4 * simd_bytes / static_cast<int>(sizeof(Value)), 64) : 2;
+  static constexpr int scalar_slots = smaller(vector_slots, 4);
+
   /// The compiler may reorder the built-in operations on integers, and vectorises their plain loop best.
-  template <class TermAt>
+  template <int Slots = 0, class TermAt>
     requires(std::integral<Value> && !OwnReduction<Op>)
   COBBLE_HOST_HOT_LOOP KOKKOS_FUNCTION void add_in_blocks(Index count, TermAt term_at) {
     using Partial = decltype(term_at(0));
@@ -117,20 +122,18 @@ private:
     }
   }
 
-  /// Four vectors' worth of independent results, which the compiler keeps in vector registers.
-  template <class TermAt> KOKKOS_FUNCTION void add_in_blocks(Index count, TermAt term_at) {
-    constexpr int slots = Real<Value> ? smaller(4 * simd_bytes / static_cast<int>(sizeof(Value)), 64) : 2;
+  template <int Slots = vector_slots, class TermAt> KOKKOS_FUNCTION void add_in_blocks(Index count, TermAt term_at) {
     constexpr Index rounds_in_block = 32;
     Index i = 0;
-    while (count - i >= slots) {
-      Value slot[slots];
-      for (int s = 0; s < slots; ++s) slot[s] = term_at(i + s);
-      const Index end = i + smaller((count - i) / slots, rounds_in_block) * slots;
-      for (i += slots; i < end; i += slots) {
+    while (count - i >= Slots) {
+      Value slot[Slots];
+      for (int s = 0; s < Slots; ++s) slot[s] = term_at(i + s);
+      const Index end = i + smaller((count - i) / Slots, rounds_in_block) * Slots;
+      for (i += Slots; i < end; i += Slots) {
         COBBLE_HOST_UNROLL
-        for (int s = 0; s < slots; ++s) slot[s] = in_order(op_, slot[s], term_at(i + s));
+        for (int s = 0; s < Slots; ++s) slot[s] = in_order(op_, slot[s], term_at(i + s));
       }
-      for (int half = slots / 2; half > 0; half /= 2)
+      for (int half = Slots / 2; half > 0; half /= 2)
         for (int s = 0; s < half; ++s) slot[s] = op_(slot[s], slot[s + half]);
       accumulator_.add(op_, slot[0]);
     }
@@ -148,10 +151,11 @@ private:
 /// A host thread's reduction of `count` elements, `stride` apart.
 template <class Value, class Op, class T>
 KOKKOS_FUNCTION Value fold_run(const Op& op, const T* first, Index stride, Index count) {
-  if (count < long_run) {
-    Value total = identity_of<Value>(op);
-    for (Index i = 0; i < count; ++i) total = op(total, convert<Value>(first[i * stride]));
-    return total;
+  using Partial = PartialOf<Value, Op, T>;
+  if (count < long_run * (std::same_as<Partial, Value> ? 1 : 4)) {
+    auto total = identity_of<Partial>(op);
+    for (Index i = 0; i < count; ++i) total = op(total, convert<Partial>(first[i * stride]));
+    return static_cast<Value>(total);
   }
   ThreadReducer<Value, Op> reducer(op);
   reducer.add(Operands<Elements<T>>{{first}, {}}, Run{{}, {stride, 1}, count});

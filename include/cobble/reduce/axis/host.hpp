@@ -50,7 +50,7 @@ public:
 private:
   /// Short rows that follow each other without gaps are reduced several at a time, as one long row.
   template <class Put> void reduce_columns(const Team<Exec>& team, const Run& run, Index columns, Put put) const {
-    constexpr Index rows_in_sum = std::integral<Value> ? terms_in_partial : 32;
+    constexpr Index rows_in_sum = std::integral<Value> ? terms_in_partial : 128;
     constexpr Index long_row = smaller<Index>(128, most_columns);
     const Op op = params_.op;
     const bool has_no_gaps = run.stride.x == columns * fastest_.stride.x;
