@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(cobble VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS include/cobble/version.hpp cobble_version_lines REGEX "^#define COBBLE_VERSION_")
+string(REGEX MATCHALL "[0-9]+" cobble_version_parts "${cobble_version_lines}")
+list(JOIN cobble_version_parts . cobble_version)
+project(cobble VERSION ${cobble_version} LANGUAGES CXX
   DESCRIPTION "Tiling, reductions, coalesced access and graph pattern mining on Kokkos views")
 
 option(COBBLE_BUILD_TESTS "Build the tests (needs Catch2)" ${PROJECT_IS_TOP_LEVEL})
@@ -7,7 +10,7 @@ option(COBBLE_TEST_FIBERS "Also test the GPU kernels on teams of fibers (needs B
 option(COBBLE_BUILD_EXAMPLES "Build the programs (needs CLI11, nlohmann_json, pugixml and zlib)" ${PROJECT_IS_TOP_LEVEL})
 option(COBBLE_BUILD_BENCH "Build the benchmarks (needs Google Benchmark)" OFF)
 option(COBBLE_ENABLE_HOPPER "Call cobble_enable_hopper(): compile for sm_90a, which has wgmma" OFF)
-option(COBBLE_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(COBBLE_INSTALL "Install the headers, the CMake package and the tools that are built" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_EXTENSIONS OFF)

@@ -1,4 +1,4 @@
-# The package holds no path of the machine that made it, so it can be moved and used with any Kokkos.
+# The library holds no path of the machine that made it, so it can be moved and used with any Kokkos.
 include(CMakePackageConfigHelpers)
 set(package_folder "${CMAKE_INSTALL_DATADIR}/cmake/cobble")
 
@@ -14,6 +14,16 @@ install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
+  find_program(COBBLE_DPKG_SHLIBDEPS dpkg-shlibdeps)
+  if(COBBLE_DPKG_SHLIBDEPS)
+    list(APPEND CPACK_GENERATOR DEB)
+  endif()
+  set(CPACK_PACKAGE_CONTACT "The Cobble contributors")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ${COBBLE_BUILD_EXAMPLES})
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libkokkos-dev | libtrilinos-kokkos-dev") # Users may have their own.
+  set(CPACK_STRIP_FILES ON)
   set(CPACK_PACKAGE_FILE_NAME "cobble-${PROJECT_VERSION}")
   set(CPACK_SOURCE_IGNORE_FILES "/build/" "/\\\\.git/")
   include(CPack)

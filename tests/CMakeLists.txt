@@ -27,8 +27,10 @@ add_executable(cobble-tests ${sources})
 set_target_properties(cobble-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(cobble-tests PRIVATE cobble-test-support)
 
-# Two files that make the same calls, so not a unity build.
-add_executable(cobble-whole-tests whole/main.cpp whole/hard_use.cpp $<$<BOOL:${Kokkos_ENABLE_CUDA}>:whole/cuda/capture.cpp>)
+# main.cpp makes the same calls as the others, so it stays apart.
+add_executable(cobble-whole-tests whole/main.cpp whole/hard_use.cpp whole/mdspan.cpp $<$<BOOL:${Kokkos_ENABLE_CUDA}>:whole/cuda/capture.cpp>)
+set_source_files_properties(whole/hard_use.cpp whole/mdspan.cpp PROPERTIES UNITY_GROUP whole)
+set_target_properties(cobble-whole-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(cobble-whole-tests PRIVATE cobble-test-support)
 add_test(NAME whole COMMAND cobble-whole-tests "[whole]~[huge]")
 
@@ -39,7 +41,8 @@ add_test(NAME huge-views COMMAND cobble-tests "[huge]~[data]")
 add_test(NAME gpu-only COMMAND cobble-tests "[gpu]")
 add_test(NAME cuda-only COMMAND cobble-tests "[cuda]")
 add_test(NAME full-device COMMAND cobble-whole-tests "[huge]")
-set_tests_properties(real-graphs real-graphs-huge huge-views gpu-only cuda-only full-device PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME mdspan COMMAND cobble-whole-tests "[mdspan]")
+set_tests_properties(real-graphs real-graphs-huge huge-views gpu-only cuda-only full-device mdspan PROPERTIES SKIP_RETURN_CODE 77)
 set_tests_properties(full-device PROPERTIES RUN_SERIAL ON)
 add_test(NAME statuses COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/whole/statuses.sh" $<TARGET_FILE:cobble-tests>)
 add_test(NAME overreach COMMAND bash -c "'$<TARGET_FILE:cobble-whole-tests>' overreach 2>&1 | grep 'beyond the radius'")
@@ -80,6 +83,10 @@ if(COBBLE_BUILD_EXAMPLES)
   add_test(NAME io-program COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/programs/io.sh" "$<TARGET_FILE_DIR:cobble-io>")
 endif()
 
+if(TARGET cobble-pointers)
+  add_test(NAME pointers COMMAND cobble-pointers)
+endif()
+
 if(TARGET cobble-image)
   add_test(NAME pictures COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/programs/pictures.sh" "$<TARGET_FILE_DIR:cobble-image>")
 endif()
@@ -117,10 +124,16 @@ foreach(source IN LISTS misuses)
   cobble_add_misuse(misuse "${source}")
 endforeach()
 
-foreach(route add_subdirectory FetchContent install archive)
-  add_test(NAME package-${route} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh" ${route}
-    "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/snippets/README-1.cpp" "-DKokkos_DIR=${Kokkos_DIR}"
-    "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
+set(routes add_subdirectory FetchContent)
+if(COBBLE_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  list(APPEND routes install archive)
+  if(COBBLE_DPKG_SHLIBDEPS)
+    list(APPEND routes debian)
+  endif()
+endif()
+foreach(route IN LISTS routes)
+  add_test(NAME package-${route} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh" ${route} "${PROJECT_SOURCE_DIR}"
+    "${PROJECT_BINARY_DIR}" "-DKokkos_DIR=${Kokkos_DIR}" "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
   set_tests_properties(package-${route} PROPERTIES LABELS build)
 endforeach()
 

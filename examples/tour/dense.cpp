@@ -4,6 +4,8 @@
 #include <cobble/gemm.hpp>
 #include <cobble/layout.hpp>
 #include <cobble/reduce.hpp>
+#include <cobble/scan.hpp>
+#include <cobble/sort.hpp>
 
 #include <cmath>
 
@@ -65,6 +67,62 @@ Stop transpose_stop(const Exec& exec, const Matrix& a, double ceiling) {
           wrong == 0};
 }
 
+/// The ones before each place are its index.
+Stop scan_stop(const Exec& exec, Index n, double ceiling) {
+  const Kokkos::View<int*> ones("ones", n);
+  const Kokkos::View<int*> sums("sums", n);
+  Kokkos::deep_copy(ones, 1);
+  cobble::Report report;
+  cobble::scan(exec, ones, cobble::Sum{}, sums, {.exclusive = true, .report = &report});
+  const double seconds =
+      program::seconds_per_call(exec, [&] { cobble::scan(exec, ones, cobble::Sum{}, sums, {.exclusive = true}); });
+  Index wrong = 0;
+  Kokkos::parallel_reduce(
+      "check", Range(exec, 0, n), KOKKOS_LAMBDA(Index i, Index & count) { count += sums(i) == i ? 0 : 1; }, wrong);
+  return {"scan",
+          std::to_string(n) + " ints",
+          report.kernel,
+          seconds,
+          report.bound_bytes / seconds / 1e9,
+          "GB/s",
+          ceiling,
+          {},
+          wrong == 0};
+}
+
+/// An odd multiplier shuffles the numbers below a power of two.
+struct Shuffle {
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    keys(i) = static_cast<int>(i * 0x9e3779b1 & (keys.extent_int(0) - 1));
+  }
+  Kokkos::View<int*> keys;
+};
+
+/// The time includes making the keys.
+Stop sort_stop(const Exec& exec, Index n) {
+  const Kokkos::View<int*> keys("keys", n);
+  const auto shuffle = [&] { Kokkos::parallel_for("shuffle", Range(exec, 0, n), Shuffle{keys}); };
+  const double seconds = program::seconds_per_call(exec, [&] {
+    shuffle();
+    cobble::sort(exec, keys);
+  });
+  cobble::Report report;
+  shuffle();
+  cobble::sort(exec, keys, {.report = &report});
+  Index wrong = 0;
+  Kokkos::parallel_reduce(
+      "check", Range(exec, 0, n), KOKKOS_LAMBDA(Index i, Index & count) { count += keys(i) == i ? 0 : 1; }, wrong);
+  return {"sort",
+          std::to_string(n) + " ints",
+          report.kernel,
+          seconds,
+          static_cast<double>(n) / seconds / 1e6,
+          "M/s",
+          0,
+          {},
+          wrong == 0};
+}
+
 Stop matmul_stop(const Exec& exec, Index n, double ceiling) {
   const Matrix a = scrambled_matrix(exec, 1, n);
   const Matrix b = scrambled_matrix(exec, 2, n);
@@ -97,7 +155,9 @@ Ceilings measure_ceilings(const Exec& exec) {
 
 std::vector<Stop> dense_stops(const Exec& exec, const Ceilings& ceilings) {
   const Matrix x = scrambled_matrix(exec, 0, side_for_memory(exec));
-  return {sum_stop(exec, x, ceilings.copy_gb_per_s), transpose_stop(exec, x, ceilings.copy_gb_per_s),
+  const auto count = static_cast<Index>(x.size());
+  return {sum_stop(exec, x, ceilings.copy_gb_per_s), scan_stop(exec, count, ceilings.copy_gb_per_s),
+          sort_stop(exec, count / 4), transpose_stop(exec, x, ceilings.copy_gb_per_s),
           matmul_stop(exec, is_large(exec) ? 4096 : 1024, ceilings.gflop_per_s)};
 }
 

@@ -43,6 +43,35 @@ Counts plain_counts(const Graph& graph) {
   return counts;
 }
 
+/// In each of many rings of three accounts, money goes round twice, a payment a day. Any three payments in a row close
+/// a circle within two days.
+Stop rings_stop(const Exec& exec) {
+  constexpr int rings = 100'000;
+  const Kokkos::View<int*> from("from", 6 * rings);
+  const Kokkos::View<int*> to("to", 6 * rings);
+  const Kokkos::View<int*> day("day", 6 * rings);
+  Kokkos::parallel_for(
+      "payments", Kokkos::RangePolicy<Exec>(exec, 0, 6 * rings), KOKKOS_LAMBDA(int row) {
+        from(row) = row / 6 * 3 + row % 3;
+        to(row) = row / 6 * 3 + (row + 1) % 3;
+        day(row) = row;
+      });
+  const auto ledger = cg::from_rows(exec, from, to, day);
+  const cg::Query circle{.pattern = "directed-3-cycle", .within = 2};
+  cobble::Report report;
+  const cg::Count found = cg::count(exec, ledger, circle, {.report = &report});
+  const double seconds = program::seconds_per_call(exec, [&] { cg::count(exec, ledger, circle); });
+  return {"circles in time",
+          std::to_string(ledger.rows()) + " rows",
+          report.kernel,
+          seconds,
+          static_cast<double>(found) / seconds / 1e6,
+          "M/s",
+          0,
+          program::Digits{found.to_string()},
+          found == 4 * rings};
+}
+
 } // namespace
 
 std::vector<Stop> graph_stops(const Exec& exec, const std::string& file) {
@@ -56,7 +85,7 @@ std::vector<Stop> graph_stops(const Exec& exec, const std::string& file) {
   const Counts expected = graph.edges() < 500000 ? plain_counts(graph)
                                                  : Counts{count(3, {.path = cobble::Path::portable}),
                                                           count(4, {.path = cobble::Path::portable})};
-  std::vector<Stop> stops;
+  std::vector<Stop> stops{rings_stop(exec)};
   for (const int size : {3, 4}) {
     cobble::Report report;
     const cg::Count found = count(size, {.report = &report});

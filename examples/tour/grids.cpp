@@ -1,4 +1,4 @@
-// A filter, a stencil and a texture. Each makes the mean of a cell and the next in its row, so one check serves all.
+// A filter, a stencil and a texture, which each make the mean of a cell and the next in its row; and time steps.
 
 #include "support/timing.hpp"
 #include "tour/tour.hpp"
@@ -44,6 +44,48 @@ bool holds_means(const Exec& exec, const Image& in, const Image& out) {
   return wrong == 0;
 }
 
+/// Two fields change places and move on by a cell.
+struct SwapAndShift {
+  using Window = cobble::Window<float, 2>;
+  KOKKOS_FUNCTION Kokkos::Array<float, 2> operator()(const Window& u, const Window& v) const {
+    return {v(0, 1), u(1, 0)};
+  }
+};
+
+/// Fused steps move less than a copy for each step would, so they can pass its ceiling.
+Stop time_steps_stop(const Exec& exec, const Image& u, double ceiling) {
+  constexpr Index steps = 16;
+  const auto n = static_cast<Index>(u.extent(0));
+  const Image v("v", n, n);
+  const Image next_u("next u", n, n);
+  const Image next_v("next v", n, n);
+  const auto step = [&](cobble::Report* report) {
+    cobble::stencil(exec, cobble::inputs(u, v), cobble::outputs(next_u, next_v), SwapAndShift{},
+                    {.boundary = cobble::Boundary::wrap, .steps = steps, .report = report});
+  };
+  cobble::Report report;
+  step(&report);
+  const double seconds = program::seconds_per_call(exec, [&] { step(nullptr); });
+  Index wrong = 0;
+  Kokkos::parallel_reduce(
+      "check", Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, n * n),
+      KOKKOS_LAMBDA(Index cell, Index & count) {
+        const Index i = cell / n;
+        const Index j = cell % n;
+        count += next_u(i, j) == u((i + steps / 2) % n, (j + steps / 2) % n) && next_v(i, j) == 0 ? 0 : 1;
+      },
+      wrong);
+  return {"stencil",
+          std::to_string(n) + "^2 floats, 2 fields, 16 steps",
+          report.kernel,
+          seconds,
+          16e-9 * static_cast<double>(steps * n * n) / seconds,
+          "GB/s",
+          ceiling,
+          {},
+          wrong == 0};
+}
+
 } // namespace
 
 std::vector<Stop> grid_stops(const Exec& exec, const Ceilings& ceilings) {
@@ -76,6 +118,7 @@ std::vector<Stop> grid_stops(const Exec& exec, const Ceilings& ceilings) {
                [&](const Image& out, cobble::Report* report) {
                  cobble::stencil(exec, in, out, MeanOfTwo{}, {.boundary = wrap, .report = report});
                }),
+          time_steps_stop(exec, in, ceilings.copy_gb_per_s),
           stop("resample", "linear", [&](const Image& out, cobble::Report* report) {
             cobble::resample(exec, texture, out, HalfACellOn{}, {.report = report});
           })};

@@ -1,7 +1,8 @@
-// A libFuzzer target for the graph readers and the pattern parser. The first byte chooses what reads the rest.
-// Any outcome but a sound result or a cobble::Error is a finding.
+// A libFuzzer target for the graph readers, and the parsers of patterns and conditions. The first byte chooses what
+// reads the rest. Any outcome but a sound result or a cobble::Error is a finding.
 
 #include <cobble/graph/io/formats.hpp>
+#include <cobble/graph/pattern/condition_list.hpp>
 #include <cobble/graph/pattern/pattern.hpp>
 
 #include <cstdlib>
@@ -64,6 +65,25 @@ void read_rows(const std::string& bytes) {
     require(column.kind == CellKind::unread || column.size == std::ssize(list.sources));
 }
 
+/// A condition that is accepted must name only the pattern's edges and vertices, and be safe to test.
+void parse_condition(const std::string& text) {
+  static const EdgeList list = [] {
+    const cg::ReadOptions options{.time = "at", .columns = {"*"}};
+    EdgeList rows =
+        read_text(TextFile("rows", "from,to,at,value,rate,type\na,b,2022-09-01,1.25,1e300,x y\nb,a,2022-09-02,,2,z\n"),
+                  options, RowsAre::kept);
+    const TextFile file("vertices", "id,country,age\na,NL,3\nb,DE,-7\n");
+    VertexTable(file, rows, options).give_columns();
+    return rows;
+  }();
+  for (const ParsedCondition& parsed : parsed_conditions("fuzz", list.tables, {text}, 3, 4)) {
+    require(parsed.condition.subjects(false) < 1U << 3 && parsed.condition.subjects(true) < 1U << 4);
+    for (const cobble::Index row : {0, 1})
+      static_cast<void>(parsed.condition.holds([&](const ConditionTerm& /*term*/) { return row; }));
+    static_cast<void>(parsed.note(list.tables));
+  }
+}
+
 void read_graph(const std::string& bytes, unsigned choice) {
   cg::ReadOptions options{.directed = (choice & 1U) != 0, .names = choice % 7 == 0};
   options.format = static_cast<cg::Format>(choice / 2 % 12);
@@ -82,6 +102,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     switch (data[0]) {
     case 'p':
       parse_pattern(bytes);
+      break;
+    case 'w':
+      parse_condition(bytes);
       break;
     case 'm':
       static_cast<void>(CsrMeta(TextFile("meta", bytes)));

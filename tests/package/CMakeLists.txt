@@ -10,6 +10,8 @@ elseif(ROUTE STREQUAL "FetchContent")
   FetchContent_MakeAvailable(cobble)
 else()
   find_package(cobble 0.1 REQUIRED PATHS "${FROM}" NO_DEFAULT_PATH)
+  add_compile_definitions("PACKAGE_VERSION=${cobble_VERSION_MAJOR} * 10000 + ${cobble_VERSION_MINOR} * 100 + ${cobble_VERSION_PATCH}")
+  file(APPEND first.cpp "static_assert(COBBLE_VERSION == PACKAGE_VERSION);\n")
 endif()
 
 add_executable(first first.cpp)

@@ -64,7 +64,7 @@ wait $!
 expect 1 '' '' compgen -G 'large.txt.*'
 expect 2 '' '*support*' cobble-mine frequent four.csv --edges 2
 
-expect 0 '*sum*yes*transpose*yes*matmul*yes*correlate*yes*stencil*yes*resample*yes*triangles* 4 *yes*4-cliques* 1 *yes' '*' cobble-tour four.csv
+expect 0 '*sum*yes*scan*yes*sort*yes*transpose*yes*matmul*yes*correlate*yes*stencil*yes*16 steps*yes*resample*yes*circles* 400000 *yes*triangles* 4 *yes*4-cliques* 1 *yes' '*' cobble-tour four.csv
 expect 0 '{"device":*"call":"4-cliques"*"correct":true}]}' 'R-MAT: *' cobble-tour --json
 expect 1 '' '*bad.txt:2: *' cobble-tour bad.txt
 expect 0 '*0,"tile_col":2,"strongest":10.0}*1,"tile_col":1,"strongest":10.0}*1,"tile_col":2,"strongest":40.0}]}' '*' \

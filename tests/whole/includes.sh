@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$1"
 
-declare -A layer=([base]=0 [model]=1 [view]=2 [backend]=3 [team]=4 [reduce]=5 [scan]=6 [sort]=7 [layout]=8 [gemm]=9
+declare -A layer=([version]=0 [base]=0 [model]=1 [view]=2 [backend]=3 [team]=4 [reduce]=5 [scan]=6 [sort]=7 [layout]=8 [gemm]=9
   [sample]=10 [stencil]=11 [graph]=12 [mpi]=13 [cobble]=14)
 faults=()
 

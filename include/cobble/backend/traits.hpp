@@ -14,9 +14,11 @@
 
 namespace cobble {
 
+/// A space whose teams have many threads.
 template <class Exec>
 concept GpuSpace = ExecutionSpace<Exec> && Traits<Exec>::is_gpu;
 
+/// A space whose teams have one thread.
 template <class Exec>
 concept CpuSpace = ExecutionSpace<Exec> && !Traits<Exec>::is_gpu;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cobble/version.hpp>
+
 #include <cstdint>
 
 namespace cobble {

@@ -6,6 +6,7 @@
 
 namespace cobble {
 
+/// Which kernels a call may take.
 enum class Path {
   automatic, ///< The fastest kernel that the back end has for these arguments.
   portable,  ///< The kernel made of team blocks alone, on any back end.

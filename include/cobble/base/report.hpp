@@ -54,6 +54,7 @@ inline std::string traffic_line(double traffic, double bound, const char* whose,
 
 } // namespace detail
 
+/// Prints a report as text.
 inline std::ostream& operator<<(std::ostream& out, const Report& report) {
   std::string text = detail::join("cobble::", report.call, " ran ", report.kernel, " (", report.reason, ")");
   if (report.teams == 0) return out << text;

@@ -10,6 +10,7 @@
 
 namespace cobble {
 
+/// The result of `epilogue`.
 template <class F> struct Epilogue {
   F function;
 };

@@ -88,6 +88,7 @@ void matmul(const Exec& exec, const A& a, const B& b, const C& c, const Epilogue
   matmul(exec, a, b, c, PlusTimes{}, last, options);
 }
 
+/// Says that the function needs `epilogue` around it.
 template <ExecutionSpace Exec, View A, View B, View C, std::invocable<detail::TotalOf<A, C>, Index, Index> F>
 auto matmul(const Exec& /*exec*/, const A& /*a*/, const B& /*b*/, const C& /*c*/, const F& /*f*/) {
   static_assert(detail::never<F>, "cobble::matmul: wrap the function in cobble::epilogue(f)");

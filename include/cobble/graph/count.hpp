@@ -6,6 +6,7 @@
 
 namespace cobble::graph {
 
+/// A pattern and its induced count.
 struct Motif {
   Pattern pattern;
   Count count;

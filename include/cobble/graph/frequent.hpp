@@ -11,6 +11,7 @@
 
 namespace cobble::graph {
 
+/// A pattern that has enough support.
 struct Frequent {
   Pattern pattern;
   Index support; ///< The fewest distinct vertices that any one of its vertices is matched to.

@@ -16,6 +16,7 @@ struct SignificanceOptions {
   Report* report = nullptr;
 };
 
+/// A motif's count beside those in random graphs with the same degrees.
 struct MotifScore {
   Pattern pattern;
   Count count;

@@ -94,6 +94,7 @@ auto mine_together(MPI_Comm comm, const Exec& exec, const char* name, const AnyG
 
 } // namespace detail
 
+/// `graph::count` of a pattern, shared among the ranks.
 template <ExecutionSpace Exec, class Space>
 graph::Count count(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& whole, const graph::Pattern& pattern,
                    const graph::MatchOptions& options = {}) {
@@ -102,6 +103,7 @@ graph::Count count(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& w
       [&](const auto& call) { return graph::detail::count_matches(call, exec, whole, pattern, options); });
 }
 
+/// The same for a query.
 template <ExecutionSpace Exec, class Space, std::same_as<graph::Query> Q>
 graph::Count count(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& whole, const Q& query,
                    const graph::MatchOptions& options = {}) {
@@ -110,6 +112,7 @@ graph::Count count(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& w
       [&](const auto& call) { return graph::detail::count_matches(call, exec, whole, query, options); });
 }
 
+/// The same for a query on rows.
 template <ExecutionSpace Exec, class Space, graph::RowQuery Q = graph::Query>
 graph::Count count(MPI_Comm comm, const Exec& exec, const graph::Multigraph<Space>& whole, const Q& query,
                    const graph::MatchOptions& options = {}) {
@@ -119,6 +122,7 @@ graph::Count count(MPI_Comm comm, const Exec& exec, const graph::Multigraph<Spac
       [&](const auto& call) { return graph::detail::count_rows(call, exec, whole, asked, options); });
 }
 
+/// `graph::count_temporal_motifs`, shared among the ranks.
 template <ExecutionSpace Exec, class Space>
 std::vector<graph::Motif> count_temporal_motifs(MPI_Comm comm, const Exec& exec, const graph::Multigraph<Space>& whole,
                                                 const graph::MotifQuery& query = {},
@@ -128,6 +132,7 @@ std::vector<graph::Motif> count_temporal_motifs(MPI_Comm comm, const Exec& exec,
       [&](const auto& call) { return graph::detail::count_row_motifs(call, exec, whole, query); });
 }
 
+/// `graph::count_cliques` of one size, shared among the ranks.
 template <ExecutionSpace Exec, class Space>
 graph::Count count_cliques(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& whole, int size,
                            const graph::MineOptions& options = {}) {
@@ -137,6 +142,7 @@ graph::Count count_cliques(MPI_Comm comm, const Exec& exec, const graph::Graph<S
       });
 }
 
+/// The same for every size.
 template <ExecutionSpace Exec, class Space>
 std::vector<graph::Count> count_cliques(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& whole,
                                         const graph::MineOptions& options = {}) {
@@ -144,6 +150,7 @@ std::vector<graph::Count> count_cliques(MPI_Comm comm, const Exec& exec, const g
                                [&](const auto& call) { return graph::detail::count_all_cliques(call, exec, whole); });
 }
 
+/// `graph::count_motifs`, shared among the ranks.
 template <ExecutionSpace Exec, class Space>
 std::vector<graph::Motif> count_motifs(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& whole, int size,
                                        const graph::MineOptions& options = {}) {
@@ -152,6 +159,7 @@ std::vector<graph::Motif> count_motifs(MPI_Comm comm, const Exec& exec, const gr
       [&](const auto& call) { return graph::detail::count_all_motifs(call, exec, whole, size); });
 }
 
+/// `graph::count_directed_motifs`, shared among the ranks.
 template <ExecutionSpace Exec, class Space>
 std::vector<graph::Motif> count_directed_motifs(MPI_Comm comm, const Exec& exec, const graph::Graph<Space>& whole,
                                                 int size, const graph::MineOptions& options = {}) {

@@ -65,7 +65,7 @@ std::size_t step_blocks(const Call& call, const Ranks& ranks, const Exec& exec, 
   options.boundary.check(call.name, rank);
   Block own{.reversed = is_reversed(outs)};
   std::copy_n(first_component(item<0>(ins)).extent, rank, own.extent);
-  using Layout = typename decltype(item<0>(outs).view)::array_layout;
+  using Layout = cobble::detail::LayoutOf<decltype(item<0>(outs).view)>;
   const std::string layout = std::same_as<Layout, Kokkos::LayoutStride> ? ""
                              : own.reversed                             ? ", LayoutLeft"
                                                                         : ", LayoutRight";

@@ -28,7 +28,7 @@ void reduce_axis(const Exec& exec, const X& x, int axis, const Op& op, const Out
                                                       {input.extent[axis], {input.stride[axis], 0}},
                                                       simplified(paired_axes(rest, as_output(out)), &Offsets::x),
                                                       op,
-                                                      out.data()});
+                                                      data_of(out)});
 }
 
 } // namespace cobble

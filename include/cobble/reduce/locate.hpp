@@ -7,6 +7,7 @@
 
 namespace cobble {
 
+/// An element and its position.
 template <class T> struct Located {
   T value;
   Index index; ///< Counted in row-major order, whatever the view's layout.
@@ -72,22 +73,26 @@ void locate(const Call& call, const Exec& exec, const X& x, Out* result) {
 
 } // namespace detail
 
+/// The least element and its position. It waits.
 template <ExecutionSpace Exec, View X> auto argmin(const Exec& exec, const X& x, const Options& options = {}) {
   return detail::await_value<Located<detail::Element<X>>>(
       {"argmin", options}, exec, [&](const auto& call, auto* result) { detail::locate<Min>(call, exec, x, result); });
 }
 
+/// The same to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View X, View Out>
 void argmin(const Exec& exec, const X& x, const Out& result, const Options& options = {}) {
   const detail::Call call("argmin", options);
   detail::locate<Min>(call, exec, x, detail::checked_result<Exec>(call, result, x));
 }
 
+/// The greatest element and its position. It waits.
 template <ExecutionSpace Exec, View X> auto argmax(const Exec& exec, const X& x, const Options& options = {}) {
   return detail::await_value<Located<detail::Element<X>>>(
       {"argmax", options}, exec, [&](const auto& call, auto* result) { detail::locate<Max>(call, exec, x, result); });
 }
 
+/// The same to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View X, View Out>
 void argmax(const Exec& exec, const X& x, const Out& result, const Options& options = {}) {
   const detail::Call call("argmax", options);

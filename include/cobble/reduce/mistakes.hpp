@@ -30,16 +30,19 @@ COBBLE_NEEDS_EXECUTION_SPACE(reduce_each_index)
 COBBLE_NEEDS_EXECUTION_SPACE(reduce_axis)
 COBBLE_NEEDS_EXECUTION_SPACE(segmented_reduce)
 
+/// Says that `op` is no reduction.
 template <ExecutionSpace Exec, View X, detail::NoReduction Op, class... Rest>
 auto reduce(const Exec& /*exec*/, const X& /*x*/, const Op& /*op*/, const Rest&... /*rest*/) {
   return detail::refuse_reduction<Op>();
 }
 
+/// Says that `op` is no reduction.
 template <ExecutionSpace Exec, View X, detail::NoReduction Op, class... Rest>
 auto transform_reduce(const Exec& /*exec*/, const X& /*x*/, const Op& /*op*/, const Rest&... /*rest*/) {
   return detail::refuse_reduction<Op>();
 }
 
+/// Says that `op` is no reduction.
 template <ExecutionSpace Exec, View X, View Y, detail::NoReduction Op, class... Rest>
 auto transform_reduce(const Exec& /*exec*/, const X& /*x*/, const Y& /*y*/, const Op& /*op*/, const Rest&... /*rest*/) {
   return detail::refuse_reduction<Op>();

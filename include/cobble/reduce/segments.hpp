@@ -36,7 +36,7 @@ void check_offsets(const Call& call, const Exec& exec, const X& x, const O& view
   Axes axes;
   axes.push({bounds.offsets.extent[0], {bounds.offsets.stride[0], 1}});
   const Index wrong = await_value<Index>(call.unreported(), exec, [&](const Call& check, Index* result) {
-    reduce_whole(check, exec, Operands<Elements<Offset>>{{view.data()}, {}}, axes,
+    reduce_whole(check, exec, Operands<Elements<Offset>>{{data_of(view)}, {}}, axes,
                  Recipe<Index, Min, PositionIfWrong<Offset>>{{}, {bounds}}, result);
   });
   if (wrong == Limits<Index>::top) return;

@@ -16,6 +16,7 @@ auto reduce(const Exec& exec, const X& x, const Op& op, const Options& options =
   });
 }
 
+/// The same to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View X, Reduction Op, View Out>
 void reduce(const Exec& exec, const X& x, const Op& op, const Out& result, const Options& options = {}) {
   const detail::Call call("reduce", options);
@@ -31,6 +32,7 @@ template <ExecutionSpace Exec, View X> auto sum(const Exec& exec, const X& x, co
   });
 }
 
+/// The same to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View X, View Out>
 void sum(const Exec& exec, const X& x, const Out& result, const Options& options = {}) {
   const detail::Call call("sum", options);

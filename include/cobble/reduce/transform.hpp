@@ -54,6 +54,7 @@ auto transform_reduce(const Exec& exec, const X& x, const Op& op, const F& f, co
       });
 }
 
+/// The same to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View X, Reduction Op, class F, View Out>
 void transform_reduce(const Exec& exec, const X& x, const Op& op, const F& f, const Out& result,
                       const Options& options = {}) {
@@ -72,6 +73,7 @@ auto transform_reduce(const Exec& exec, const X& x, const Y& y, const Op& op, co
       });
 }
 
+/// The same to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View X, View Y, Reduction Op, class F, View Out>
 void transform_reduce(const Exec& exec, const X& x, const Y& y, const Op& op, const F& f, const Out& result,
                       const Options& options = {}) {
@@ -88,6 +90,7 @@ auto dot(const Exec& exec, const X& x, const Y& y, const Options& options = {}) 
   });
 }
 
+/// The same to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View X, View Y, View Out>
 void dot(const Exec& exec, const X& x, const Y& y, const Out& result, const Options& options = {}) {
   const detail::Call call("dot", options);

@@ -92,7 +92,7 @@ void reduce_two_views(const Call& call, const Exec& exec, const X& x, const Y& y
   check_input<Exec>(call.name, x);
   check_input<Exec>(call.name, y);
   check_extents(call.name, y, as_input(x), x);
-  reduce_whole(call, exec, Operands<Elements<Element<X>>, Elements<Element<Y>>>{{x.data()}, {y.data()}},
+  reduce_whole(call, exec, Operands<Elements<Element<X>>, Elements<Element<Y>>>{{data_of(x)}, {data_of(y)}},
                paired_axes(as_input(x), as_input(y)), recipe, result);
 }
 
@@ -101,7 +101,7 @@ template <class Exec, View Out, View... Ins>
 auto* checked_result(const Call& call, const Out& result, const Ins&... inputs) {
   static_assert(rank_of<Out> == 0, "cobble: the result of a whole-view reduction must be a view of rank 0");
   check_output<Exec>(call.name, result, inputs...);
-  return result.data();
+  return data_of(result);
 }
 
 } // namespace cobble::detail

@@ -50,7 +50,7 @@ void reduce_views(const Call& call, const Exec& exec, const Op& op, const F& f, 
   const bool is_dense =
       first.size() > 0 && span_bytes(first) == first.size() * bytes_of<Element<X>> && !overlaps_itself(first);
   if (is_dense && (std::ranges::equal(first.stride, as_input(ys).stride) && ...)) {
-    const OfNeighbours<F, Element<X>, Element<Ys>...> term{{{{x.data()}, {ys.data()}...}, f}};
+    const OfNeighbours<F, Element<X>, Element<Ys>...> term{{{{data_of(x)}, {data_of(ys)}...}, f}};
     return reduce_box(call, exec, IndexBox<1>{{nullptr, {first.size()}, {1}}}, op, term, result,
                       std::integer_sequence<int, 0>(), bytes);
   }
@@ -116,18 +116,21 @@ auto transform_reduce(const Exec& exec, const X& x, const Y& y, const Z& z, cons
 
 // A pack takes no list in braces, so the shorter calls have overloads for their options.
 
+/// The same, for options in braces.
 template <ExecutionSpace Exec, View X, View Y, View Z, class A, class B>
 auto transform_reduce(const Exec& exec, const X& x, const Y& y, const Z& z, const A& a, const B& b,
                       const Options& options) {
   return detail::transform_reduce_listed(exec, x, y, z, a, b, options);
 }
 
+/// The same, for options in braces.
 template <ExecutionSpace Exec, View X, View Y, View Z, class A, class B, class C>
 auto transform_reduce(const Exec& exec, const X& x, const Y& y, const Z& z, const A& a, const B& b, const C& c,
                       const Options& options) {
   return detail::transform_reduce_listed(exec, x, y, z, a, b, c, options);
 }
 
+/// The same, for options in braces.
 template <ExecutionSpace Exec, View X, View Y, View Z, class A, class B, class C, class D>
 auto transform_reduce(const Exec& exec, const X& x, const Y& y, const Z& z, const A& a, const B& b, const C& c,
                       const D& d, const Options& options) {

@@ -9,6 +9,7 @@
 
 namespace cobble {
 
+/// How a texture is read between its cells.
 enum class Filter {
   nearest,     ///< The nearest cell; halfway between two, the upper one.
   linear,      ///< Interpolated exactly.

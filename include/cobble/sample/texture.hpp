@@ -127,6 +127,7 @@ private:
   std::shared_ptr<const Hardware> hardware_;
 };
 
+/// A texture holds floats, or doubles for an image that needs them.
 template <ExecutionSpace Exec, View Image>
 Texture(const Exec&, const Image&, const TextureOptions& = {})
     -> Texture<Exec, detail::HoldingReal<detail::Element<Image>>, detail::rank_of<Image>>;

@@ -21,7 +21,7 @@ template <View X, View Out, class Op, class Places, class Heads>
 auto scan_params(const X& x, const Out& out, const Op& op, bool exclusive, Index size, const Places& places,
                  const Heads& heads) {
   using Params = ScanParams<Element<X>, CheckedValue<Op, Element<X>, Element<Out>>, Op, Element<Out>, Places, Heads>;
-  return Params{x.data(), out.data(), size, places, heads, op, exclusive};
+  return Params{data_of(x), data_of(out), size, places, heads, op, exclusive};
 }
 
 template <View X, View Out> Line line_of(const X& x, const Out& out) {

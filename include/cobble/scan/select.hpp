@@ -26,7 +26,7 @@ template <class Exec, View Count, View... Others>
 auto* checked_count(const Call& call, const Count& count, const Others&... others) {
   static_assert(rank_of<Count> == 0 && Integer<Element<Count>>, "cobble: a count must be an integer view of rank 0");
   check_output<Exec>(call.name, count, others...);
-  return count.data();
+  return data_of(count);
 }
 
 /// Calls `produce(call, Index*)`, waits for the count, and throws unless each output had room for it.
@@ -92,6 +92,7 @@ Index select(const Exec& exec, const X& x, const Keep& keep, const Out& out, con
   return detail::await_count({"select", options}, exec, produce, out);
 }
 
+/// The same, with the count written to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View X, class Keep, View Out, View Count>
 void select(const Exec& exec, const X& x, const Keep& keep, const Out& out, const Count& count,
             const Options& options = {}) {
@@ -108,6 +109,7 @@ Index partition(const Exec& exec, const X& x, const Keep& keep, const Out& out, 
   });
 }
 
+/// The same, with the count written to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View X, class Keep, View Out, View Count>
 void partition(const Exec& exec, const X& x, const Keep& keep, const Out& out, const Count& count,
                const Options& options = {}) {
@@ -125,6 +127,7 @@ Index unique(const Exec& exec, const X& x, const Out& out, const Options& option
   return detail::await_count({"unique", options}, exec, produce, out);
 }
 
+/// The same, with the count written to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View X, View Out, View Count>
 void unique(const Exec& exec, const X& x, const Out& out, const Count& count, const Options& options = {}) {
   const detail::Call call("unique", options);
@@ -141,6 +144,7 @@ Index reduce_by_key(const Exec& exec, const Keys& keys, const Values& values, co
   return detail::await_count({"reduce_by_key", options}, exec, produce, out_keys, out_values);
 }
 
+/// The same, with the count written to a view of rank 0. It does not wait.
 template <ExecutionSpace Exec, View Keys, View Values, Reduction Op, View OutKeys, View OutValues, View Count>
 void reduce_by_key(const Exec& exec, const Keys& keys, const Values& values, const Op& op, const OutKeys& out_keys,
                    const OutValues& out_values, const Count& count, const Options& options = {}) {

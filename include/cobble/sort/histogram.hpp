@@ -146,7 +146,7 @@ void count_bins(const Call& call, const Exec& exec, const X& x, const BinOf& bin
   if (counts.size() == 0) return call.publish_no_kernel("there are no bins");
 
   const Axes axes = simplified(paired_axes(as_input(x), as_input(x)), &Offsets::x);
-  Params params{x.data(), Walk(axes), axes.rank == 1 && axes.axis[0].stride.x == 1, bin_of, as_output(counts)};
+  Params params{data_of(x), Walk(axes), axes.rank == 1 && axes.axis[0].stride.x == 1, bin_of, as_output(counts)};
   share_bins(exec, params);
   const Index scratch = TeamHistogram::bytes_for(params.slice_bins, params.copies);
   const Index resident = resident_teams<Kernel>(exec, {.scratch = scratch}) / params.slices;

@@ -85,6 +85,7 @@ void sort(const Exec& exec, const Keys& keys, const SortOptions& options = {}) {
   detail::sort_view({"sort", options}, exec, keys, detail::order_of<Keys>(options.descending));
 }
 
+/// The same in the order of `less(a, b)`.
 template <ExecutionSpace Exec, View Keys, detail::Comparison Less>
 void sort(const Exec& exec, const Keys& keys, const Less& less, const SortOptions& options = {}) {
   detail::sort_view({"sort", options}, exec, keys, detail::order_of<Keys>(less, options.descending));
@@ -96,6 +97,7 @@ void sort_by_key(const Exec& exec, const Keys& keys, const Values& values, const
   detail::sort_pairs({"sort_by_key", options}, exec, keys, values, detail::order_of<Keys>(options.descending));
 }
 
+/// The same in the order of `less(a, b)`.
 template <ExecutionSpace Exec, View Keys, View Values, detail::Comparison Less>
 void sort_by_key(const Exec& exec, const Keys& keys, const Values& values, const Less& less,
                  const SortOptions& options = {}) {
@@ -108,6 +110,7 @@ void argsort(const Exec& exec, const Keys& keys, const Order& order, const SortO
   detail::find_order({"argsort", options}, exec, keys, order, detail::order_of<Keys>(options.descending));
 }
 
+/// The same in the order of `less(a, b)`.
 template <ExecutionSpace Exec, View Keys, View Order, detail::Comparison Less>
 void argsort(const Exec& exec, const Keys& keys, const Order& order, const Less& less,
              const SortOptions& options = {}) {
@@ -121,6 +124,7 @@ void segmented_sort(const Exec& exec, const Keys& keys, const OffsetView& offset
   detail::sort_each_segment(exec, keys, offsets, detail::order_of<Keys>(options.descending), options);
 }
 
+/// The same in the order of `less(a, b)`.
 template <ExecutionSpace Exec, View Keys, View OffsetView, detail::Comparison Less>
 void segmented_sort(const Exec& exec, const Keys& keys, const OffsetView& offsets, const Less& less,
                     const SegmentedSortOptions& options = {}) {

@@ -19,6 +19,7 @@ struct FilterOptions {
   Report* report = nullptr;
 };
 
+/// The result of `separable`.
 template <View... Factors> struct Separable {
   /// Calls `visit(axis, factor)` for each.
   template <class Visit> void for_each(Visit visit) const {
@@ -42,7 +43,7 @@ template <class... Factors> inline constexpr bool is_filter<Separable<Factors...
 
 template <class Exec, View W, View Out> void check_weights(const char* call, const W& weights, const Out& out) {
   static_assert(Real<Element<W>>, "cobble: a filter's weights must be real numbers");
-  constexpr bool reachable = Kokkos::SpaceAccessibility<Exec, typename W::memory_space>::accessible;
+  constexpr bool reachable = Kokkos::SpaceAccessibility<Exec, SpaceOf<W>>::accessible;
   check_input<std::conditional_t<reachable, Exec, Kokkos::DefaultHostExecutionSpace>>(call, weights);
   if (weights.size() == 0) fail(call, "the filter ", named(weights), " is empty");
   check_disjoint(call, out, weights);
@@ -71,8 +72,7 @@ template <class In, class T, class Out> struct Filtering {
   template <class Exec, View W> void apply(const Exec& exec, const W& filter) const {
     std::optional<Workspace<T, Exec>> memory;
     Weights<T> weights;
-    const auto staged =
-        staged_weights<typename W::memory_space, T>(exec, order(as_input(filter)), weights.carried, memory);
+    const auto staged = staged_weights<SpaceOf<W>, T>(exec, order(as_input(filter)), weights.carried, memory);
     for (int i = 0; i < 3; ++i) weights.axis[i] = {staged.data, staged.extent[i], staged.stride[i]};
     run_filter(call, exec, params_with(weights));
   }
@@ -84,8 +84,8 @@ template <class In, class T, class Out> struct Filtering {
     weights.is_separable = true;
     filter.for_each([&]<class Factor>(int axis, const Factor& factor) {
       const auto i = std::find(order.axis, order.axis + 3, axis) - order.axis;
-      const auto staged = staged_weights<typename Factor::memory_space, T>(
-          exec, AxisOrder{{-1, -1, 0}}(as_input(factor)), {weights.carried + 1 + i * share, share}, memory[i]);
+      const auto staged = staged_weights<SpaceOf<Factor>, T>(exec, AxisOrder{{-1, -1, 0}}(as_input(factor)),
+                                                             {weights.carried + 1 + i * share, share}, memory[i]);
       weights.axis[i] = {staged.data, staged.extent[2], staged.stride[2], staged.data == nullptr ? 1 + i * share : 0};
     });
     Report total;

@@ -71,6 +71,7 @@ template <class V> struct OutputFrom {
   V view;
   Index first;
 };
+/// For `OutputFrom{view, first}`.
 template <class V> COBBLE_DEDUCTION_GUIDE OutputFrom(V, Index) -> OutputFrom<V>;
 
 /// Up to `size` elements in scratch, of which each thread has Items neighbours. An odd number of Items has no bank

@@ -12,6 +12,7 @@ namespace cobble {
 /// multiplied by a rounded-up reciprocal of 64 bits, which is exact for every Index.
 class FastDivmod {
 public:
+  /// That of a division.
   struct Result {
     Index quotient;
     Index remainder;

@@ -125,6 +125,7 @@ void launch(const Exec& exec, const char* label, const Launch& shape, const Kern
       detail::instructions_of<Kernel>(exec, static_cast<typename detail::BlocksOf<Kernel>::type*>(nullptr));
 }
 
+/// The same with a label that is a string.
 template <ExecutionSpace Exec, class Kernel>
 void launch(const Exec& exec, const std::string& label, const Launch& shape, const Kernel& kernel) {
   launch(exec, label.c_str(), shape, kernel);

@@ -14,6 +14,7 @@ template <class T> using Wrapping = std::conditional_t<Integer<T>, std::uint64_t
 
 } // namespace detail
 
+/// Addition. Integers wrap.
 struct Sum {
   template <class T> KOKKOS_FUNCTION static T identity() { return T{}; }
   template <class T> KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {
@@ -21,6 +22,7 @@ struct Sum {
   }
 };
 
+/// Multiplication. Integers wrap.
 struct Product {
   template <class T> KOKKOS_FUNCTION static T identity() { return T(1); }
   template <class T> KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {

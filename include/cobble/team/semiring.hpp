@@ -12,6 +12,7 @@ template <Reduction Add, class Multiply> struct Semiring {
   Multiply multiply;
 };
 
+/// For `Semiring{add, multiply}`.
 template <class Add, class Multiply> Semiring(Add, Multiply) -> Semiring<Add, Multiply>;
 
 namespace detail {

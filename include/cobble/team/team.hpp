@@ -155,6 +155,7 @@ private:
   mutable Index taken_ = 0;
 };
 
+/// For `Team team(member, bytes)`.
 template <class Member>
 COBBLE_DEDUCTION_GUIDE Team(const Member&, Index = 0)
     -> Team<typename Member::execution_space, Traits<typename Member::execution_space>::member_lanes>;
@@ -169,6 +170,7 @@ template <int Threads, class Team> KOKKOS_FORCEINLINE_FUNCTION void check_team_s
 }
 } // namespace detail
 
+/// A `Team` of any execution space.
 template <class T>
 concept AnyTeam = detail::is_team<T>;
 

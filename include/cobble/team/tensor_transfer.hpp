@@ -159,7 +159,7 @@ KOKKOS_FORCEINLINE_FUNCTION void load(const Team& team, const V& matrix, Origin 
 /// The reverse of `load`; what falls outside the view is dropped. All threads call it; it does not synchronise.
 template <AnyTeam Team, AnyTensorTile Tile, int Rank, View V>
 KOKKOS_FORCEINLINE_FUNCTION void store(const Team& team, const Tile& tile, const Index (&origin)[Rank], const V& view) {
-  using To = typename V::value_type;
+  using To = detail::Element<V>;
   static_assert(Rank == detail::rank_of<V>, "cobble::store: the origin needs an index for each axis of the view");
   static_assert(!std::is_const_v<To>, "cobble::store: the target cannot have const elements");
   const detail::TileBox<To, detail::rank_of<V>, typename Tile::Extents> box(detail::as_output(view), origin);

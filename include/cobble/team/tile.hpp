@@ -58,6 +58,7 @@ concept AnyTile = requires(const T& tile) {
   { tile(0, 0) } -> std::same_as<typename T::value_type&>;
 };
 
+/// The result of `transposed`.
 template <AnyTile Base> struct TransposedTile {
   using value_type = typename Base::value_type;
   static constexpr int rows = Base::cols;

@@ -21,18 +21,17 @@ template <class T, int Rank> std::string extents_text(const Strided<T, Rank>& vi
 
 /// A view as an error names it: `'label' (3 x 4)`.
 template <View V> std::string named(const V& view) {
-  const std::string label = view.label();
+  const std::string label = ViewTraits<V>::label(view);
   return join(label.empty() ? "an unlabelled view" : "'" + label + "'", " (", extents_text(as_input(view)), ")");
 }
 
 template <class Exec, View V> void check_input(const char* call, const V& view) {
-  static_assert(Kokkos::SpaceAccessibility<Exec, typename V::memory_space>::accessible,
+  static_assert(Kokkos::SpaceAccessibility<Exec, SpaceOf<V>>::accessible,
                 "cobble: the execution space cannot reach this view's memory space; copy the view there first");
-  static_assert(std::is_same_v<typename V::array_layout, Kokkos::LayoutLeft> ||
-                    std::is_same_v<typename V::array_layout, Kokkos::LayoutRight> ||
-                    std::is_same_v<typename V::array_layout, Kokkos::LayoutStride>,
+  static_assert(std::is_same_v<LayoutOf<V>, Kokkos::LayoutLeft> || std::is_same_v<LayoutOf<V>, Kokkos::LayoutRight> ||
+                    std::is_same_v<LayoutOf<V>, Kokkos::LayoutStride>,
                 "cobble: a view's layout must be LayoutLeft, LayoutRight or LayoutStride");
-  if (view.data() == nullptr && as_input(view).size() > 0) fail(call, named(view), " has no memory");
+  if (data_of(view) == nullptr && as_input(view).size() > 0) fail(call, named(view), " has no memory");
 }
 
 template <View Out, View In> void check_disjoint(const char* call, const Out& output, const In& input) {
@@ -42,7 +41,7 @@ template <View Out, View In> void check_disjoint(const char* call, const Out& ou
 
 template <class Exec, View Out, View... Ins>
 void check_output(const char* call, const Out& output, const Ins&... inputs) {
-  static_assert(!std::is_const_v<typename Out::value_type>, "cobble: an output view cannot have const elements");
+  static_assert(!std::is_const_v<Stored<Out>>, "cobble: an output view cannot have const elements");
   check_input<Exec>(call, output);
   const auto described = as_input(output);
   for (int axis = 0; axis < rank_of<Out>; ++axis)

@@ -39,7 +39,7 @@ template <class T> using Vector = Strided<T, 1>;
 template <class T> using Matrix = Strided<T, 2>;
 
 template <class T, View V> KOKKOS_FUNCTION Strided<T, rank_of<V>> described_as(const V& view) {
-  Strided<T, rank_of<V>> described{view.data()};
+  Strided<T, rank_of<V>> described{data_of(view)};
   if constexpr (rank_of<V> > 0) {
     for (int axis = 0; axis < rank_of<V>; ++axis) {
       described.extent[axis] = static_cast<Index>(view.extent(static_cast<unsigned>(axis)));
@@ -50,7 +50,7 @@ template <class T, View V> KOKKOS_FUNCTION Strided<T, rank_of<V>> described_as(c
 }
 
 template <View V> KOKKOS_FUNCTION auto as_input(const V& view) { return described_as<const Element<V>>(view); }
-template <View V> KOKKOS_FUNCTION auto as_output(const V& view) { return described_as<typename V::value_type>(view); }
+template <View V> KOKKOS_FUNCTION auto as_output(const V& view) { return described_as<Stored<V>>(view); }
 
 template <class T, int Rank> KOKKOS_FUNCTION Strided<T, Rank> as_input(const Strided<T, Rank>& view) { return view; }
 template <class T, int Rank> KOKKOS_FUNCTION Strided<T, Rank> as_output(const Strided<T, Rank>& view) { return view; }

@@ -9,6 +9,7 @@
 
 namespace cobble::graph {
 
+/// The formats of graph files.
 enum class Format {
   detect,        ///< From the file's name and, when reading, its first lines.
   edge_list,     ///< Written with tabs; read with any separator.

@@ -20,6 +20,7 @@ struct Dropped {
   Index repeats = 0; ///< In an undirected graph, the reverse of an edge repeats it.
 };
 
+/// Prints both counts.
 inline std::ostream& operator<<(std::ostream& out, const Dropped& dropped) {
   return out << dropped.self_loops << " self-loops and " << dropped.repeats << " repeats";
 }

@@ -21,8 +21,11 @@ using Label = std::int32_t;
 
 /// The arcs that join one vertex to another, as bits. An undirected edge is both.
 using Link = std::uint8_t;
+/// The bit of an arc to the neighbour.
 inline constexpr Link arc_out = 1;
+/// The bit of an arc from the neighbour.
 inline constexpr Link arc_in = 2;
+/// Both bits.
 inline constexpr Link both_arcs = 3;
 
 /// Is called on the host, now and then, with the share of a call's work that is done.

@@ -6,8 +6,10 @@
 
 namespace cobble::model {
 
+/// The problems that have a lower bound.
 enum class Problem { matmul, matvec, convolution, transpose, reduction, fft, stencil, sort, snake };
 
+/// A lower bound in words, with what it assumes and who proved it.
 struct Claim {
   const char* formula = "";
   const char* assumptions = "";

@@ -10,6 +10,7 @@
 
 namespace cobble::model {
 
+/// A size of buffer, and the least traffic that a mapping reaches with it.
 struct CurvePoint {
   Index buffer_words = 0;
   double traffic = 0; ///< Loads plus stores, in words.

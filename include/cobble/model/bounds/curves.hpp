@@ -65,6 +65,7 @@ inline void offer_fused(model::TrafficCurve& curve, const std::array<Index, 4>& 
 
 namespace cobble::model {
 
+/// For the product of an m x k and a k x n matrix.
 inline TrafficCurve matmul_curve(Index m, Index n, Index k) {
   using namespace detail;
   checked_volume("model::matmul_curve", {m, n, k});
@@ -107,6 +108,7 @@ inline TrafficCurve convolution_curve(const ConvolutionProblem& p) {
   return curve;
 }
 
+/// The curves of two products in a row.
 struct ChainCurves {
   TrafficCurve fused;   ///< AB never leaves the buffer.
   TrafficCurve unfused; ///< Each product has the whole buffer in turn.

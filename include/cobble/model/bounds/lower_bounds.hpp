@@ -73,10 +73,12 @@ inline double convolution_bound(const ConvolutionProblem& problem, Index fast_wo
                   2 * work / std::sqrt(s * real(problem.filter_rows * problem.filter_cols)) - 2 * s);
 }
 
+/// For an m x n matrix: each word is loaded and stored.
 inline double transpose_bound(Index m, Index n) {
   return 2 * detail::real(detail::checked_volume("model::transpose_bound", {m, n}, 0));
 }
 
+/// For `count` words: each is loaded, and one is stored.
 inline double reduction_bound(Index count) {
   return detail::real(detail::checked_volume("model::reduction_bound", {count}, 0) + 1);
 }

@@ -12,6 +12,7 @@
 
 namespace cobble::model {
 
+/// One load or store of a lane group.
 struct Access {
   static constexpr Index idle = -1;
 
@@ -19,12 +20,14 @@ struct Access {
   int bytes = 4;                ///< That each lane moves.
 };
 
+/// How an access uses memory's transactions.
 struct Coalescing {
   Index transactions = 0;
   Index least = 0;       ///< If the same bytes were dense and aligned.
   double efficiency = 1; ///< The share of the bytes moved that were asked for.
 };
 
+/// How an access uses scratch's banks.
 struct BankUse {
   Index passes = 0;
   Index least = 0; ///< With no conflicts.

@@ -14,6 +14,7 @@ struct Footprint {
   Index scratch = 0;
 };
 
+/// How many teams of a kernel share a unit, and what limits them.
 struct Occupancy {
   int teams = 0;          ///< Resident on one unit at a time; 0 if the kernel cannot run.
   double fraction = 0;    ///< Their threads as a share of the unit's limit.
@@ -26,6 +27,7 @@ struct ThreadBudget {
   Index scratch = 0; ///< Before each team's reserve.
 };
 
+/// The most that a thread may use without lowering the occupancy.
 inline ThreadBudget full_occupancy_budget(const Device& device) {
   if (device.threads_per_unit < 1 || device.register_granule < 1)
     detail::fail("model::full_occupancy_budget", "the threads and register granule of device '", device.name,
@@ -36,6 +38,7 @@ inline ThreadBudget full_occupancy_budget(const Device& device) {
           device.scratch_per_unit / device.threads_per_unit};
 }
 
+/// The occupancy of teams with this footprint.
 inline Occupancy occupancy(const Device& device, const Footprint& team) {
   using detail::round_up;
   if (team.threads < 1 || team.registers < 0 || team.scratch < 0)

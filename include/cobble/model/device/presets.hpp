@@ -11,6 +11,7 @@
 
 namespace cobble::model {
 
+/// A known device, its short name, and where its figures come from.
 struct Preset {
   const char* key;
   Device device;
@@ -123,6 +124,7 @@ inline model::Device max_1550() {
 
 namespace cobble::model {
 
+/// All known devices.
 inline const std::vector<Preset>& presets() {
   using namespace detail;
   static const Immortal<std::vector<Preset>> all(std::vector<Preset>{
@@ -141,6 +143,7 @@ inline const std::vector<Preset>& presets() {
   return *all;
 }
 
+/// The known device with this short name. It throws if there is none.
 inline const Device& preset(std::string_view key) {
   std::string keys;
   for (const Preset& known : presets()) {

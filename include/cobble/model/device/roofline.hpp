@@ -8,6 +8,7 @@
 
 namespace cobble::model {
 
+/// The bound on a piece of work that a device's bandwidth and peak rate give.
 struct Roofline {
   double seconds = 0;     ///< The least that the work can take.
   double rate = 0;        ///< Operations a second in that time.

@@ -8,10 +8,12 @@ namespace cobble::model {
 /// A kind of arithmetic with a peak rate of its own: on the ordinary units, or on the tensor (or matrix) cores.
 enum class Arithmetic { f64, f32, f16, tensor_f64, tensor_f32, tensor_tf32, tensor_f16, tensor_bf16, tensor_i8 };
 
+/// Each kind of arithmetic, in order.
 inline constexpr std::array all_arithmetic{Arithmetic::f64,        Arithmetic::f32,         Arithmetic::f16,
                                            Arithmetic::tensor_f64, Arithmetic::tensor_f32,  Arithmetic::tensor_tf32,
                                            Arithmetic::tensor_f16, Arithmetic::tensor_bf16, Arithmetic::tensor_i8};
 
+/// A name such as `tensor-f16`.
 constexpr const char* name_of(Arithmetic kind) {
   constexpr const char* names[] = {"f64",         "f32",        "f16",         "tensor-f64", "tensor-f32",
                                    "tensor-tf32", "tensor-f16", "tensor-bf16", "tensor-i8"};

@@ -69,6 +69,7 @@ inline Dag matvec_dag(Index m, Index n) {
   return matmul_dag(m, 1, n);
 }
 
+/// A direct convolution.
 inline Dag convolution_dag(const ConvolutionProblem& p) {
   using namespace detail;
   const ConvolutionSizes sizes("model::convolution_dag", p);
@@ -88,6 +89,7 @@ inline Dag convolution_dag(const ConvolutionProblem& p) {
   return dag;
 }
 
+/// The transposition of an m x n matrix.
 inline Dag transpose_dag(Index m, Index n) {
   using namespace detail;
   check_dag_size("model::transpose_dag", 2 * real(checked_volume("model::transpose_dag", {m, n})));

@@ -61,8 +61,8 @@ public:
     const auto column = [&](const char* name) {
       return static_cast<std::size_t>(std::find(row.begin(), row.end(), name) - row.begin());
     };
-    for (const auto& [operand, user] :
-         {std::pair{"from", "to"}, {"source", "target"}, {"src", "dst"}, {"operand", "user"}})
+    constexpr const char* pairs[][2] = {{"from", "to"}, {"source", "target"}, {"src", "dst"}, {"operand", "user"}};
+    for (const auto& [operand, user] : pairs)
       if (!has_arrow_ && std::max(column(operand), column(user)) < row.size())
         return EdgeColumns{column(operand), column(user), row.size()};
     return std::nullopt;

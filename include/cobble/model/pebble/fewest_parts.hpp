@@ -8,6 +8,7 @@
 
 namespace cobble::model {
 
+/// The largest DAG that `fewest_parts` takes.
 inline constexpr std::size_t most_partitioned_vertices = 16;
 
 } // namespace cobble::model
@@ -41,6 +42,7 @@ struct VertexSets {
 
 namespace cobble::model {
 
+/// Hong and Kung's P(S): the fewest parts of any S-partition.
 inline Index fewest_parts(const Dag& dag, Index s) {
   constexpr const char* call = "model::fewest_parts";
   if (dag.size() > most_partitioned_vertices)

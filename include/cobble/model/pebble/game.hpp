@@ -9,6 +9,7 @@
 
 namespace cobble::model {
 
+/// The moves of the red-blue pebble game.
 enum class Action {
   load,    ///< Puts a red pebble on a vertex that has a blue one.
   store,   ///< Puts a blue pebble on a vertex that has a red one.
@@ -16,6 +17,7 @@ enum class Action {
   drop,    ///< Deletes a red pebble.
 };
 
+/// An action on a vertex.
 struct Move {
   Action action = Action::load;
   Dag::Vertex vertex = 0;
@@ -23,6 +25,7 @@ struct Move {
   bool operator==(const Move&) const = default;
 };
 
+/// Whether a game is legal, and what it costs.
 struct Verdict {
   std::string fault; ///< Empty if the game is legal and complete.
   /// The position of the first illegal move, or the number of moves if they leave an output unstored.
@@ -35,6 +38,7 @@ struct Verdict {
   [[nodiscard]] Index cost() const { return loads + stores; }
 };
 
+/// A name such as `load`.
 constexpr const char* name_of(Action action) {
   constexpr const char* names[] = {"load", "store", "compute", "delete"};
   return names[static_cast<int>(action)];

@@ -11,6 +11,7 @@
 
 namespace cobble::model {
 
+/// A DAG's vertices, in parts.
 using Partition = std::vector<std::vector<Dag::Vertex>>;
 
 } // namespace cobble::model

@@ -12,6 +12,7 @@
 
 namespace cobble::model {
 
+/// The largest DAG that the exact solver takes.
 inline constexpr std::size_t most_solved_vertices = 32;
 
 } // namespace cobble::model

@@ -11,6 +11,7 @@
 
 namespace cobble::model {
 
+/// How a product is cut for a GPU.
 struct GemmPlan {
   std::size_t tile = 0; ///< A position among the tiles offered.
   Index parts = 1;      ///< Into which k is cut, so that a small C still fills the device.
@@ -132,6 +133,7 @@ inline GemmTile choose_gemm_blocks(const Device& device, const GemmProblem& prob
   return {rows, cols, depth, thread_rows, thread_cols, 1};
 }
 
+/// How a product is cut for a CPU.
 struct HostGemmPlan {
   GemmTile tile;        ///< What one thread takes at a time.
   Index block_cols = 1; ///< The columns of B that it keeps in its scratch.

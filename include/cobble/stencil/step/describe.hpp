@@ -43,7 +43,7 @@ auto stencil_params(const Inputs<In...>& ins, const Outputs<Out...>& outs, const
 /// Whether the first axis of the first output is its fastest.
 template <class Outs> bool is_reversed(const Outs& outs) {
   using Out = ItemOf<0, Outs>;
-  using Layout = typename decltype(Out::view)::array_layout;
+  using Layout = LayoutOf<decltype(Out::view)>;
   const auto to = first_component(item<0>(outs));
   return Out::rank > 1 && (std::same_as<Layout, Kokkos::LayoutStride> ? to.stride[0] < to.stride[Out::rank - 1]
                                                                       : std::same_as<Layout, Kokkos::LayoutLeft>);
@@ -54,7 +54,7 @@ template <int Radius, class Ins, class Outs, class F, class Options, class Use>
 void with_stencil_params(const Ins& ins, const Outs& outs, const F& f, const Options& options,
                          [[maybe_unused]] bool reversed, Use use) {
   using Out = ItemOf<0, Outs>;
-  using Layout = typename decltype(Out::view)::array_layout;
+  using Layout = LayoutOf<decltype(Out::view)>;
   if constexpr (Out::rank > 1 && std::same_as<Layout, Kokkos::LayoutStride>) {
     if (reversed) return use(stencil_params<Radius, true>(ins, outs, f, options));
   }

@@ -1,0 +1,7 @@
+#include <cobble/graph.hpp>
+
+int main() {
+  const Kokkos::ScopeGuard kokkos;
+  const Kokkos::DefaultExecutionSpace exec;
+  cobble::graph::count(exec, cobble::graph::rmat(exec, 8), "house");
+}
