@@ -66,14 +66,6 @@ template <class Space> struct StoredLists {
 
 /// The entries of one direction by rank or, if `mirror` has those of the other by vertex, as their neighbours see them.
 struct EntrySource {
-  [[nodiscard]] KOKKOS_FUNCTION Vertex owner(Index i) const {
-    return mirror != nullptr ? mirror[i].neighbour : owner_of(ends, incidence_by_rank(ends, direction, i));
-  }
-  [[nodiscard]] KOKKOS_FUNCTION Incidence entry(Index i) const {
-    return mirror != nullptr ? Incidence{mirror[i].rank, owner_of(ends, mirror[i])}
-                             : incidence_by_rank(ends, direction, i);
-  }
-
   const Vertex* ends;
   Direction direction;
   const Incidence* mirror;
@@ -89,11 +81,21 @@ COBBLE_HOLDS_LAMBDA StoredLists<typename Exec::memory_space> listed_by_owner(con
   Vertex* const keys = owners.data();
   Incidence* const entries = lists.entries.data();
   Position* const offsets = lists.offsets.data();
-  for_each_item(
-      exec, "cobble::graph::write_lists", count, KOKKOS_LAMBDA(Index i) {
-        keys[i] = source.owner(i);
-        entries[i] = source.entry(i);
-      });
+  // Two kernels, since nvcc 12.4 never finishes compiling one with this choice in its loop.
+  if (source.mirror == nullptr) {
+    for_each_item(
+        exec, "cobble::graph::write_lists", count, KOKKOS_LAMBDA(Index i) {
+          entries[i] = incidence_by_rank(source.ends, source.direction, i);
+          keys[i] = owner_of(source.ends, entries[i]);
+        });
+  } else {
+    for_each_item(
+        exec, "cobble::graph::mirror_lists", count, KOKKOS_LAMBDA(Index i) {
+          const Incidence mirrored = source.mirror[i];
+          entries[i] = {mirrored.rank, owner_of(source.ends, mirrored)};
+          keys[i] = mirrored.neighbour;
+        });
+  }
   cobble::sort_by_key(exec, owners, lists.entries);
   for_each_item(
       exec, "cobble::graph::write_offsets", vertices + 1,
