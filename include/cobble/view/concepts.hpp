@@ -20,7 +20,8 @@ concept KokkosView = Kokkos::is_view<T>::value;
 
 /// Kokkos's or the standard library's, whose elements lie behind a pointer, by strides.
 template <class T>
-concept Mdspan = !KokkosView<T> && T::is_always_strided() && std::is_constructible_v<typename T::element_type*, typename T::data_handle_type> &&
+concept Mdspan = !KokkosView<T> && T::is_always_strided() &&
+                 std::is_constructible_v<typename T::element_type*, typename T::data_handle_type> &&
                  std::same_as<typename T::reference, typename T::element_type&>;
 
 /// What Cobble needs of a view beside its extents and strides.
