@@ -138,7 +138,7 @@ bool add_by_formulas(const Mining& call, const Exec& exec, const GraphParts<Spac
                                  DivideSums{sums, on_device.data(), places}) <= 0;
 }
 
-template <class Conditions, class Exec, class Space>
+template <class Conditions = NoConditions, class Exec, class Space>
 void add_by_search(const Mining& call, const Exec& exec, const GraphParts<Space>& graph, const LocalQuestion& asked,
                    Tally* sums) {
   std::vector<Credit> credits;
