@@ -41,7 +41,7 @@ inline bool is_called_from_finalize() {
 
 /// Has Kokkos call `hook` when it ends. Inside another hook it returns false instead: Kokkos would drop the new one,
 /// and run that other twice.
-inline bool at_finalize(void (*hook)()) {
+[[gnu::cold]] inline bool at_finalize(void (*hook)()) {
   if (is_called_from_finalize()) return false;
   keep_loaded(reinterpret_cast<const void*>(hook));
   static const Immortal<std::mutex> mutex; // Kokkos does not lock its hooks.

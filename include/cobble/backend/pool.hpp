@@ -72,7 +72,7 @@ private:
     if (closed_) free_idle(exec); // A user's hook may run after the pool's.
   }
 
-  void close() {
+  [[gnu::cold]] void close() {
     const std::scoped_lock lock(mutex_);
     for (const Block& block : blocks_) block.last_use.wait();
     blocks_.clear();
@@ -81,7 +81,7 @@ private:
 
   static Index size_of(const Block& block) { return static_cast<Index>(block.memory.size()); }
 
-  Block& grow(const Exec& exec, Index bytes) {
+  [[gnu::cold]] Block& grow(const Exec& exec, Index bytes) {
     keep_loaded("cobble"); // A view is freed by code of the library that made it, and a literal lies in that one.
     const Index size = block_size_for(bytes);
     // A large block takes the place of the next smaller, or calls of growing size would keep the sum of them all.
@@ -106,7 +106,7 @@ private:
     return block;
   }
 
-  void free_idle(const Exec& exec) {
+  [[gnu::cold]] void free_idle(const Exec& exec) {
     blocks_.remove_if([device = Runtime::device_key(exec)](const Block& block) {
       if (block.lent || block.device != device) return false;
       block.last_use.wait();

@@ -30,7 +30,7 @@ struct Printed {
   void (*print)(std::ostream& out, const void* value);
 };
 
-inline std::string join_printed(std::initializer_list<Printed> parts) {
+[[gnu::noinline]] inline std::string join_printed(std::initializer_list<Printed> parts) {
   std::ostringstream text;
   text.imbue(std::locale::classic());
   for (const Printed& part : parts) part.print(text, part.value);
@@ -39,8 +39,13 @@ inline std::string join_printed(std::initializer_list<Printed> parts) {
 
 template <class... Parts> std::string join(const Parts&... parts) { return join_printed({Printed(parts)...}); }
 
+// What only errors and reports reach is marked cold, so that it is compiled for size, which takes far less time.
+[[noreturn, gnu::cold]] inline void fail_printed(const char* call, std::initializer_list<Printed> parts) {
+  throw Error(join("cobble::", call, ": ", join_printed(parts)));
+}
+
 template <class... Parts> [[noreturn]] void fail(const char* call, const Parts&... parts) {
-  throw Error(join("cobble::", call, ": ", parts...));
+  fail_printed(call, {Printed(parts)...});
 }
 
 /// Names the public call that this thread is in, for the errors of allocations deep inside it. Copies do nothing.

@@ -46,7 +46,7 @@ struct Call {
     return pass;
   }
 
-  void publish(Report made) const {
+  [[gnu::cold]] void publish(Report made) const {
     made.call = name;
     if (passes != nullptr) return add_pass(std::move(made));
     if (tracing()) trace(made);

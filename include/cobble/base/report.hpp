@@ -38,7 +38,7 @@ struct Report {
 
 namespace detail {
 
-inline std::string readable_bytes(double bytes) {
+[[gnu::cold]] inline std::string readable_bytes(double bytes) {
   for (const char* unit : {" B", " kB", " MB", " GB"}) {
     if (bytes < 9999.5) return join(std::setprecision(4), bytes, unit);
     bytes /= 1000;
@@ -46,7 +46,7 @@ inline std::string readable_bytes(double bytes) {
   return join(std::setprecision(4), bytes, " TB");
 }
 
-inline std::string traffic_line(double traffic, double bound, const char* whose, Index fast_bytes) {
+[[gnu::cold]] inline std::string traffic_line(double traffic, double bound, const char* whose, Index fast_bytes) {
   return join("\n  traffic ", traffic > 0 ? readable_bytes(traffic) : "depends on the data", ", lower bound ",
               readable_bytes(bound),
               fast_bytes > 0 ? join(", beyond ", whose, ' ', readable_bytes(static_cast<double>(fast_bytes))) : "");
@@ -55,7 +55,7 @@ inline std::string traffic_line(double traffic, double bound, const char* whose,
 } // namespace detail
 
 /// Prints a report as text.
-inline std::ostream& operator<<(std::ostream& out, const Report& report) {
+[[gnu::cold]] inline std::ostream& operator<<(std::ostream& out, const Report& report) {
   std::string text = detail::join("cobble::", report.call, " ran ", report.kernel, " (", report.reason, ")");
   if (report.teams == 0) return out << text;
   text += "\n  ";
@@ -85,7 +85,7 @@ inline bool tracing() {
 }
 
 /// One write, so that reports from several host threads do not interleave.
-inline void trace(const Report& report) { std::fputs(join(report, '\n').c_str(), stderr); }
+[[gnu::cold]] inline void trace(const Report& report) { std::fputs(join(report, '\n').c_str(), stderr); }
 
 } // namespace detail
 } // namespace cobble

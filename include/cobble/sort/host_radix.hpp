@@ -62,9 +62,7 @@ public:
     }
     if (!call.wants_report()) return;
     const Choice choice{"cobble::sort::host", "host space", {largest_alone_}, traffic_, data_.pass_bytes()};
-    const Launch shape{.teams = std::ssize(parts_)};
-    call.publish(
-        with_choice(launch_report<HostRadixSort>(exec_, choice.kernel, shape), Traits<Exec>::device(exec_), choice));
+    report_choice(call, exec_, choice, std::ssize(parts_), {.threads = 1});
   }
 
 private:

@@ -33,11 +33,20 @@ template <class Exec, class Kernel> constexpr int threads_of(const Launch& shape
   return fixed_threads<Kernel> > 0 ? fixed_threads<Kernel> : shape.threads;
 }
 
-template <class Kernel, class Exec> model::Occupancy occupancy_of(const Exec& exec, const Launch& shape) {
-  return model::occupancy(Traits<Exec>::device(exec),
-                          {.threads = threads_of<Exec, Kernel>(shape),
-                           .registers = Traits<Exec>::Runtime::template registers<Team<Exec>, Kernel>(exec),
-                           .scratch = GpuSpace<Exec> ? shape.scratch + listed_scratch<Kernel> : 0});
+/// What a team of the kernel takes. It hides the kernel's type, so that occupancy and reports are compiled once.
+template <class Kernel, class Exec> model::Footprint footprint_of(const Exec& exec, const Launch& shape) {
+  return {.threads = threads_of<Exec, Kernel>(shape),
+          .registers = Traits<Exec>::Runtime::template registers<Team<Exec>, Kernel>(exec),
+          .scratch = shape.scratch + listed_scratch<Kernel>};
+}
+
+template <class Exec> model::Occupancy occupancy_of(const Exec& exec, model::Footprint footprint) {
+  if (CpuSpace<Exec>) footprint.scratch = 0;
+  return model::occupancy(Traits<Exec>::device(exec), footprint);
+}
+
+template <class Exec> [[gnu::noinline]] Index teams_that_fit(const Exec& exec, const model::Footprint& footprint) {
+  return Index{Traits<Exec>::device(exec).units} * std::max(occupancy_of(exec, footprint).teams, 1);
 }
 
 /// What a thread of the kernel keeps in memory for want of registers, or 0 if the back end does not tell.
@@ -62,26 +71,21 @@ std::string instructions_of([[maybe_unused]] const Exec& exec, const BlockList<L
 }
 
 /// What is known of any kernel's launch.
-inline Report launch_report(const char* label, const Launch& shape, const char* scratch_name, int registers,
-                            const model::Occupancy& occupancy) {
+template <class Exec>
+Report launch_report(const Exec& exec, const char* label, Index teams, const model::Footprint& footprint) {
+  const model::Occupancy occupancy = occupancy_of(exec, footprint);
   Report report;
   report.call = "launch";
   report.kernel = label;
   report.reason = "a kernel of your own";
-  report.teams = shape.teams;
-  report.threads = shape.threads;
-  report.scratch_bytes = shape.scratch;
-  report.scratch_name = scratch_name;
+  report.teams = teams;
+  report.threads = footprint.threads;
+  report.scratch_bytes = footprint.scratch;
+  report.scratch_name = Traits<Exec>::scratch_name;
   report.occupancy = occupancy.fraction;
   report.occupancy_limit = occupancy.limit;
-  report.registers = registers;
+  report.registers = footprint.registers;
   return report;
-}
-
-template <class Kernel, class Exec> Report launch_report(const Exec& exec, const char* label, const Launch& shape) {
-  return launch_report(label, {shape.teams, threads_of<Exec, Kernel>(shape), shape.scratch + listed_scratch<Kernel>},
-                       Traits<Exec>::scratch_name, Traits<Exec>::Runtime::template registers<Team<Exec>, Kernel>(exec),
-                       occupancy_of<Kernel>(exec, shape));
 }
 
 template <class Exec, class Kernel>
@@ -111,7 +115,7 @@ template <class Exec> void reserve_scratch([[maybe_unused]] const Exec& exec, [[
 
 /// How many teams of a kernel the whole device holds at once: the size of a persistent launch.
 template <class Kernel, ExecutionSpace Exec> Index resident_teams(const Exec& exec, const Launch& shape = {}) {
-  return Index{Traits<Exec>::device(exec).units} * std::max(detail::occupancy_of<Kernel>(exec, shape).teams, 1);
+  return detail::teams_that_fit(exec, detail::footprint_of<Kernel>(exec, shape));
 }
 
 /// Runs `kernel(Team<Exec>)` on every thread of `shape.teams` teams, in no fixed order, without waiting.
@@ -120,7 +124,7 @@ template <ExecutionSpace Exec, class Kernel>
 void launch(const Exec& exec, const char* label, const Launch& shape, const Kernel& kernel) {
   detail::start_teams(exec, label, shape, kernel);
   if (shape.report == nullptr) return;
-  *shape.report = detail::launch_report<Kernel>(exec, label, shape);
+  *shape.report = detail::launch_report(exec, label, shape.teams, detail::footprint_of<Kernel>(exec, shape));
   shape.report->instructions =
       detail::instructions_of<Kernel>(exec, static_cast<typename detail::BlocksOf<Kernel>::type*>(nullptr));
 }

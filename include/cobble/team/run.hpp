@@ -33,7 +33,11 @@ inline Index team_fast_bytes(const model::Device& device, const Report& launched
          Index{4} * launched.threads * (launched.registers > 0 ? launched.registers : most_registers);
 }
 
-inline Report with_choice(Report report, const model::Device& device, const Choice& choice) {
+template <class Exec>
+[[gnu::cold, gnu::noinline]] void report_choice(const Call& call, const Exec& exec, const Choice& choice, Index teams,
+                                                const model::Footprint& footprint) {
+  const model::Device& device = Traits<Exec>::device(exec);
+  Report report = launch_report(exec, choice.kernel, teams, footprint);
   const double compulsory = choice.traffic_bytes > 0 ? choice.bound_bytes : 0;
   report.reason = choice.reason;
   report.tile = {choice.tile, std::find(choice.tile, choice.tile + max_rank, 0)};
@@ -43,14 +47,13 @@ inline Report with_choice(Report report, const model::Device& device, const Choi
   report.memory_traffic_bytes = choice.memory_traffic_bytes > 0 ? choice.memory_traffic_bytes : compulsory;
   report.memory_bound_bytes = choice.memory_bound_bytes > 0 ? choice.memory_bound_bytes : compulsory;
   report.memory_fast_bytes = device.fast_bytes();
-  return report;
+  call.publish(std::move(report));
 }
 
 template <class Exec, class Kernel>
 void run(const Call& call, const Exec& exec, const Choice& choice, const Launch& shape, const Kernel& kernel) {
   start_teams(exec, choice.kernel, shape, kernel);
-  if (!call.wants_report()) return;
-  call.publish(with_choice(launch_report<Kernel>(exec, choice.kernel, shape), Traits<Exec>::device(exec), choice));
+  if (call.wants_report()) report_choice(call, exec, choice, shape.teams, footprint_of<Kernel>(exec, shape));
 }
 
 } // namespace cobble::detail

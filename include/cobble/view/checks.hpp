@@ -9,7 +9,7 @@
 
 namespace cobble::detail {
 
-inline std::string listed(const Index* values, int count, const char* separator) {
+[[gnu::cold]] inline std::string listed(const Index* values, int count, const char* separator) {
   std::string text;
   for (int i = 0; i < count; ++i) text += join(i == 0 ? "" : separator, values[i]);
   return text;
@@ -20,7 +20,7 @@ template <class T, int Rank> std::string extents_text(const Strided<T, Rank>& vi
 }
 
 /// A view as an error names it: `'label' (3 x 4)`.
-template <View V> std::string named(const V& view) {
+template <View V> [[gnu::cold]] std::string named(const V& view) {
   const std::string label = ViewTraits<V>::label(view);
   return join(label.empty() ? "an unlabelled view" : "'" + label + "'", " (", extents_text(as_input(view)), ")");
 }
