@@ -13,15 +13,19 @@ concept SuitsMatrixCores = Params::ordinary && may_have_matrix_core<Exec, typena
                            std::same_as<typename Params::Total, SumOf<typename Params::Factor>>;
 
 /// Two teams fit a unit. Speeds were measured on Hopper.
-template <class T>
-inline constexpr model::GemmTile matrix_core_tile{.rows = 128,
-                                                  .cols = sizeof(T) < 8 ? 128 : 64,
-                                                  .depth = 128 / sizeof(T),
-                                                  .thread_rows = 8,
-                                                  .thread_cols = 8,
-                                                  .stages = 1,
-                                                  .teams_per_unit = 2,
-                                                  .speed = sizeof(T) == 2 ? 1000 : 100};
+constexpr model::GemmTile matrix_core_tile_for(int factor_bytes) {
+  return {.rows = 128,
+          .cols = factor_bytes < 8 ? 128 : 64,
+          .depth = 128 / factor_bytes,
+          .thread_rows = 8,
+          .thread_cols = 8,
+          .stages = 1,
+          .teams_per_unit = 2,
+          .speed = factor_bytes == 2 ? 1000.0 : 100.0};
+}
+
+/// By a function, since nvcc 12.4 crashes on designators in a variable template.
+template <class T> inline constexpr model::GemmTile matrix_core_tile = matrix_core_tile_for(sizeof(T));
 
 /// The scratch through which a register tile goes to C.
 template <class Sums, class T = typename Sums::value_type>

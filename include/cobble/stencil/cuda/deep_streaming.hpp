@@ -74,9 +74,9 @@ private:
 };
 
 /// Measured on Hopper. A tile has 32 rows of 512 bytes.
-template <class T>
-inline constexpr StreamingShape deep_shape{
-    .rows = 2, .cols = 16 / sizeof(T), .threads = 512, .depth = 4, .ahead = 2, .teams_per_unit = 1, .waves = 6};
+constexpr StreamingShape deep_shape(int cell_bytes) {
+  return {.rows = 2, .cols = 16 / cell_bytes, .threads = 512, .depth = 4, .ahead = 2, .teams_per_unit = 1, .waves = 6};
+}
 
 template <class Params>
 concept SuitsDeepStreaming =
@@ -85,7 +85,8 @@ concept SuitsDeepStreaming =
 
 /// The steps in a pass, or 0 if the tiles do not fit the device and its registers, or are too few to fill it.
 template <SuitsDeepStreaming Params> int tuned_steps(const Kokkos::Cuda& exec, const Params& params) {
-  using Kernel = StreamingStencil<Kokkos::Cuda, Params, deep_shape<typename Params::Cells>, false, PlanesInScratch>;
+  using Kernel =
+      StreamingStencil<Kokkos::Cuda, Params, deep_shape(sizeof(typename Params::Cells)), false, PlanesInScratch>;
   const model::Device& device = Traits<Kokkos::Cuda>::device(exec);
   const Index tiles = ceil_div(params.extent(0), Kernel::least_length) * (params.extent(1) / Kernel::useful_rows) *
                       (params.extent(2) / Kernel::useful_cols);
@@ -95,7 +96,7 @@ template <SuitsDeepStreaming Params> int tuned_steps(const Kokkos::Cuda& exec, c
 
 template <SuitsDeepStreaming Params>
 Declined step_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& params) {
-  step_by_streaming<deep_shape<typename Params::Cells>, false, PlanesInScratch>(call, exec, params);
+  step_by_streaming<deep_shape(sizeof(typename Params::Cells)), false, PlanesInScratch>(call, exec, params);
   return nullptr;
 }
 

@@ -74,9 +74,9 @@ struct ReduceTiles
 template <class Exec, class Step, class Reducer = decltype(Step::reducer)>
 using StepKernel = std::conditional_t<reduces<Reducer>, ReduceTiles<Exec, Step, Reducer>, TilePerTeam<Exec, Step>>;
 
-template <class Exec, class Step>
+/// Reducer is a parameter, since nvcc 12.4 garbles a local alias of it.
+template <class Exec, class Step, class Reducer = decltype(Step::reducer)>
 void run_tiles(const Call& call, const Exec& exec, const Choice& choice, Index tiles, Index scratch, const Step& step) {
-  using Reducer = decltype(Step::reducer);
   using Kernel = StepKernel<Exec, Step>;
   if constexpr (reduces<Reducer>) {
     scratch = larger(scratch, Kernel::scratch);
