@@ -1,4 +1,4 @@
-#include "cuda/peers.hpp"
+#include "cuda/cudnn.hpp"
 #include "support/loops.hpp"
 
 #include <cobble/stencil.hpp>

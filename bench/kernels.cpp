@@ -1,8 +1,8 @@
 // The dense kernels of examples/kernels, which are made of public blocks alone.
 
-#include "cuda/peers.hpp"
 #include "support/data.hpp"
 #include "support/programs.hpp"
+#include "vendor/blas.hpp"
 
 #include "../examples/kernels/attention.cpp"
 #include "../examples/kernels/nearest.cpp"
@@ -54,9 +54,11 @@ template <class T, class Multiply> Work product_work(const Products& shape, Mult
             {{"cobble", [=] { multiply(of.a, of.b, of.c); }, is_right}}};
   if constexpr (!on_gpu)
     work.contenders.push_back({"matmul", [=] { cobble::matmul(Exec(), of.a, of.b, of.c); }, is_right});
-#ifdef KOKKOS_ENABLE_CUDA
+#ifdef COBBLE_BENCH_WITH_GPU_BLAS
   work.contenders.push_back(
-      {"cuBLAS", [=] { cublas_matmul<T>(shape, of.a.data(), of.b.data(), of.c.data()); }, is_right});
+      {blas_name, [=] { blas_matmul<T>(shape, of.a.data(), of.b.data(), of.c.data()); }, is_right});
+#endif
+#ifdef KOKKOS_ENABLE_CUDA
   work.add_fastest(
       "cuBLASLt", [=] { return cublaslt_matmuls<T>(shape, of.a.data(), of.b.data(), of.c.data()); }, is_right);
 #endif
@@ -65,7 +67,7 @@ template <class T, class Multiply> Work product_work(const Products& shape, Mult
 
 template <class T, class Multiply>
 void add_product(const char* family, const std::string& label, const Products& shape, Multiply multiply) {
-  const auto peers = on_gpu ? with_cuda_peers({}, {"cuBLAS", "cuBLASLt"}) : std::vector<std::string>{"matmul"};
+  const auto peers = on_gpu ? with_cuda_peers(with_gpu_blas({}), {"cuBLASLt"}) : std::vector<std::string>{"matmul"};
   add_row(family, label, "TFLOP/s", peers, [=] { return product_work<T>(shape, multiply); }, Portable::no);
 }
 
@@ -197,7 +199,7 @@ Variants nearest_by_cublas(const IsNearest& of) {
         for (int k = 0; k < 64; ++k) rows.bias(c) -= of.centres(c, k) * of.centres(c, k) / 2;
       });
   Variants variants = cublaslt_matmuls(shape, of.points.data(), of.centres.data(), rows.products.data());
-  variants.emplace_back([=] { cublas_matmul(shape, of.points.data(), of.centres.data(), rows.products.data()); });
+  variants.emplace_back([=] { blas_matmul(shape, of.points.data(), of.centres.data(), rows.products.data()); });
   for (auto& variant : variants)
     variant = [=, multiply = variant] {
       multiply();

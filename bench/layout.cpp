@@ -1,5 +1,5 @@
-#include "cuda/peers.hpp"
 #include "support/loops.hpp"
+#include "vendor/blas.hpp"
 
 #include <cobble/layout.hpp>
 
@@ -36,8 +36,8 @@ Work transpose_work(Index rows, Index cols) {
   Variants plain = kokkos_loops(cols, rows, PlainTranspose{as_matrix(a, rows, cols), as_matrix(b, cols, rows)});
   plain.emplace_back([=] { Kokkos::deep_copy(Exec(), b_by_columns, as_matrix(a, rows, cols)); });
   work.add_fastest("Kokkos", [=] { return plain; }, is_right);
-#ifdef KOKKOS_ENABLE_CUDA
-  work.contenders.push_back({"cuBLAS", [=] { cublas_transpose(a.data(), b.data(), rows, cols); }, is_right});
+#ifdef COBBLE_BENCH_WITH_GPU_BLAS
+  work.contenders.push_back({blas_name, [=] { blas_transpose(a.data(), b.data(), rows, cols); }, is_right});
 #endif
   return work;
 }
@@ -117,7 +117,7 @@ template <std::size_t Rank> void add_random_permutation(Index seed, int exponent
 } // namespace
 
 void add_layout_rows() {
-  const auto peers = with_cuda_peers({"copy", "Kokkos"}, {"cuBLAS"});
+  const auto peers = with_gpu_blas({"copy", "Kokkos"});
   for (const Index n : on_gpu ? std::vector<Index>{8192, 16384, 16001} : std::vector<Index>{4096, 8192, 8001})
     add_row("transpose", std::to_string(n) + "^2 floats", "GB/s", peers, [=] { return transpose_work(n, n); });
   if (on_gpu) add_row("transpose", "10007 x 23456 floats", "GB/s", peers, [] { return transpose_work(10007, 23456); });

@@ -1,4 +1,4 @@
-#include "cuda/peers.hpp"
+#include "vendor/cub.hpp"
 
 #include <cobble/reduce.hpp>
 
@@ -26,8 +26,8 @@ template <class T> Work sum_work(Index size) {
   // A host thread's single float stops growing at 2^24, so Kokkos's sum is only held to be a number there.
   work.contenders.push_back({"Kokkos", [=] { Kokkos::parallel_reduce("sum", Range(0, size), AddUp<T, T>{x}, result); },
                              is_within(on_gpu ? 1e-3 : 1)});
-#ifdef KOKKOS_ENABLE_CUDA
-  work.contenders.push_back({"CUB", cub_sum(x, result.data()), is_within(1e-3)});
+#ifdef COBBLE_BENCH_WITH_CUB
+  work.contenders.push_back({cub_name, cub_sum(x, result.data()), is_within(1e-3)});
 #endif
   return work;
 }
@@ -43,7 +43,7 @@ Work argmax_work(Index size) {
   Work work{4 * static_cast<double>(size), [=] { Kokkos::deep_copy(result, Found{0, -1}); }, {}};
   work.add_cobble([=](Path path) { cobble::argmax(Exec(), x, result, {.path = path}); }, is_right);
 #ifdef KOKKOS_ENABLE_CUDA
-  work.contenders.push_back({"CUB", cub_argmax(x, &result.data()->value, &result.data()->index), is_right});
+  work.contenders.push_back({cub_name, cub_argmax(x, &result.data()->value, &result.data()->index), is_right});
 #endif
   return work;
 }
@@ -121,7 +121,7 @@ Work update_work(unsigned side) {
 } // namespace
 
 void add_reduce_rows() {
-  const auto peers = with_cuda_peers({"Kokkos"}, {"CUB"});
+  const auto peers = with_cub({"Kokkos"});
   for (const int exponent : on_gpu ? std::vector{26, 28, 30} : std::vector{22, 26}) {
     add_row("sum", power_of_two(exponent) + " floats", "GB/s", peers,
             [=] { return sum_work<float>(Index{1} << exponent); });

@@ -1,5 +1,5 @@
-#include "cuda/cub_peers.hpp"
 #include "support/sequences.hpp"
+#include "vendor/cub.hpp"
 
 #include <cobble/scan.hpp>
 
@@ -31,8 +31,8 @@ template <class T> Work scan_work(Index size) {
   Work work{2 * static_cast<double>(size) * sizeof(T), spoiler(out), {}};
   work.add_cobble([=](Path path) { cobble::scan(Exec(), x, cobble::Sum{}, out, {.path = path}); }, is_right);
   work.add_copy_ceiling();
-#ifdef KOKKOS_ENABLE_CUDA
-  work.contenders.push_back({"CUB", cub_scan(x, out), is_right});
+#ifdef COBBLE_BENCH_WITH_CUB
+  work.contenders.push_back({cub_name, cub_scan(x, out), is_right});
 #else
   work.contenders.push_back({"std", [=] { std::partial_sum(x.data(), x.data() + size, out.data()); }, is_right});
 #endif
@@ -101,8 +101,8 @@ Work selection_work(Selection kind) {
         cobble::reduce_by_key(Exec(), x, x, cobble::Sum{}, out, sums, count, {.path = path});
       },
       is_right);
-#ifdef KOKKOS_ENABLE_CUDA
-  work.contenders.push_back({"CUB",
+#ifdef COBBLE_BENCH_WITH_CUB
+  work.contenders.push_back({cub_name,
                              kind == Selection::select      ? cub_select_even(x, out, count.data())
                              : kind == Selection::partition ? cub_partition_even(x, out, count.data())
                              : kind == Selection::unique    ? cub_unique(x, out, count.data())
@@ -121,8 +121,8 @@ void add_scan_rows() {
   const auto peers = with_library_peer({"copy"});
   add_row("scan", size + " ints", "GB/s", peers, [] { return scan_work<int>(scanned_size); }, Portable::no);
   add_row(
-      "scan", size + " floats", "GB/s", with_cuda_peers({"copy"}, {"CUB"}),
-      [] { return scan_work<float>(scanned_size); }, Portable::no);
+      "scan", size + " floats", "GB/s", with_cub({"copy"}), [] { return scan_work<float>(scanned_size); },
+      Portable::no);
   add_row("scan", size + " doubles", "GB/s", peers, [] { return scan_work<double>(scanned_size); }, Portable::no);
   for (const int bits : {10, 15, 20})
     add_row(
@@ -146,7 +146,7 @@ void add_scan_rows() {
   add("select", Selection::select, with_library_peer({}));
   add("partition", Selection::partition, with_library_peer({}));
   add("unique", Selection::unique, with_library_peer({}));
-  add("reduce_by_key", Selection::reduce_by_key, with_cuda_peers({}, {"CUB"}));
+  add("reduce_by_key", Selection::reduce_by_key, with_cub({}));
 }
 
 } // namespace bench

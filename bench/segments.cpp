@@ -1,5 +1,5 @@
-#include "cuda/peers.hpp"
 #include "support/sequences.hpp"
+#include "vendor/cub.hpp"
 
 #include <cobble/reduce.hpp>
 
@@ -33,9 +33,9 @@ Work segment_work(const Length& length) {
   work.add_copy_ceiling();
   work.contenders.push_back(
       {"checked", [=] { cobble::segmented_reduce(Exec(), x, offsets, cobble::Sum{}, out); }, is_right});
-#ifdef KOKKOS_ENABLE_CUDA
+#ifdef COBBLE_BENCH_WITH_CUB
   work.contenders.push_back(
-      {"CUB", cub_segmented_sum(x, offsets, out.data()), [=] { return segments_are_right(x, offsets, out, 1e-3); }});
+      {cub_name, cub_segmented_sum(x, offsets, out.data()), [=] { return segments_are_right(x, offsets, out, 1e-3); }});
 #endif
   return work;
 }
@@ -44,8 +44,7 @@ Work segment_work(const Length& length) {
 
 void add_segment_rows() {
   const auto add = [](const std::string& label, const Length& length) {
-    add_row("segmented sums", label, "GB/s", with_cuda_peers({"copy", "checked"}, {"CUB"}),
-            [=] { return segment_work(length); });
+    add_row("segmented sums", label, "GB/s", with_cub({"copy", "checked"}), [=] { return segment_work(length); });
   };
   for (const Index length : {8, 64, 4096, 31})
     add("segments of " + std::to_string(length), [=](Index /*segment*/) { return length; });

@@ -1,6 +1,6 @@
-#include "cuda/cub_peers.hpp"
 #include "support/sequences.hpp"
 #include "support/stopwatch.hpp"
+#include "vendor/cub.hpp"
 
 #include <cobble/sort.hpp>
 
@@ -65,12 +65,12 @@ template <class Key> Work sort_work(Index size, bool with_values, const Length& 
     with_values ? cobble::sort_by_key(Exec(), keys, values) : cobble::sort(Exec(), keys);
   };
   Work work{static_cast<double>(size), spoiler(keys), {timed_alone("cobble", restore, sort, is_right)}};
-#ifdef KOKKOS_ENABLE_CUDA
+#ifdef COBBLE_BENCH_WITH_CUB
   std::function<void()> by_cub = cub_sort(input, positions, keys, values);
   if constexpr (std::same_as<Key, int>) {
     if (length) by_cub = cub_segmented_sort(input, offsets, keys);
   }
-  work.contenders.push_back(timed_alone("CUB", restore, by_cub, is_right));
+  work.contenders.push_back(timed_alone(cub_name, restore, by_cub, is_right));
 #else
   work.contenders.push_back(
       timed_alone("std", restore, [=, ends = downloaded(offsets)] { sort_each(keys.data(), ends); }, is_right));
@@ -99,8 +99,8 @@ Work histogram_work(Index size, Index bins, bool all_equal) {
                                Kokkos::parallel_for("count", Range(0, size), CountByAtomics{x, counts});
                              },
                              is_right});
-#ifdef KOKKOS_ENABLE_CUDA
-  work.contenders.push_back({"CUB", cub_histogram(x, counts), is_right});
+#ifdef COBBLE_BENCH_WITH_CUB
+  work.contenders.push_back({cub_name, cub_histogram(x, counts), is_right});
 #endif
   return work;
 }
@@ -116,8 +116,7 @@ void add_sort_rows() {
                       const std::function<Work()>& make) { add_row(family, label, unit, peers, make, Portable::no); };
   add("sort", count + " keys of 32 bits", "ms", peer, [] { return sort_work<int>(size, false); });
   add("sort", count + " keys of 64 bits", "ms", peer, [] { return sort_work<Index>(size, false); });
-  add("sort", count + " pairs of 32 bits each", "ms", with_cuda_peers({}, {"CUB"}),
-      [] { return sort_work<int>(size, true); });
+  add("sort", count + " pairs of 32 bits each", "ms", with_cub({}), [] { return sort_work<int>(size, true); });
   for (const Index length : {32, 1000})
     add("sort", cobble::detail::join(count, " ints in segments of ", length), "ms", peer,
         [=] { return sort_work<int>(size, false, [=](Index /*segment*/) { return length; }); });
@@ -133,8 +132,7 @@ void add_sort_rows() {
       add("histogram",
           cobble::detail::join(power_of_two(counted_bits), " ints, ", bins, " bins, ",
                                all_equal ? "all equal" : "uniform"),
-          "GB/s", with_cuda_peers({"atomics"}, {"CUB"}),
-          [=] { return histogram_work(Index{1} << counted_bits, bins, all_equal); });
+          "GB/s", with_cub({"atomics"}), [=] { return histogram_work(Index{1} << counted_bits, bins, all_equal); });
 }
 
 } // namespace bench

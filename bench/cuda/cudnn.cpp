@@ -1,4 +1,4 @@
-#include "cuda/peers.hpp"
+#include "cuda/cudnn.hpp"
 
 #include <cudnn.h>
 

@@ -148,9 +148,23 @@ std::vector<std::string> with_cuda_peers(std::vector<std::string> always, const 
   return always;
 }
 
+std::vector<std::string> with_cub(std::vector<std::string> always) {
+#ifdef COBBLE_BENCH_WITH_CUB
+  always.emplace_back(cub_name);
+#endif
+  return always;
+}
+
+std::vector<std::string> with_gpu_blas(std::vector<std::string> always) {
+#ifdef COBBLE_BENCH_WITH_GPU_BLAS
+  always.emplace_back(blas_name);
+#endif
+  return always;
+}
+
 std::vector<std::string> with_library_peer(std::vector<std::string> always) {
   if (!on_gpu) always.emplace_back("std");
-  return with_cuda_peers(std::move(always), {"CUB"});
+  return with_cub(std::move(always));
 }
 
 std::string power_of_two(int exponent) { return "2^" + std::to_string(exponent); }

@@ -59,7 +59,19 @@ void add_row(const std::string& family, const std::string& label, const std::str
 /// `names` in a CUDA build, after `always`.
 std::vector<std::string> with_cuda_peers(std::vector<std::string> always, const std::vector<std::string>& names);
 
-/// `always`, and then CUB in a CUDA build or the standard library in a host build.
+#ifdef KOKKOS_ENABLE_HIP
+inline constexpr const char* cub_name = "hipCUB";
+inline constexpr const char* blas_name = "rocBLAS";
+#else
+inline constexpr const char* cub_name = "CUB";
+inline constexpr const char* blas_name = "cuBLAS";
+#endif
+
+/// `always`, and then that library of the GPU's vendor if the build has it.
+std::vector<std::string> with_cub(std::vector<std::string> always);
+std::vector<std::string> with_gpu_blas(std::vector<std::string> always);
+
+/// As `with_cub`, or with the standard library in a host build.
 std::vector<std::string> with_library_peer(std::vector<std::string> always);
 
 std::string power_of_two(int exponent);

@@ -2,8 +2,8 @@
 
 // A batch of products as a piece of work: its operands, its check and its peers.
 
-#include "cuda/peers.hpp"
 #include "support/loops.hpp"
+#include "vendor/blas.hpp"
 
 #include <cobble/gemm.hpp>
 
@@ -125,11 +125,11 @@ template <bool AddsRows, class T> std::function<void()> product_loops(const Oper
   };
 }
 
-#ifdef KOKKOS_ENABLE_CUDA
-inline const std::vector<std::string> libraries{"cuBLAS", "cuBLASLt"};
+#ifdef COBBLE_BENCH_WITH_GPU_BLAS
+inline const std::vector<std::string> libraries{blas_name};
 
 template <class T> void by_library(const Operands<T>& of) {
-  cublas_matmul<T>(of.shape, of.a.data(), of.b.data(), of.c.data());
+  blas_matmul<T>(of.shape, of.a.data(), of.b.data(), of.c.data());
 }
 #elif defined(COBBLE_BENCH_WITH_OPENBLAS)
 inline const std::vector<std::string> libraries{join("OpenBLAS, ", openblas_get_corename(), " kernel")};
@@ -174,7 +174,7 @@ template <class T> void by_library(const Operands<T>& /*of*/) {}
 /// OpenBLAS has no integers. cuBLASLt is asked only for real floating-point types.
 template <class T> std::vector<std::string> peers_of_products() {
   std::vector<std::string> peers = libraries;
-  if (on_gpu && (std::integral<T> || cobble::detail::is_complex<T>) && !peers.empty()) peers.pop_back();
+  if (!std::integral<T> && !cobble::detail::is_complex<T>) peers = with_cuda_peers(peers, {"cuBLASLt"});
   if (!on_gpu && std::integral<T>) peers.clear();
   if (!on_gpu) peers.emplace_back("plain loops");
   return peers;

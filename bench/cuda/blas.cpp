@@ -1,20 +1,12 @@
-#include "cuda/peers.hpp"
+#include "vendor/blas.hpp"
 
-#include "cuda/status.hpp"
+#include "vendor/status.hpp"
 
-#include <cub/device/device_reduce.cuh>
-#include <cub/device/device_segmented_reduce.cuh>
 #include <cublasLt.h>
 #include <cublas_v2.h>
 
 namespace bench {
 namespace {
-
-template <class T> std::function<void()> sum_of(const Buffer<T>& x, T* result) {
-  return with_temporary([=, on = stream()](void* memory, std::size_t& bytes) {
-    return cub::DeviceReduce::Sum(memory, bytes, x.data(), result, x.extent_int(0), on);
-  });
-}
 
 cublasHandle_t handle() {
   static const cublasHandle_t made = [] {
@@ -55,29 +47,13 @@ constexpr float zero = 0;
 
 } // namespace
 
-std::function<void()> cub_sum(const Buffer<float>& x, float* result) { return sum_of(x, result); }
-std::function<void()> cub_sum(const Buffer<double>& x, double* result) { return sum_of(x, result); }
-
-std::function<void()> cub_argmax(const Buffer<float>& x, float* value, Index* index) {
-  return with_temporary([=, on = stream()](void* memory, std::size_t& bytes) {
-    return cub::DeviceReduce::ArgMax(memory, bytes, x.data(), value, index, static_cast<Index>(x.size()), on);
-  });
-}
-
-std::function<void()> cub_segmented_sum(const Buffer<float>& x, const Buffer<Index>& offsets, float* out) {
-  return with_temporary([=, on = stream()](void* memory, std::size_t& bytes) {
-    return cub::DeviceSegmentedReduce::Sum(memory, bytes, x.data(), out, offsets.extent_int(0) - 1, offsets.data(),
-                                           offsets.data() + 1, on);
-  });
-}
-
-void cublas_transpose(const float* a, float* b, Index rows, Index cols) {
+void blas_transpose(const float* a, float* b, Index rows, Index cols) {
   const auto m = static_cast<int>(rows);
   const auto n = static_cast<int>(cols);
   check(cublasSgeam(handle(), CUBLAS_OP_T, CUBLAS_OP_N, m, n, &one, a, n, &zero, b, m, b, m));
 }
 
-template <class T> void cublas_matmul(const Products& shape, const T* a, const T* b, ProductOf<T>* c) {
+template <class T> void blas_matmul(const Products& shape, const T* a, const T* b, ProductOf<T>* c) {
   using Total = cobble::detail::Computed<ProductOf<T>>;
   constexpr cudaDataType type = data_type<T>;
   constexpr cudaDataType result = data_type<ProductOf<T>>;
@@ -140,15 +116,15 @@ template <class T> Variants cublaslt_matmuls(const Products& shape, const T* a, 
 
 using cobble::detail::BrainHalf;
 using cobble::detail::Half;
-template void cublas_matmul(const Products&, const float*, const float*, float*);
-template void cublas_matmul(const Products&, const double*, const double*, double*);
-template void cublas_matmul(const Products&, const Half*, const Half*, Half*);
-template void cublas_matmul(const Products&, const BrainHalf*, const BrainHalf*, BrainHalf*);
-template void cublas_matmul(const Products&, const std::int8_t*, const std::int8_t*, int*);
-template void cublas_matmul(const Products&, const Kokkos::complex<float>*, const Kokkos::complex<float>*,
-                            Kokkos::complex<float>*);
-template void cublas_matmul(const Products&, const Kokkos::complex<double>*, const Kokkos::complex<double>*,
-                            Kokkos::complex<double>*);
+template void blas_matmul(const Products&, const float*, const float*, float*);
+template void blas_matmul(const Products&, const double*, const double*, double*);
+template void blas_matmul(const Products&, const Half*, const Half*, Half*);
+template void blas_matmul(const Products&, const BrainHalf*, const BrainHalf*, BrainHalf*);
+template void blas_matmul(const Products&, const std::int8_t*, const std::int8_t*, int*);
+template void blas_matmul(const Products&, const Kokkos::complex<float>*, const Kokkos::complex<float>*,
+                          Kokkos::complex<float>*);
+template void blas_matmul(const Products&, const Kokkos::complex<double>*, const Kokkos::complex<double>*,
+                          Kokkos::complex<double>*);
 template Variants cublaslt_matmuls(const Products&, const float*, const float*, float*);
 template Variants cublaslt_matmuls(const Products&, const double*, const double*, double*);
 template Variants cublaslt_matmuls(const Products&, const Half*, const Half*, Half*);
