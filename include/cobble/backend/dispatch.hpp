@@ -69,7 +69,7 @@ struct HostWorker {
 
 template <class Team, class Exec, class Kernel>
 void run_host_teams(const void* kernel, TeamContext context, Index end) {
-  static_assert(TakesTeam<Kernel, Team>::value);
+  check_takes_team<Team, Kernel>();
   for (; context.index != end; ++context.index)
     (*static_cast<const Kernel*>(kernel))(Team(HostThread<Exec>(), context));
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cobble/base/index.hpp>
+#include <cobble/view/compat.hpp>
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 namespace cobble {
 
@@ -40,10 +42,12 @@ struct TeamContext {
   Index listed_bytes = 0; ///< Those of them that the compiler knows of.
 };
 
-/// Asked where a kernel is called, and not at its launch: nvcc's host pass cannot see into a __device__ lambda.
-template <class Kernel, class Team> struct TakesTeam : std::true_type {
-  static_assert(std::is_invocable_v<const Kernel&, Team>, "cobble::launch: the kernel must take a cobble::Team<Exec>");
-};
+/// Called where the kernel is, and not at its launch: to host code, a __device__ function cannot be called.
+template <class Team, class Kernel> KOKKOS_FORCEINLINE_FUNCTION void check_takes_team() {
+  static_assert(
+      requires(const Kernel& kernel) { kernel(std::declval<Team>()); },
+      "cobble::launch: the kernel must take a cobble::Team<Exec>");
+}
 
 /// A kernel may fix its team size, which lets the compiler unroll its loops. 0 leaves it to the launch.
 template <class Kernel> inline constexpr int fixed_threads = 0;

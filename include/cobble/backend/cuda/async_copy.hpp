@@ -100,7 +100,7 @@ struct BulkCopy<Kokkos::Cuda, T> {
     /// TMA cannot read a copy that a kernel has made.
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_usable() const {
       bool usable = is_made_;
-      KOKKOS_IF_ON_DEVICE((usable = usable && __isGridConstant(&map_) != 0;))
+      KOKKOS_IF_ON_DEVICE((usable = usable && map_.is_kernel_parameter();))
       return usable;
     }
 

@@ -18,6 +18,9 @@ public:
   /// Boxes are `lines` rows high. Rows must be dense, and they and the matrices must start packs of 16 bytes.
   template <class T> TensorMap(const Matrix<T>& first, Index matrices, Index step, int lines) {
     static_assert(sizeof(T) == 2 || sizeof(T) == 4);
+#if defined(__clang__) && defined(__CUDA__) && __clang_major__ < 20
+    static_assert(sizeof(T) == 0, "cobble: tensor maps need __grid_constant__, which clang has from version 20 on");
+#endif
     const auto wide = [](Index value) { return static_cast<cuuint64_t>(value); };
     const cuuint64_t extents[] = {wide(first.extent[1]), wide(first.extent[0]), wide(matrices)};
     const cuuint64_t strides[] = {wide(first.stride[0]) * sizeof(T), wide(step > 0 ? step : 16) * sizeof(T)};
@@ -30,6 +33,16 @@ public:
     if (status != CUDA_SUCCESS)
       fail("launch", "the driver cannot map ", matrices, " matrices of ", first.extent[0], " x ", first.extent[1],
            " for TMA (error ", static_cast<int>(status), ")");
+  }
+
+  [[nodiscard]] __device__ __forceinline__ bool is_kernel_parameter() const {
+#ifdef __NVCC__
+    return __isGridConstant(&map_) != 0;
+#else // Clang lacks that intrinsic.
+    int found = 0;
+    asm("{ .reg .pred p; isspacep.param p, %1; selp.b32 %0, 1, 0, p; }" : "=r"(found) : "l"(&map_));
+    return found != 0;
+#endif
   }
 
   /// Starts a copy to the same place in each of the cluster's `Teams` first teams, and so to the same barrier.

@@ -53,7 +53,7 @@ __device__ __forceinline__ void await_last_kernel() {
 template <class Team, class Kernel>
 __device__ __forceinline__ void enter_cuda_team(const Kernel& kernel, const Grid& grid, int threads) {
   extern __shared__ __align__(scratch_alignment) std::byte cobble_scratch[];
-  static_assert(TakesTeam<Kernel, Team>::value);
+  check_takes_team<Team, Kernel>();
   if constexpr (StartsEarly<Kernel>) await_last_kernel();
   // With the listed bytes the compiler drops the checks of Team::scratch. They can abort, and in a kernel that holds
   // any such call ptxas waits for each wgmma before it starts the next.

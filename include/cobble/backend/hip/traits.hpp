@@ -32,7 +32,7 @@ inline constexpr int most_hip_threads = fixed_threads<Kernel> > 0 ? fixed_thread
 template <class Team, class Kernel>
 __global__ __launch_bounds__(most_hip_threads<Kernel>) void hip_teams(const Kernel /*kernel*/, const Grid grid) {
   extern __shared__ __attribute__((aligned(scratch_alignment))) std::byte cobble_scratch[];
-  static_assert(TakesTeam<Kernel, Team>::value);
+  check_takes_team<Team, Kernel>();
   const int threads = fixed_threads<Kernel> > 0 ? fixed_threads<Kernel> : grid.threads;
   first_argument<Kernel>()(
       Team(HipThread(static_cast<int>(threadIdx.x), threads),

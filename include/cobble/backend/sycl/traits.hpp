@@ -97,7 +97,7 @@ struct SyclRuntime {
     struct alignas(scratch_alignment) Line {
       std::byte bytes[scratch_alignment];
     };
-    static_assert(TakesTeam<Kernel, Team>::value);
+    check_takes_team<Team, Kernel>();
     const KernelBytes<Kernel> argument(kernel);
     const auto threads = static_cast<std::size_t>(grid.threads);
     const sycl::nd_range<2> range({1, static_cast<std::size_t>(grid.teams) * threads}, {1, threads});
