@@ -28,7 +28,10 @@ set_target_properties(cobble-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GR
 target_link_libraries(cobble-tests PRIVATE cobble-test-support)
 
 # main.cpp makes the same calls as the others, so it stays apart.
-add_executable(cobble-whole-tests whole/main.cpp whole/hard_use.cpp whole/mdspan.cpp $<$<BOOL:${Kokkos_ENABLE_CUDA}>:whole/cuda/capture.cpp>)
+add_executable(cobble-whole-tests whole/main.cpp whole/hard_use.cpp whole/mdspan.cpp)
+if(Kokkos_ENABLE_CUDA)
+  target_sources(cobble-whole-tests PRIVATE whole/cuda/capture.cpp)
+endif()
 set_source_files_properties(whole/hard_use.cpp whole/mdspan.cpp PROPERTIES UNITY_GROUP whole)
 set_target_properties(cobble-whole-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(cobble-whole-tests PRIVATE cobble-test-support)

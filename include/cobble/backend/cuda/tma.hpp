@@ -55,11 +55,13 @@ public:
                    "l"(&map_), "r"(col), "r"(row), "r"(matrix), "r"(scratch_address(&landed))
                    : "memory");
     } else {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL // Only kernels for sm_90a have clusters, and elsewhere ptxas warns of this.
       asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
                    " [%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(scratch_address(scratch)),
                    "l"(&map_), "r"(col), "r"(row), "r"(matrix), "r"(scratch_address(&landed)),
                    "h"(std::uint16_t{(1 << Teams) - 1})
                    : "memory");
+#endif
     }
 #endif
   }
