@@ -9,21 +9,22 @@ namespace {
 
 /// Raises its cell, so a second call would show.
 template <class V> struct RaiseCell {
-  template <class... Is> KOKKOS_FUNCTION int operator()(Is... index) const { return cells(index...) += 3; }
+  template <class... Is> KOKKOS_FUNCTION auto operator()(Is... index) const { return cells(index...) += 3; }
   V cells;
 };
 
-template <class Exec, std::size_t Rank> void check_interiors(Random& random) {
+/// The cells are whole numbers, so a sum of doubles is exact too.
+template <class Exec, class T, std::size_t Rank> void check_interiors(Random& random) {
   for (int trial = 0; trial < 12; ++trial) {
-    Array<Exec, int, Rank> cells(Shape<Rank>::random(random, random_extents<Rank>(random, trial % 3 == 0 ? 20 : 9000)),
-                                 [&] { return static_cast<int>(random.between(-1'000'000'000, 1'000'000'000)); });
+    Array<Exec, T, Rank> cells(Shape<Rank>::random(random, random_extents<Rank>(random, trial % 3 == 0 ? 20 : 9000)),
+                               [&] { return static_cast<T>(random.between(-1'000'000'000, 1'000'000'000)); });
     const Index border = trial / 2 % 3;
     const RaiseCell<typename decltype(cells)::View> raise{cells.view()};
     const cobble::Options options{.path = nth_path(trial)};
     cobble::for_each_index(Exec(), cobble::interior(cells.view(), border), raise, options);
-    const std::int64_t found =
+    const auto found =
         cobble::reduce_each_index(Exec(), cobble::interior(cells.view(), border), cobble::Sum{}, raise, options);
-    std::int64_t expected = 0;
+    std::conditional_t<std::integral<T>, std::int64_t, T> expected = 0;
     cells.shape.for_each([&](const Extents<Rank>& at) {
       for (std::size_t axis = 0; axis < Rank; ++axis)
         if (at[axis] < border || at[axis] >= cells.shape.extents[axis] - border) return;
@@ -44,9 +45,9 @@ template <class Result> struct BeyondTheLast {
 
 SPACE_TEST("loops over an interior visit each of its indices once, and reduce", "[reduce]") {
   Random random(81);
-  check_interiors<TestType, 1>(random);
-  check_interiors<TestType, 2>(random);
-  check_interiors<TestType, 3>(random);
+  check_interiors<TestType, int, 1>(random);
+  check_interiors<TestType, double, 2>(random);
+  check_interiors<TestType, int, 3>(random);
 }
 
 SPACE_TEST("reduce_each_index keeps its scalar on the device", "[reduce]") {

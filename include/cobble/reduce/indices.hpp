@@ -31,7 +31,7 @@ template <class Exec, class Term, int Batch = 1> struct IndexTraversal {
   Term term;
 };
 
-template <class Exec, class F, int... Axis> struct HostIndexTraversal {
+template <class Exec, class Value, class F, int... Axis> struct HostIndexTraversal {
   static constexpr int threads = 1;
 
   template <class Collector>
@@ -42,8 +42,31 @@ template <class Exec, class F, int... Axis> struct HostIndexTraversal {
 
   template <class Collector> void visit(const Team<Exec>& team, Collector& collector) const {
     const Index stretch = ceil_div(count, team.count());
-    decoder.template for_each_row<Axis...>(team.index() * stretch, smaller((team.index() + 1) * stretch, count), f,
-                                           [&](Index length, const auto& at) { collector.add_terms(length, at); });
+    const Index first = team.index() * stretch;
+    const Index end = smaller(first + stretch, count);
+    if constexpr (std::integral<Value>) { // The collector's own loop is plain.
+      decoder.template for_each_row<Axis...>(first, end, f,
+                                             [&](Index length, const auto& at) { collector.add_terms(length, at); });
+    } else {
+      add_through_buffer(first, end, collector);
+    }
+  }
+
+  /// Terms that write memory vectorise only in a plain loop, and not in one that has several partial results.
+  template <class Collector>
+  COBBLE_HOST_HOT_LOOP void add_through_buffer(Index first, Index end, Collector& collector) const {
+    constexpr Index capacity = larger<Index>(4096 / bytes_of<Value>, 1);
+    Value terms[capacity];
+    for (; first < end; first += capacity) {
+      Index held = 0;
+      decoder.template for_each_row<Axis...>(first, smaller(first + capacity, end), f,
+                                             [&](Index length, const auto& at) {
+                                               for (Index i = 0; i < length; ++i)
+                                                 terms[held + i] = convert<Value>(at(i));
+                                               held += length;
+                                             });
+      collector.add_terms(held, [&](Index i) { return terms[i]; });
+    }
   }
 
   Index count;
@@ -102,7 +125,7 @@ void reduce_box(const Call& call, const Exec& exec, const IndexBox<Rank>& box, c
   const IndexDecoder<Rank> decoder(box);
   if constexpr (CpuSpace<Exec> && Rank > 0) {
     if (call.path != Path::portable)
-      return start(HostIndexTraversal<Exec, F, Axis...>{count, decoder, f}, "cobble::reduce_each_index::host",
+      return start(HostIndexTraversal<Exec, Value, F, Axis...>{count, decoder, f}, "cobble::reduce_each_index::host",
                    "host space");
   }
   start(IndexTraversal<Exec, AtIndices<Term, F, Axis...>, (GpuSpace<Exec> ? 4 : 1)>{count, {decoder, f}},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cobble/team/index_box.hpp>
 #include <cobble/team/operators.hpp>
 #include <cobble/view/mistakes.hpp>
 
@@ -18,14 +19,23 @@ template <class Op> constexpr auto refuse_reduction() {
 
 } // namespace detail
 
-COBBLE_NEEDS_EXECUTION_SPACE(sum)
-COBBLE_NEEDS_EXECUTION_SPACE(exact_sum)
-COBBLE_NEEDS_EXECUTION_SPACE(dot)
-COBBLE_NEEDS_EXECUTION_SPACE(norm2)
-COBBLE_NEEDS_EXECUTION_SPACE(argmin)
-COBBLE_NEEDS_EXECUTION_SPACE(argmax)
-COBBLE_NEEDS_EXECUTION_SPACE(reduce)
-COBBLE_NEEDS_EXECUTION_SPACE(transform_reduce)
+// For a call that is given an `interior`, which has no elements.
+#define COBBLE_NEEDS_ELEMENTS(call)                                                                                    \
+  COBBLE_NEEDS_EXECUTION_SPACE(call)                                                                                   \
+  template <ExecutionSpace Exec, int Rank, class... Rest>                                                              \
+  auto call(const Exec& /*exec*/, const IndexBox<Rank>& /*indices*/, const Rest&... /*rest*/) {                        \
+    static_assert(detail::never<Exec>,                                                                                 \
+                  "cobble::" #call ": an interior is only indices; give a Kokkos::subview, or use reduce_each_index"); \
+  }
+
+COBBLE_NEEDS_ELEMENTS(sum)
+COBBLE_NEEDS_ELEMENTS(exact_sum)
+COBBLE_NEEDS_ELEMENTS(dot)
+COBBLE_NEEDS_ELEMENTS(norm2)
+COBBLE_NEEDS_ELEMENTS(argmin)
+COBBLE_NEEDS_ELEMENTS(argmax)
+COBBLE_NEEDS_ELEMENTS(reduce)
+COBBLE_NEEDS_ELEMENTS(transform_reduce)
 COBBLE_NEEDS_EXECUTION_SPACE(reduce_each_index)
 COBBLE_NEEDS_EXECUTION_SPACE(reduce_axis)
 COBBLE_NEEDS_EXECUTION_SPACE(segmented_reduce)
