@@ -188,7 +188,7 @@ TEST_CASE("a full device is an error that writes nothing, after which the librar
 TEST_CASE("a report covers the whole call, and its bounds the compulsory traffic", "[whole]") {
   const Kokkos::View<float**> in("in", 300, 200);
   const Kokkos::View<float**> out("out", 300, 200);
-  const Kokkos::View<float*> taps("taps", 3);
+  const Kokkos::View<float*> taps("taps", 71); // Too many for one pass.
   constexpr double field = 300 * 200 * 4;
   for (const Path path : paths) {
     cobble::Report report;
