@@ -147,7 +147,7 @@ template <class T> void by_library(const Operands<T>& of) {
     for (Index batch = 0; batch < of.shape.batches; ++batch) {
       const T* const a = &of.a(batch, 0, 0);
       const T* const b = &of.b(batch, 0, 0);
-      T* const c = &of.c(batch, 0, 0);
+      auto* const c = &of.c(batch, 0, 0);
       if (n == 1) {
         gemv(order(of.shape.a_by_columns), CblasNoTrans, m, k, one, a, a_pitch, b, 1, zero, c, 1);
       } else if (m == 1) {
@@ -158,7 +158,8 @@ template <class T> void by_library(const Operands<T>& of) {
       }
     }
   };
-  [[maybe_unused]] static const bool has_threads = (openblas_set_num_threads(Exec().concurrency()), true);
+  [[maybe_unused]] static const bool has_threads =
+      (openblas_set_num_threads(cobble::Traits<Exec>::device(Exec()).units), true);
   [[maybe_unused]] const T scales[] = {T(1), T(0)};
   if constexpr (std::same_as<T, float>) call(cblas_sgemm, cblas_sgemv, 1.0F, 0.0F);
   if constexpr (std::same_as<T, double>) call(cblas_dgemm, cblas_dgemv, 1.0, 0.0);

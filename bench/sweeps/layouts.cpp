@@ -142,7 +142,7 @@ template <class T> void run_plain_loops(Job job, const Arrays<T>& of) {
   using Total = typename Arrays<T>::Total;
   std::array<std::size_t, 4> order{0, 1, 2, 3};
   if (job == Job::permute) order = of.order;
-  if (job == Job::axis_sum && of.axis == 0 && Exec().concurrency() > 1)
+  if (job == Job::axis_sum && of.axis == 0 && cobble::Traits<Exec>::device(Exec()).units > 1)
     order = {2, 1, 0, 3}; // No two threads share a sum.
   const LoopNest nest = of.nest.in_order(order);
   const T* const x = &of.x_at(0);

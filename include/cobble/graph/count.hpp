@@ -17,7 +17,7 @@ namespace detail {
 template <class Exec, class Space, class Asked>
 Count count_matches(const Mining& call, const Exec& exec, const Graph<Space>& whole, const Asked& asked,
                     const MatchOptions& options) {
-  const Query query{asked};
+  const Query& query{asked};
   const auto& graph = reachable_parts<Exec>(whole);
   const Question question = question_for(call.name, graph, query, options);
   if (!question.is_plain_clique()) return count_all<ConditionsOf<Asked>>(call, exec, graph, {question})[0];

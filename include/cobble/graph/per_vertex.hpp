@@ -113,7 +113,7 @@ void count_at_vertices(const Exec& exec, const Graph<Space>& whole, const Asked&
   check_rank_for_vertices<Out>();
   const Mining call("graph::count_per_vertex", options);
   const auto& graph = reachable_parts<Exec>(whole);
-  const Query query{given};
+  const Query& query{given};
   LocalQuestion asked{question_for(call.name, graph, query, options), {}};
   for (int v = 0; v < query.pattern.size() && query.pattern.size() <= whole.vertices(); ++v)
     asked.terminals.push_back({v});
@@ -146,7 +146,7 @@ void count_at_edges(const Exec& exec, const Graph<Space>& whole, const Asked& gi
                 "cobble::graph::count_per_edge: the output must have rank 1 or 2");
   const Mining call("graph::count_per_edge", options);
   const auto& graph = reachable_parts<Exec>(whole);
-  const Query query{given};
+  const Query& query{given};
   const Pattern& pattern = query.pattern;
   if (pattern.size() > most_levels)
     fail(call.name, "a pattern can have up to ", most_levels, " vertices here, not ", pattern.size());
