@@ -35,7 +35,7 @@ struct WalkProgram {
   int slots = 0;
   Label root_label = any_label;
   bool is_ordered = false;
-  double cost = 0;
+  Index cost = 0; ///< No double, since the device reads this struct.
 };
 
 class WalkPlanner {
@@ -76,7 +76,7 @@ private:
     using Limit = WalkStep::Limit;
     const Limit limit = !program.is_ordered ? Limit::none : edge.to < pinned_ ? Limit::below_root : Limit::up_to_root;
     program.steps[program.size++] = {kind, from, to, edge, limit};
-    program.cost += std::pow(10.0, depth);
+    program.cost += std::llround(std::pow(10.0, depth));
     if (from != WalkStep::at_root) used_ &= ~(1U << from);
   }
 
