@@ -73,7 +73,8 @@ void reduce_axis_with(const Call& call, const Exec& exec, const Params& params, 
 template <class Exec, class Params> void reduce_axis_by(const Call& call, const Exec& exec, const Params& params) {
   if (call.path != Path::portable) {
     if constexpr (CpuSpace<Exec>)
-      return reduce_in_parts<HostAxis<Exec, Params>>(call, exec, params, "cobble::reduce_axis::host", "host space");
+      return reduce_in_parts<HostAxis<Exec, Params>>(call, exec, HostAxis<Exec, Params>::with_long_blocks(params),
+                                                     "cobble::reduce_axis::host", "host space");
     if constexpr (!std::same_as<FastestLoads<Exec>, PlainLoads>)
       return reduce_axis_with<FastestLoads<Exec>>(call, exec, params, "cobble::reduce_axis::rows::cuda");
   }

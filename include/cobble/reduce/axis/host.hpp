@@ -15,16 +15,30 @@ template <class Exec, class Params> class HostAxis {
   using Partial = PartialOf<Value, Op, T>;
   static constexpr Index most_columns = larger<Index>(8192 / bytes_of<Value>, 1); // Their sums stay in the first cache.
   static constexpr Index elements_in_step = 1 << 12;
+  static constexpr Index elements_in_team = 64;
+  static constexpr Index short_row = 8; // Such rows are reduced side by side, as columns are.
 
 public:
   static constexpr int threads = 1;
   static constexpr Index scratch =
       scratch_bytes<Value>(most_columns) + scratch_bytes<Accumulator<Value, Op>>(most_columns);
 
+  /// Where the fastest kept axis would leave a team only a few elements, a longer one takes its place.
+  static Params with_long_blocks(Params params) {
+    Axis* const axis = params.kept.axis;
+    for (int i = 1; i < params.kept.rank && axis[0].extent * params.along.extent < elements_in_team; ++i)
+      if (axis[i].extent > axis[0].extent) std::swap(axis[0], axis[i]);
+    return params;
+  }
+
   explicit HostAxis(const Params& params)
-      : params_(params), by_rows_(params.is_by_rows()), fastest_(params.kept.axis[0]), others_(params.kept.without(0)),
-        block_(smaller(by_rows_ ? ceil_div(elements_in_step, params.along.extent) : most_columns, fastest_.extent)),
-        blocks_(ceil_div(fastest_.extent, block_)) {}
+      : params_(params), by_rows_(params.is_by_rows() && params.along.extent > short_row),
+        fastest_(params.kept.axis[0]), others_(params.kept.without(0)),
+        block_(smaller(
+            smaller(params.is_by_rows() ? ceil_div(elements_in_step, params.along.extent) : most_columns, most_columns),
+            fastest_.extent)),
+        blocks_(ceil_div(fastest_.extent, block_)),
+        lines_(params.kept.rank > 1 && params.kept.axis[1].stride.x < fastest_.stride.x ? others_.size() : 1) {}
 
   [[nodiscard]] Index threads_in_part() const { return blocks_.divisor() * others_.size(); }
   [[nodiscard]] Index steps() const { return params_.along.extent * block_ / elements_in_step; }
@@ -34,7 +48,9 @@ public:
     const Index part = team.index() % results_.parts;
     const Index stretch = ceil_div(params_.along.extent, results_.parts);
     const Index length = clamped<Index>(params_.along.extent - part * stretch, 0, stretch);
-    const auto [line, block] = blocks_(team.index() / results_.parts);
+    const auto [rest, inner_line] = lines_(team.index() / results_.parts);
+    const auto [outer_line, block] = blocks_(rest);
+    const Index line = outer_line + inner_line;
     const Index first = block * block_;
     const Index outputs = smaller(block_, fastest_.extent - first);
     const Offsets at = others_(line) + first * fastest_.stride;
@@ -95,6 +111,7 @@ private:
   Walk others_;
   Index block_;
   FastDivmod blocks_;
+  FastDivmod lines_; ///< All of them if they share cache lines, so that they take a block in turn, and else 1.
   ResultsOf<Params> results_{};
 };
 
