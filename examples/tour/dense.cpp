@@ -32,6 +32,13 @@ Matrix scrambled_matrix(const Exec& exec, Index seed, Index n) {
   return matrix;
 }
 
+/// The speed is that of the least traffic that the call needs.
+Stop bandwidth_stop(const std::string& work, const cobble::Report& report, double seconds, double ceiling,
+                    const program::Cell& result, bool correct) {
+  return {report.call, work,    report.kernel, seconds, report.bound_bytes / seconds / 1e9,
+          "GB/s",      ceiling, result,        correct};
+}
+
 Stop sum_stop(const Exec& exec, const Matrix& x, double ceiling) {
   const Kokkos::View<float> result("result");
   cobble::Report report;
@@ -41,9 +48,8 @@ Stop sum_stop(const Exec& exec, const Matrix& x, double ceiling) {
   Kokkos::parallel_reduce(
       "check", Range(exec, 0, static_cast<Index>(x.size())),
       KOKKOS_LAMBDA(Index i, double& sum) { sum += x.data()[i]; }, expected);
-  return {"sum",   std::to_string(x.size()) + " floats", report.kernel,
-          seconds, report.bound_bytes / seconds / 1e9,   "GB/s",
-          ceiling, static_cast<double>(total),           std::abs(total - expected) < 1e-6 * expected};
+  return bandwidth_stop(std::to_string(x.size()) + " floats", report, seconds, ceiling, static_cast<double>(total),
+                        std::abs(total - expected) < 1e-6 * expected);
 }
 
 Stop transpose_stop(const Exec& exec, const Matrix& a, double ceiling) {
@@ -56,15 +62,7 @@ Stop transpose_stop(const Exec& exec, const Matrix& a, double ceiling) {
   Kokkos::parallel_reduce(
       "check", Range(exec, 0, n * n),
       KOKKOS_LAMBDA(Index i, Index & count) { count += b(i / n, i % n) == element(0, i % n, i / n) ? 0 : 1; }, wrong);
-  return {"transpose",
-          std::to_string(n) + "^2 floats",
-          report.kernel,
-          seconds,
-          report.bound_bytes / seconds / 1e9,
-          "GB/s",
-          ceiling,
-          {},
-          wrong == 0};
+  return bandwidth_stop(std::to_string(n) + "^2 floats", report, seconds, ceiling, {}, wrong == 0);
 }
 
 /// The ones before each place are its index.
@@ -79,15 +77,7 @@ Stop scan_stop(const Exec& exec, Index n, double ceiling) {
   Index wrong = 0;
   Kokkos::parallel_reduce(
       "check", Range(exec, 0, n), KOKKOS_LAMBDA(Index i, Index & count) { count += sums(i) == i ? 0 : 1; }, wrong);
-  return {"scan",
-          std::to_string(n) + " ints",
-          report.kernel,
-          seconds,
-          report.bound_bytes / seconds / 1e9,
-          "GB/s",
-          ceiling,
-          {},
-          wrong == 0};
+  return bandwidth_stop(std::to_string(n) + " ints", report, seconds, ceiling, {}, wrong == 0);
 }
 
 /// An odd multiplier shuffles the numbers below a power of two.
