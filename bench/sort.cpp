@@ -78,6 +78,23 @@ template <class Key> Work sort_work(Index size, bool with_values, const Length& 
   return work;
 }
 
+/// CUB is given the positions, and leaves the sorted keys too.
+Work argsort_work(Index size) {
+  const auto input = random_integers<int>(size);
+  auto sorted = downloaded(input);
+  std::sort(sorted.begin(), sorted.end());
+  const Buffer<int> order("order", input.size());
+  const auto is_right = [=, expected = uploaded(sorted)] { return lead_to(order, input, expected); };
+  Work work{static_cast<double>(size), [=] { Kokkos::deep_copy(order, 0); }, {}};
+  work.contenders.push_back({"cobble", [=] { cobble::argsort(Exec(), input, order); }, is_right});
+#ifdef COBBLE_BENCH_WITH_CUB
+  std::iota(sorted.begin(), sorted.end(), 0);
+  work.contenders.push_back(
+      {cub_name, cub_sort(input, uploaded(sorted), Buffer<int>("keys", input.size()), order), is_right});
+#endif
+  return work;
+}
+
 struct CountByAtomics {
   KOKKOS_FUNCTION void operator()(Index i) const { Kokkos::atomic_add(&counts(x(i)), 1); }
 
@@ -117,6 +134,7 @@ void add_sort_rows() {
   add("sort", count + " keys of 32 bits", "ms", peer, [] { return sort_work<int>(size, false); });
   add("sort", count + " keys of 64 bits", "ms", peer, [] { return sort_work<Index>(size, false); });
   add("sort", count + " pairs of 32 bits each", "ms", with_cub({}), [] { return sort_work<int>(size, true); });
+  add("sort", "argsort of " + count + " keys of 32 bits", "ms", with_cub({}), [] { return argsort_work(size); });
   for (const Index length : {32, 1000})
     add("sort", cobble::detail::join(count, " ints in segments of ", length), "ms", peer,
         [=] { return sort_work<int>(size, false, [=](Index /*segment*/) { return length; }); });

@@ -1,4 +1,5 @@
 #include "support/sequences.hpp"
+#include "support/tools.hpp"
 
 #include <cobble/sort.hpp>
 
@@ -64,6 +65,18 @@ template <class Key, class Less> std::vector<int> stable_order(const std::vector
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return less(keys.begin()[a], keys.begin()[b]); });
   return order;
+}
+
+template <class Exec, class Key> void check_argsort(Random& random) {
+  const auto values = made(many_keys<Exec>(), [&] { return any_key<Key>(random); });
+  const auto keys = strided_array<Exec>(random, values);
+  for (const Path path : paths) {
+    const bool descending = random.one_in(2);
+    auto order = poisoned_array<Exec, int>(random, std::ssize(values));
+    cobble::argsort(Exec(), keys.view(), order.view(), {.path = path, .descending = descending});
+    CAPTURE(sizeof(Key), path, descending);
+    CHECK(starts_with(order, stable_order(values, natural<Key>(descending))));
+  }
 }
 
 template <class T> std::vector<T> in_order(const std::vector<T>& values, const std::vector<int>& order) {
@@ -151,6 +164,31 @@ SPACE_TEST("sort_by_key and argsort are stable", "[sort]") {
   }
 }
 
+SPACE_TEST("argsort orders whole keys of any width", "[sort]") {
+  Random random(10);
+  check_argsort<TestType, std::int8_t>(random);
+  check_argsort<TestType, float>(random);
+  check_argsort<TestType, double>(random);
+}
+
+SPACE_TEST("sorts take one copy of their views and a little more", "[sort][large]") {
+  constexpr std::size_t size = 1 << 20;
+  const TestType exec;
+  const Kokkos::View<int*, typename TestType::memory_space> keys("keys", size);
+  const Kokkos::View<int*, typename TestType::memory_space> order("order", size);
+  const Kokkos::View<Index*, typename TestType::memory_space> offsets("offsets", size / 8);
+  const auto copies = [&](const std::function<void()>& call) {
+    cobble::release_workspace(exec);
+    const ToolsLog log;
+    call();
+    return static_cast<double>(ToolsLog::allocated_bytes) / (2 * size * sizeof(int));
+  };
+  CHECK(copies([&] { cobble::sort_by_key(exec, keys, order); }) < 1.15);
+  CHECK(copies([&] { cobble::argsort(exec, keys, order); }) < 1.15);
+  CHECK(copies([&] { cobble::argsort(exec, keys, order, ByLowByte{}); }) < 0.6);
+  CHECK(copies([&] { cobble::bin_by_key(exec, keys, offsets, order); }) < 1.15);
+}
+
 SPACE_TEST("a comparison of your own gets a stable sort", "[sort]") {
   Random random(6);
   for (const Index size : {0, 2, 9, 18, 2304, 2305, 4353, 9000, 50001}) {
@@ -177,6 +215,10 @@ SPACE_TEST("a comparison that is no order, or offsets that overlap unchecked, st
   Random random(7);
   const auto values = made(30000, [&] { return static_cast<int>(random.between(0, 1 << 20)); });
   auto keys = strided_array<TestType>(random, values);
+  auto order = poisoned_array<TestType, int>(random, 30000);
+  cobble::argsort(TestType(), keys.view(), order.view(), NoOrder{});
+  order.download();
+  order.shape.for_each([&](const Extents<1>& i) { REQUIRE((order[i] >= 0 && order[i] < 30000)); });
   cobble::sort(TestType(), keys.view(), NoOrder{});
   if (std::string(TestType::name()) != "OpenMP") { // Overlapping segments race.
     const auto offsets = array_of<TestType>(std::vector{-9, 1 << 30, 0, 29000, 5, 28000, 7, 100});
@@ -207,7 +249,8 @@ SPACE_TEST("segmented_sort takes empty, tiny and huge segments, and leaves the r
 
 SPACE_TEST("bin_by_key lists each bin's positions in order", "[sort]") {
   Random random(9);
-  for (const auto& [size, bins] : {std::pair<Index, Index>{0, 0}, {0, 3}, {1, 1}, {500, 4000}, {20000, 700}}) {
+  for (const auto& [size, bins] :
+       {std::pair<Index, Index>{0, 0}, {0, 3}, {1, 1}, {500, 4000}, {20000, 700}, {many_keys<TestType>(), 70001}}) {
     CAPTURE(size, bins);
     const auto values = made(size, [&, last = bins - 1] { return static_cast<int>(random.between(0, last)); });
     std::vector<Index> expected(static_cast<std::size_t>(bins + 1));

@@ -17,6 +17,7 @@ public:
     instances.clear();
     others.clear();
     allocations = 0;
+    allocated_bytes = 0;
     watch(true);
   }
   ToolsLog(const ToolsLog&) = delete;
@@ -27,6 +28,7 @@ public:
   static inline std::set<std::uint32_t> instances; ///< Of those kernels.
   static inline std::vector<std::string> others;   ///< Fences, allocations and deep copies.
   static inline int allocations = 0;               ///< Cobble's own.
+  static inline std::uint64_t allocated_bytes = 0; ///< By those.
 
 private:
   using Space = Kokkos::Tools::SpaceHandle;
@@ -41,9 +43,11 @@ private:
     if (!std::string(name).starts_with("Kokkos::Tools::")) others.push_back(std::string("fence ") + name);
   }
 
-  static void allocation(Space /*space*/, const char* label, const void* /*at*/, std::uint64_t /*bytes*/) {
+  static void allocation(Space /*space*/, const char* label, const void* /*at*/, std::uint64_t bytes) {
     others.push_back(std::string("allocation ") + label);
-    allocations += std::string(label).starts_with("cobble::") ? 1 : 0;
+    if (!std::string(label).starts_with("cobble::")) return;
+    ++allocations;
+    allocated_bytes += bytes;
   }
 
   static void copy(Space /*to*/, const char* label, const void* /*at*/, Space /*from*/, const char* /*source*/,

@@ -15,12 +15,12 @@ namespace cobble::detail {
 /// Each block starts with this many bytes that are zero between kernels, for tickets and integer sums.
 inline constexpr Index zeroed_bytes = 4096;
 
-inline constexpr Index large_block_bytes = Index{64} << 20;
+inline constexpr Index large_block_bytes = Index{1} << 20;
 
-/// Few distinct sizes, so that calls of slowly growing size share blocks.
+/// Few distinct sizes, so that calls of slowly growing size share blocks. A large one wastes at most a sixteenth.
 inline Index block_size_for(Index bytes) {
-  return bytes < large_block_bytes ? static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(bytes)))
-                                   : round_up(bytes, large_block_bytes);
+  const auto power = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(bytes)));
+  return round_up(bytes, bytes < large_block_bytes ? power : std::min(power / 16, Index{64} << 20));
 }
 
 /// The temporary memory of one back end in one memory space, for all its devices and host threads.

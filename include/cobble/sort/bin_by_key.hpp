@@ -27,13 +27,14 @@ template <class Key> struct PositionIfNoBin {
   BinOfKey<Key> bin_of;
 };
 
-template <class Offset> struct FindOffsets {
+template <class Key, class Position, class Offset> struct FindOffsets {
   KOKKOS_FUNCTION void operator()(Index bin) const {
-    offsets[bin] = static_cast<Offset>(count_below(sorted, size, static_cast<std::uint32_t>(bin)));
+    offsets[bin] = static_cast<Offset>(
+        partition_point(order.extent[0], [&](Index i) { return bin_of(static_cast<Index>(order[i])) < bin; }));
   }
 
-  const std::uint32_t* sorted;
-  Index size;
+  BinOfKey<Key> bin_of;
+  Vector<Position> order;
   Vector<Offset> offsets;
 };
 
@@ -101,10 +102,10 @@ void bin_by_key(const Exec& exec, const Keys& keys, const OffsetView& offsets, c
   if constexpr (CpuSpace<Exec>) {
     if (call.path != Path::portable) return bin_on_host(call, exec, bin_of, as_output(offsets), as_output(order));
   }
-  const Workspace<std::uint32_t, Exec> sorted(exec, size);
-  sort_positions(call, exec, bin_of, sorted.data(), as_output(order), NaturalOrder<std::uint32_t>{});
+  sort_positions<std::uint32_t, sizeof(Key)>(call, exec, bin_of, as_output(order), NaturalOrder<std::uint32_t>{},
+                                             static_cast<int>(std::bit_width(bin_of.bins)));
   for_each_item(exec, "cobble::bin_by_key::offsets", bins + 1,
-                FindOffsets<Element<OffsetView>>{sorted.data(), size, as_output(offsets)});
+                FindOffsets<Key, Element<Order>, Element<OffsetView>>{bin_of, as_output(order), as_output(offsets)});
 }
 
 } // namespace cobble

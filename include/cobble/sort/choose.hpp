@@ -7,58 +7,48 @@
 
 namespace cobble::detail {
 
-template <class Exec, class Data, class Order>
-void sort_records(
-    const Call& call, const Exec& exec, const Data& data, const Order& order, const Prepare& prepare = [] {}) {
-  using Key = typename Data::Key;
-  if (data.size() < 2) {
-    prepare();
-    return call.publish_no_kernel("there is nothing to sort");
+template <class Exec, class Data>
+void radix_sort(const Call& call, const Exec& exec, const Data& data, NaturalOrder<typename Data::Key> order,
+                const Rounds& rounds = {}) {
+  if constexpr (CpuSpace<Exec>) {
+    if (call.path != Path::portable) return HostRadixSort<Exec, Data>(exec, data, order).sort(call, rounds);
   }
+  onesweep(call, exec, data, RadixOrder<typename Data::Key>(order), rounds);
+}
+
+/// Merges the records, or calls `by_digits(order)` where a radix sort is the faster.
+template <class Exec, class Data, class Order, class ByDigits>
+void choose_sort(const Call& call, const Exec& exec, const Data& data, const Order& order, const Prepare& prepare,
+                 [[maybe_unused]] ByDigits by_digits) {
+  using Key = typename Data::Key;
   if constexpr (RadixKey<Key> && std::same_as<Order, NaturalOrder<Key>>) {
-    if constexpr (CpuSpace<Exec>) {
-      if (call.path != Path::portable) return HostRadixSort<Exec, Data>(exec, data, order).sort(call, prepare);
-    } else if (data.size() <= most_few_keys<Data>(exec)) {
-      return merge_sort<FewKeysParams<Exec, Data>, SortTilesByDigits>(call, exec, data, order, prepare,
-                                                                      "the keys are few");
+    if constexpr (!CpuSpace<Exec>) {
+      if (data.size() <= most_few_keys<Data>(exec))
+        return merge_sort<FewKeysParams<Exec, Data>, SortTilesByDigits>(call, exec, data, order, prepare,
+                                                                        "the keys are few");
     }
-    onesweep(call, exec, data, RadixOrder<Key>(order), prepare);
+    by_digits(order);
   } else {
     merge_sort<MergeParams<Exec, Data, Order>>(call, exec, data, order, prepare, "the keys are compared");
   }
 }
 
-template <class T> struct ElementAt {
-  KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index i) const { return elements[i]; }
+template <class Exec, class Data, class Order>
+void sort_records(const Call& call, const Exec& exec, const Data& data, const Order& order) {
+  if (data.size() < 2) return call.publish_no_kernel("there is nothing to sort");
+  choose_sort(call, exec, data, order, [] {}, [&](const auto& natural) { radix_sort(call, exec, data, natural); });
+}
 
-  Vector<T> elements;
-};
-
-template <class T, class Position, class From> struct CopyAndNumber {
+template <class Value> struct CopyAndNumber {
   KOKKOS_FUNCTION void operator()(Index i) const {
-    copy[i] = from(i);
-    positions[i] = static_cast<Position>(i);
+    copy[i] = values[i];
+    positions[i] = i;
   }
 
-  From from;
-  T* copy;
-  Vector<Position> positions;
+  Vector<Value> values;
+  Value* copy;
+  Index* positions;
 };
-
-/// Sets `copy[i]` to `from(i)`, and `positions[i]` to i.
-template <class Exec, class From, class T, class Position>
-void copy_and_number(const Exec& exec, const From& from, T* copy, const Vector<Position>& positions) {
-  for_each_item(exec, "cobble::sort::number", positions.size(),
-                CopyAndNumber<T, Position, From>{from, copy, positions});
-}
-
-/// Sets `keys` to `from(i)` in order, and `positions` to the i of each.
-template <class Exec, class Key, class From, class Position, class Order>
-void sort_positions(const Call& call, const Exec& exec, const From& from, Key* keys, const Vector<Position>& positions,
-                    const Order& order) {
-  const Records<Key, OpaqueOf<Position>> records{as_vector(keys, positions.size()), as_opaque(positions)};
-  sort_records(call, exec, records, order, [&] { copy_and_number(exec, from, keys, positions); });
-}
 
 template <class Value> struct GatherValues {
   KOKKOS_FUNCTION void operator()(Index i) const { values[i] = copy[positions[i]]; }
@@ -77,7 +67,7 @@ void with_values(const Exec& exec, const Vector<Key>& keys, const Vector<Value>&
     const Index size = keys.size();
     const Workspace<Value, Exec> copy(exec, size);
     const Workspace<Index, Exec> positions(exec, size);
-    copy_and_number(exec, ElementAt<Value>{values}, copy.data(), as_vector(positions.data(), size));
+    for_each_item(exec, "cobble::sort::number", size, CopyAndNumber<Value>{values, copy.data(), positions.data()});
     sort(Records<Key, OpaqueOf<Index>>{keys, as_opaque(as_vector(positions.data(), size))});
     for_each_item(exec, "cobble::sort::gather", size, GatherValues<Value>{values, copy.data(), positions.data()});
   }

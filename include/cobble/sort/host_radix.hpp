@@ -38,7 +38,7 @@ template <class Exec, class Data> class HostRadixSort {
 
 public:
   HostRadixSort(const Exec& exec, const Data& data, NaturalOrder<Key> order)
-      : exec_(exec), data_(data), spare_(exec, data.size()), natural_(order), order_(order),
+      : exec_(exec), data_(data), spare_(exec, data, data.size()), natural_(order), order_(order),
         parts_(static_cast<std::size_t>(exec.concurrency())) {
     const Index cached = 2 * Traits<Exec>::device(exec).scratch_per_unit / Data::bytes;
     const Index shared = parts_.size() > 1 ? data.size() / std::ssize(parts_) : cached;
@@ -47,18 +47,11 @@ public:
     waiting_.reserve(static_cast<std::size_t>(data.size() / largest_alone_ + 1));
   }
 
-  void sort(const Call& call, const Prepare& prepare) {
-    prepare();
-    const Bucket all{{0, data_.size()}, 8 * Order::passes, false};
-    if (data_.size() > largest_alone_) {
-      waiting_.push_back(all);
-    } else {
-      finish(&all, 1);
-    }
-    while (!waiting_.empty()) {
-      const Bucket bucket = waiting_.back();
-      waiting_.pop_back();
-      split(bucket);
+  void sort(const Call& call, const Rounds& rounds) {
+    for (int round = 0; round < rounds.count; ++round) {
+      rounds.prepare(round);
+      traffic_ += rounds.traffic_bytes;
+      sort_once();
     }
     if (!call.wants_report()) return;
     const Choice choice{"cobble::sort::host", "host space", {largest_alone_}, traffic_, data_.pass_bytes()};
@@ -66,6 +59,17 @@ public:
   }
 
 private:
+  void sort_once() {
+    const Bucket all{{0, data_.size()}, 8 * Order::passes, false};
+    if (data_.size() <= largest_alone_) return finish(&all, 1);
+    waiting_.push_back(all);
+    while (!waiting_.empty()) {
+      const Bucket bucket = waiting_.back();
+      waiting_.pop_back();
+      split(bucket);
+    }
+  }
+
   [[nodiscard]] Data place(bool is_spare) const { return is_spare ? spare_.records() : data_; }
 
   /// Calls `visit(part, span)` on each thread.

@@ -119,7 +119,7 @@ template <class Exec, class Params> struct MergeRuns {
       const Index diagonal = first + end * count;
       const Index low = larger<Index>(diagonal - b_count, 0);
       const Index split = low + lane_partition_point(team, smaller(diagonal, a_count) - low, [&](Index i) {
-                            return !params.less.order(from.keys[b + diagonal - 1 - low - i], from.keys[a + low + i]);
+                            return !params.less.order(from.key(b + diagonal - 1 - low - i), from.key(a + low + i));
                           });
       if (team.lane() == 0) splits[end] = split;
     }
@@ -158,7 +158,7 @@ template <class Params, template <class, class> class First = SortTiles, class E
 void merge_sort(const Call& call, const Exec& exec, const Data& data, const Order& order, const Prepare& prepare,
                 const char* reason) {
   const Index tiles = ceil_div(data.size(), Params::Shape::size);
-  const SpareRecords<Exec, Data> spare(exec, tiles > 1 ? data.size() : 0);
+  const SpareRecords<Exec, Data> spare(exec, data, tiles > 1 ? data.size() : 0);
   reserve_scratch(exec, {.teams = tiles, .scratch = Params::scratch});
   prepare();
   sort_and_merge<First>(call, exec, Params{data, spare.records(), {order}, tiles}, tiles, reason);

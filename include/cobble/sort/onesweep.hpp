@@ -246,7 +246,7 @@ template <class Exec, class Params> struct CopyBack {
 
 template <class Exec, class Data>
 void onesweep(const Call& call, const Exec& exec, const Data& data, RadixOrder<typename Data::Key> order,
-              const Prepare& prepare) {
+              const Rounds& rounds) {
   using Params = RadixParams<Data>;
   using Order = typename Params::Order;
   using Pass = OnesweepPass<Exec, Params>;
@@ -255,29 +255,31 @@ void onesweep(const Call& call, const Exec& exec, const Data& data, RadixOrder<t
   const Index tiles = ceil_div(data.size(), Pass::Shape::size);
   constexpr Index before_tiles = plan_words + Pass::look_back_batch * Order::digits; // A batch may reach so far back.
   const Index words = before_tiles + tiles * Order::digits;
-  const SpareRecords<Exec, Data> spare(exec, data.size());
+  const SpareRecords<Exec, Data> spare(exec, data, data.size());
   const Workspace<std::uint64_t, Exec> state(exec, words);
-  Traits<Exec>::Runtime::zero(exec, state.data(), static_cast<std::size_t>(8 * words));
   const Params params{data, spare.records(), order, reinterpret_cast<RadixPlan<Order>*>(state.data()),
                       state.data() + before_tiles};
 
   const Launch shape{.teams = tiles, .scratch = Pass::scratch};
   reserve_scratch(exec, shape);
-  prepare();
 
+  const Index teams_for_32_bits = ceil_div(data.size(), Index{1} << 31);
   const Index counting_teams =
       smaller(resident_teams<Counting>(exec, {.scratch = Counting::scratch}), ceil_div(data.size(), Counting::tile));
-  const Index teams_for_32_bits = ceil_div(data.size(), Index{1} << 31);
-  launch(exec, "cobble::sort::count_digits",
-         {.teams = larger(counting_teams, teams_for_32_bits), .scratch = Counting::scratch}, Counting{params});
-  const double traffic = bytes_in<typename Data::Key>(data.size()) +
-                         Order::passes * (data.pass_bytes() + 3 * bytes_in<std::uint64_t>(words));
-  for (int pass = 0; pass < Order::passes; ++pass)
-    run(pass == 0 ? call : call.unreported(), exec,
-        {"cobble::sort::onesweep", call.why_portable(), {Pass::Shape::size}, traffic, data.pass_bytes()}, shape,
-        Pass{params, pass});
-  launch(exec, "cobble::sort::copy_back", {.teams = smaller(resident_teams<CopyBack<Exec, Params>>(exec), tiles)},
-         CopyBack<Exec, Params>{params});
+  const double traffic = rounds.count * (rounds.traffic_bytes + bytes_in<typename Data::Key>(data.size()) +
+                                         Order::passes * (data.pass_bytes() + 3 * bytes_in<std::uint64_t>(words)));
+  for (int round = 0; round < rounds.count; ++round) {
+    Traits<Exec>::Runtime::zero(exec, state.data(), static_cast<std::size_t>(8 * words));
+    rounds.prepare(round);
+    launch(exec, "cobble::sort::count_digits",
+           {.teams = larger(counting_teams, teams_for_32_bits), .scratch = Counting::scratch}, Counting{params});
+    for (int pass = 0; pass < Order::passes; ++pass)
+      run(round + pass == 0 ? call : call.unreported(), exec,
+          {"cobble::sort::onesweep", call.why_portable(), {Pass::Shape::size}, traffic, data.pass_bytes()}, shape,
+          Pass{params, pass});
+    launch(exec, "cobble::sort::copy_back", {.teams = smaller(resident_teams<CopyBack<Exec, Params>>(exec), tiles)},
+           CopyBack<Exec, Params>{params});
+  }
 }
 
 } // namespace cobble::detail

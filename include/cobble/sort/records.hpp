@@ -49,6 +49,7 @@ template <class K, class V = NoValue> struct Records {
   static constexpr Index bytes = bytes_of<Key> + (has_values ? bytes_of<Value> : 0);
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index size() const { return keys.extent[0]; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Key& key(Index i) const { return keys[i]; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Item get(Index i) const {
     if constexpr (has_values) {
@@ -91,10 +92,17 @@ template <class K, class V = NoValue> struct Records {
 /// Writes the records that are to be sorted, once nothing can fail for want of memory.
 using Prepare = std::function<void()>;
 
+/// A radix sort that runs several times in the same memory, each time on the keys that `prepare(round)` writes.
+struct Rounds {
+  int count = 1;
+  std::function<void(int)> prepare = [](int /*round*/) {};
+  double traffic_bytes = 0; ///< Of each `prepare`.
+};
+
 /// The copy that takes turns with the caller's views. It is allocated before anything is written.
 template <class Exec, class Data> class SpareRecords {
 public:
-  SpareRecords(const Exec& exec, Index count)
+  SpareRecords(const Exec& exec, const Data& /*data*/, Index count)
       : keys_(exec, count), values_(exec, Data::has_values ? count : 0), count_(count) {}
 
   [[nodiscard]] Data records() const { return {as_vector(keys_.data(), count_), as_vector(values_.data(), count_)}; }

@@ -90,7 +90,7 @@ void sort_segments(const Call& call, const Exec& exec, const Data& data, const O
   using Short = SortShortSegments<Exec, Params, Offset>;
   constexpr Index tile = Params::Shape::size;
   const Index most_tiles = data.size() > tile ? 2 * ceil_div(data.size(), tile) : 0;
-  const SpareRecords<Exec, Data> spare(exec, most_tiles > 0 ? data.size() : 0);
+  const SpareRecords<Exec, Data> spare(exec, data, most_tiles > 0 ? data.size() : 0);
   const Workspace<MergeTile, Exec> listed(exec, most_tiles);
   const Workspace<Index, Exec> listed_count(exec, 1);
   Traits<Exec>::Runtime::zero(exec, listed_count.data(), sizeof(Index));

@@ -2,8 +2,8 @@
 
 // Stable sorts. Numbers go by `<`, with NaN last and -0 equal to 0. Each call also takes a `less(a, b)` of your own.
 
-#include <cobble/sort/choose.hpp>
 #include <cobble/sort/options.hpp>
+#include <cobble/sort/positions.hpp>
 #include <cobble/sort/segments.hpp>
 
 namespace cobble {
@@ -50,6 +50,12 @@ void sort_pairs(const Call& call, const Exec& exec, const Keys& keys, const Valu
               [&](const auto& records) { sort_records(call, exec, records, order); });
 }
 
+template <class Key> struct KeyAt {
+  KOKKOS_FORCEINLINE_FUNCTION const Key& operator()(Index i) const { return keys[i]; }
+
+  Vector<const Key> keys;
+};
+
 template <class Exec, View Keys, View Positions, class Order>
 void find_order(const Call& call, const Exec& exec, const Keys& keys, const Positions& positions, const Order& order) {
   static_assert(rank_of<Keys> == 1, "cobble::argsort: the keys must have rank 1");
@@ -59,8 +65,7 @@ void find_order(const Call& call, const Exec& exec, const Keys& keys, const Posi
   check_input<Exec>(call.name, keys);
   check_extents(call.name, positions, as_input(keys), keys);
   check_output<Exec>(call.name, positions, keys);
-  const Workspace<Key, Exec> copy(exec, size);
-  sort_positions(call, exec, ElementAt<const Key>{as_input(keys)}, copy.data(), as_output(positions), order);
+  sort_positions<Key>(call, exec, KeyAt<Key>{as_input(keys)}, as_output(positions), order);
 }
 
 template <class Exec, View Keys, View OffsetView, class Order>

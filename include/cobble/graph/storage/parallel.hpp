@@ -43,7 +43,7 @@ template <class Exec, View V> auto downloaded(const Exec& exec, const V& array) 
 
 /// A graph is sorted once, so the pool should not keep the copy that a large sort of `keys` took.
 template <class Exec, View Keys> void release_large_copy(const Exec& exec, const Keys& keys) {
-  if (as_input(keys).size() * bytes_of<Element<Keys>> >= large_block_bytes) release_workspace(exec);
+  if (as_input(keys).size() * bytes_of<Element<Keys>> >= 64 << 20) release_workspace(exec);
 }
 
 /// Op over `term(i)` for each i below `count`. It waits.

@@ -1,0 +1,99 @@
+#pragma once
+
+// Sorts of the positions of keys that stay where they are, in one copy of the keys and positions. A sort moves records
+// between two places, and so has room for half of each key. Numbers are therefore sorted by their low half and then by
+// their high half, and keys that are compared are read anew in each pass.
+
+#include <cobble/sort/choose.hpp>
+
+namespace cobble::detail {
+
+/// Records of which only the positions are stored. `key_of(position)` gives the rest.
+template <class K, class KeyOf, class Position> struct IndirectRecords {
+  using Key = K;
+  using Item = Record<Key, Position>;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index size() const { return positions.extent[0]; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Key key(Index i) const { return key_of(static_cast<Index>(positions[i])); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Item get(Index i) const { return {key(i), positions[i]}; }
+  KOKKOS_FORCEINLINE_FUNCTION void set(Index i, const Item& item) const { positions[i] = item.value; }
+  [[nodiscard]] double pass_bytes() const { return bytes_in<Key>(size()) + 2 * bytes_in<Position>(size()); }
+
+  KeyOf key_of;
+  Vector<Position> positions;
+};
+
+template <class Exec, class Key, class KeyOf, class Position>
+class SpareRecords<Exec, IndirectRecords<Key, KeyOf, Position>> {
+  using Data = IndirectRecords<Key, KeyOf, Position>;
+
+public:
+  SpareRecords(const Exec& exec, const Data& data, Index count)
+      : positions_(exec, count), records_{data.key_of, as_vector(positions_.data(), count)} {}
+
+  [[nodiscard]] Data records() const { return records_; }
+
+private:
+  Workspace<Position, Exec> positions_;
+  Data records_;
+};
+
+template <class Position> struct NumberPositions {
+  KOKKOS_FUNCTION void operator()(Index i) const { positions[i] = static_cast<Position>(i); }
+
+  Vector<Position> positions;
+};
+
+/// Takes the bits from `shift` on of each position's key. The lowest bits come first, and so number the positions.
+template <class Key, class KeyOf, class Part, class Position> struct GatherKeyParts {
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    if (shift == 0) positions[i] = static_cast<Position>(i);
+    parts[i] = static_cast<Part>(order(key_of(shift == 0 ? i : static_cast<Index>(positions[i]))) >> shift);
+  }
+
+  KeyOf key_of;
+  RadixOrder<Key> order;
+  Part* parts;
+  Vector<Position> positions;
+  int shift;
+};
+
+/// Half a key of so many bytes, or a byte.
+template <std::size_t Bytes> using HalfKey = UnsignedOf<clamped<std::size_t>(Bytes / 2, 1, 4)>;
+
+/// Sorts by one Part after another of the keys' lowest `bits`.
+template <class Part, class Exec, class Key, class KeyOf, class Position>
+void sort_by_parts(const Call& call, const Exec& exec, const IndirectRecords<Key, KeyOf, Position>& data,
+                   NaturalOrder<Key> order, int bits) {
+  constexpr int part_bits = 8 * sizeof(Part);
+  const Workspace<Part, Exec> parts(exec, data.size());
+  const auto gather = [&](int round) {
+    for_each_item(exec, "cobble::sort::gather_keys", data.size(),
+                  GatherKeyParts<Key, KeyOf, Part, Position>{data.key_of, RadixOrder<Key>(order), parts.data(),
+                                                             data.positions, round * part_bits});
+  };
+  const Records<Part, OpaqueOf<Position>> records{as_vector(parts.data(), data.size()), as_opaque(data.positions)};
+  const int rounds = larger((bits + part_bits - 1) / part_bits, 1);
+  radix_sort(call, exec, records, NaturalOrder<Part>{},
+             {rounds, gather, bytes_in<Key>(data.size()) + records.pass_bytes() / 2});
+}
+
+/// Sets `positions` to the i of each `key_of(i)`, in order. The caller's keys have KeyBytes each, and as numbers they
+/// differ only in their lowest `bits`.
+template <class Key, std::size_t KeyBytes = sizeof(Key), class Exec, class KeyOf, class Position, class Order>
+void sort_positions(const Call& call, const Exec& exec, const KeyOf& key_of, const Vector<Position>& positions,
+                    const Order& order, [[maybe_unused]] int bits = 8 * sizeof(Key)) {
+  using Data = IndirectRecords<Key, KeyOf, Position>;
+  const Data data{key_of, positions};
+  const auto number = [&] {
+    for_each_item(exec, "cobble::sort::number", positions.size(), NumberPositions<Position>{positions});
+  };
+  if (data.size() < 2) {
+    number();
+    return call.publish_no_kernel("there is nothing to sort");
+  }
+  choose_sort(call, exec, data, order, number,
+              [&](const auto& natural) { sort_by_parts<HalfKey<KeyBytes>>(call, exec, data, natural, bits); });
+}
+
+} // namespace cobble::detail
