@@ -150,6 +150,37 @@ void check_random_steps(const Extents<Rank>& large, bool fuses) {
   }
 }
 
+/// Neighbouring cells have products in common, and the last product could be fused with the next step's sum.
+template <class T, int Rank, int Radius> struct Diffuse {
+  KOKKOS_FUNCTION T operator()(const cobble::Window<T, Rank, Radius>& u) const {
+    constexpr int r = Radius;
+    if constexpr (Rank == 2) {
+      return T(0.9) * (T(0.31) * u(0, 0) + T(0.17) * u(-1, 0) + T(0.17) * u(r, 0) + u(0, -r) / 4 + u(0, 1) * T(0.17));
+    } else {
+      return T(0.3) * (T(0.17) * u(-1, 0, 0) + T(0.31) * u(0, 0, 0) + T(0.17) * u(r, 0, 0) + u(0, -r, 0) + u(0, 0, 1));
+    }
+  }
+};
+
+/// Single steps of a strided view take other kernels than fused ones of a dense view do.
+template <class Exec, class T, std::size_t Rank, int Radius> void check_same_bits(const Extents<Rank>& extents) {
+  Random random(Rank);
+  const Array<Exec, T, Rank> start(Shape<Rank>::right(extents), [&] { return static_cast<T>(random.real()); });
+  const Diffuse<T, Rank, Radius> diffuse;
+  Array<Exec, T, Rank> fused(start.shape);
+  cobble::stencil<Radius>(Exec(), start.view(), fused.view(), diffuse, {.steps = 3});
+  const auto spaced = Shape<Rank>::random(random, extents);
+  const Array<Exec, T, Rank> between(spaced);
+  Array<Exec, T, Rank> single(spaced);
+  cobble::stencil<Radius>(Exec(), start.view(), single.view(), diffuse);
+  cobble::stencil<Radius>(Exec(), single.view(), between.view(), diffuse);
+  cobble::stencil<Radius>(Exec(), between.view(), single.view(), diffuse);
+  single.download();
+  fused.shape.for_each([&](const Extents<Rank>& at) { fused[at] = single[at]; });
+  CAPTURE(sizeof(T), Rank, Radius);
+  CHECK(fused.differences() == 0);
+}
+
 struct Unchanged {
   KOKKOS_FUNCTION float operator()(const cobble::Window<float, 1>& u) const { return u(0); }
 };
@@ -170,6 +201,15 @@ SPACE_TEST("fused steps give what single ones do, on every boundary", "[stencil]
   check_random_steps<TestType, std::uint16_t, 2, 2>({40, 400}, true);
   check_random_steps<TestType, std::uint64_t, 3, 1>({12, 34, 172}, true);
   check_random_steps<TestType, std::uint64_t, 3, 2>({7, 12, 40}, false);
+}
+
+TEST_CASE("floats get the same bits from every kernel", "[stencil][cuda]") {
+  SKIP_UNLESS(expected_kernel<FirstSpace>(Path::automatic) == "cuda", "other compilers may contract as they like");
+#ifdef KOKKOS_ENABLE_CUDA
+  check_same_bits<Kokkos::Cuda, float, 2, 1>({700, 1200});
+  check_same_bits<Kokkos::Cuda, double, 3, 1>({150, 160, 256});
+  check_same_bits<Kokkos::Cuda, float, 3, 4>({150, 160, 256});
+#endif
 }
 
 SPACE_TEST("a stencil's fill is a whole cell, or a number that makes one", "[stencil]") {

@@ -135,15 +135,21 @@ struct StreamingStencil {
         const auto get = [&](int dz, int dy, int dx) { return planes[rz + dz].at[ry + i + dy][rx + j + dx]; };
         if constexpr (resolves) {
           const T next = stepped<false>(get, {index_z, site.y[i], site.x[j]}, step);
-          cells.at[i][j] = Inner || site.is_free(i, j, plane_is_free) ? next : get(0, 0, 0);
+          cells.at[i][j] = Inner ? rounded(next) : site.is_free(i, j, plane_is_free) ? next : get(0, 0, 0);
         } else {
           const T next = stepped<!Inner>(get, {z, site.top + i, site.left + j}, step);
           const bool is_free = plane_is_free && (!stacked || params.axes[1].is_free(site.top + i)) &&
                                params.axes[2].is_free(site.left + j);
-          cells.at[i][j] = Inner || is_free ? next : get(0, 0, 0);
+          cells.at[i][j] = Inner ? rounded(next) : is_free ? next : get(0, 0, 0);
         }
       }
     }
+  }
+
+  /// Where no choice at run time lies between two steps, one's product could be fused with the next one's sum.
+  KOKKOS_FORCEINLINE_FUNCTION static T rounded(T cells) {
+    for_each_constant<Params::outputs>([&]<int K>() { item<K>(cells) = unfused(item<K>(cells)); });
+    return cells;
   }
 
   /// The next cells of the one at `at`, whose neighbours are `get(dz, dy, dx)`. If NearEdge, it may be a halo's.
@@ -154,16 +160,19 @@ struct StreamingStencil {
     const auto position = position_of<Params::rank>(Params::order(), params.axes, {visible(0), visible(1), visible(2)},
                                                     params.first_step + smaller(step, params.steps - 1));
     const auto results = params.stepped(NoReducer{}, [&]<int K>() {
+      // An input that is not stepped gives every step the same values.
+      const auto cell = [&](int dz, int dy, int dx) {
+        return K < Params::outputs ? item<K>(get(dz, dy, dx)) : unshared(item<K>(get(dz, dy, dx)), step);
+      };
       if constexpr (Params::template is_windowed<K>) {
-        auto window = Windows::template gathered<ItemOf<K, T>>(
-            [&](int dz, int dy, int dx) { return item<K>(get(dz, dy, dx)); }, position);
+        auto window = Windows::template gathered<ItemOf<K, T>>(cell, position);
         if constexpr (AppliesBoundary && NearEdge)
           for_each_constant<3>([&]<int I>() {
             Windows::template apply_boundary<I>(window, params.axes[I], at[I], item<K>(params.fill));
           });
         return window;
       } else {
-        return item<K>(get(0, 0, 0));
+        return cell(0, 0, 0);
       }
     });
     T next = get(0, 0, 0);

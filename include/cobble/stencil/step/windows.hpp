@@ -2,6 +2,7 @@
 
 // The two ways in which a kernel makes a Window: from values in its registers, or to be read in place.
 
+#include <cobble/backend/contraction.hpp>
 #include <cobble/stencil/step/axis.hpp>
 #include <cobble/stencil/window.hpp>
 #include <cobble/view/tuple.hpp>
@@ -57,7 +58,11 @@ template <class T, int Rank, int Radius> struct WindowInPlace : Window<T, Rank, 
       const T* cell = origin + distance;
       if constexpr (WindowLayout<Rank>::template has_shifts<Radius>)
         if (layout.is_filled(place / (width * width), place / width % width, place % width)) cell = fill;
-      this->values[place] = *cell;
+      if constexpr (COBBLE_IS_DEVICE_CODE && count <= small_window) {
+        this->values[place] = unshared(*cell, place);
+      } else {
+        this->values[place] = *cell;
+      }
     }
     COBBLE_UNROLL
     for (int axis = 0; axis < Rank; ++axis) this->indices[axis] = position.index[axis];
@@ -116,7 +121,7 @@ private:
   KOKKOS_FORCEINLINE_FUNCTION static Window<T, rank, radius> gathered(Get& get, const WindowPosition<rank>& position,
                                                                       std::integer_sequence<int, Place...> /*places*/,
                                                                       std::integer_sequence<int, Axis...> /*axes*/) {
-    return {{get(offset_of<0, Place>, offset_of<1, Place>, offset_of<2, Place>)...},
+    return {{unshared<T>(get(offset_of<0, Place>, offset_of<1, Place>, offset_of<2, Place>), Place)...},
             {position.index[Axis]...},
             position.step};
   }
