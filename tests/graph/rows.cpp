@@ -170,6 +170,39 @@ SPACE_TEST("one heavy row is shared out, and many last rows are counted by searc
   CHECK(cg::count(TestType(), graph, "0-1,0-2") == 30 * 29 / 2 * 25);
 }
 
+SPACE_TEST("first rows that take long to follow are left to the search, few or all", "[graph]") {
+  // A hub pays 46 vertices in turn, among `quiet` rows that each start no match.
+  for (const int quiet : {0, 3001}) {
+    PlainTable table{{}, std::vector<int>(49), std::vector<int>(49)};
+    for (int i = 0; i < 46; ++i) table.rows.push_back({0, 1 + i, i, 0});
+    for (int i = 0; i < quiet; ++i) table.rows.push_back({47, 48, 100 * i, 0});
+    cobble::Report report;
+    CHECK(cg::count(TestType(), table.on<TestType>(), cg::Query{"0>1,0>2,0>3,0>4", 50}, {.report = &report}) ==
+          46 * 45 * 44 * 43 / 24);
+    CHECK(report.kernel == (quiet > 0 ? "cobble::graph::row_successors" : "cobble::graph::row_search::portable"));
+    CHECK(cg::count(TestType(), table.on<TestType>(), cg::Query{"0>1,0>2,0>3,0>4,0>5", 50},
+                    {.progress = [](double /*share*/) {}}) == 46 * 45 * 44 * 43 * 42 / 120);
+  }
+}
+
+SPACE_TEST("sequences in a window agree with brute force, up to six rows", "[graph]") {
+  Random random(23);
+  const KnownCondition condition = known_conditions()[3];
+  std::size_t found = 0;
+  for (int round = 0; round < 40; ++round) {
+    const auto vertices = static_cast<int>(random.between(2, 5));
+    cg::Query query{random_sequence(random, vertices, static_cast<int>(random.between(vertices, 6))), 21};
+    query.ties = random.one_in(2);
+    if (random.one_in(3)) query.where = {condition.text};
+    CAPTURE(round, query.pattern.as_written(), query.ties, query.where);
+    const PlainTable table = PlainTable::random(random, vertices + 1, 61, 45);
+    const RowBruteForce expected(table, query, query.where.empty() ? nullptr : condition.holds);
+    CHECK(cg::count(TestType(), table.on<TestType>(), query) == expected.matches.size());
+    found += expected.matches.size();
+  }
+  CHECK(found > 500);
+}
+
 SPACE_TEST("a user's functions prune and visit matches of rows", "[graph]") {
   Random random(21);
   const PlainTable table = PlainTable::random(random, 5, 41, 30);

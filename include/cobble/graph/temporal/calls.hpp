@@ -5,7 +5,7 @@
 #include <cobble/graph/list.hpp>
 #include <cobble/graph/per_vertex.hpp>
 #include <cobble/graph/plan.hpp>
-#include <cobble/graph/temporal/search.hpp>
+#include <cobble/graph/temporal/count.hpp>
 #include <cobble/graph/temporal/text.hpp>
 #include <cobble/graph/visit.hpp>
 
@@ -22,13 +22,6 @@ struct RowMatches {
 };
 
 namespace detail {
-
-struct CountRowsSink {
-  KOKKOS_FORCEINLINE_FUNCTION bool take(const Match& /*match*/, Position count, Tally& tally) const {
-    tally += Tally{count};
-    return true;
-  }
-};
 
 struct PerVertexRowsSink {
   KOKKOS_FUNCTION bool take(const Match& match, Position count, Tally& /*tally*/) const {
@@ -63,12 +56,6 @@ struct ListRowsSink {
   Index capacity;
   Index* claimed;
 };
-
-template <class Exec, class Space, class Keep>
-Count count_rows(const Mining& call, const Exec& exec, const Multigraph<Space>& graph, const PrunedQuery<Keep>& query,
-                 const MatchOptions& options) {
-  return row_search<CountRowsSink>(call, exec, graph, query, options, LastLevel::counts).run_all({});
-}
 
 inline Plan row_plan(const RowProgram& program, const Query& query) {
   Plan made{{program.levels[0].from}, 0, row_program_text(program, query)};

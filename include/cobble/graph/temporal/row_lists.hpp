@@ -42,9 +42,13 @@ KOKKOS_FORCEINLINE_FUNCTION Vertex owner_of(const Vertex* ends, Incidence entry)
   return ends[2 * Index{entry.rank}] ^ ends[2 * Index{entry.rank} + 1] ^ entry.neighbour;
 }
 
-/// Item i of all rows by rank, as their sources or targets list them, or both in turn.
+/// Where in `ends` is the vertex that lists item i of all rows by rank: its source or target, or both in turn.
+KOKKOS_FORCEINLINE_FUNCTION Index own_end_by_rank(Direction direction, Index i) {
+  return direction == Direction::either ? i : 2 * i + (direction == Direction::in ? 1 : 0);
+}
+
 KOKKOS_FORCEINLINE_FUNCTION Incidence incidence_by_rank(const Vertex* ends, Direction direction, Index i) {
-  const Index own_end = direction == Direction::either ? i : 2 * i + (direction == Direction::in ? 1 : 0);
+  const Index own_end = own_end_by_rank(direction, i);
   return {static_cast<Rank>(own_end / 2), ends[own_end ^ 1]};
 }
 

@@ -40,6 +40,7 @@ struct RowSearchParams {
   const ReturnPath* path = nullptr;
   Index first_rows = 0; ///< The first level's candidates, of which a task is `stretch`.
   Index stretch = 1;
+  const Position* listed_rows = nullptr; ///< If given, each task is one of these candidates.
 };
 
 KOKKOS_INLINE_FUNCTION bool passes_tests(const RowSearchParams& params, const RowLevel& level,

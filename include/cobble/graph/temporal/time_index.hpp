@@ -6,7 +6,7 @@
 #include <cobble/graph/pattern/condition.hpp>
 #include <cobble/graph/storage/multigraph.hpp>
 #include <cobble/graph/storage/rows.hpp>
-#include <cobble/graph/temporal/row_lists.hpp>
+#include <cobble/graph/temporal/successors.hpp>
 #include <cobble/graph/temporal/window.hpp>
 
 #include <array>
@@ -123,6 +123,14 @@ public:
     return lists_in(by_neighbour_, exec, direction, by_time(exec, reversed(direction)).entries);
   }
 
+  /// For each end of a row, the next at its vertex.
+  template <class Exec> const RowEnd* successors(const Exec& exec, Direction direction) {
+    const std::scoped_lock lock(mutex_);
+    auto& links = successors_[static_cast<std::size_t>(direction)];
+    if (links.size() == 0) links = find_successors(exec, ranked.ends.data(), 2 * ranked.size(), direction);
+    return links.data();
+  }
+
   /// For each rank, those with the same time.
   template <class Exec> const RankRange* ties(const Exec& exec) {
     const std::scoped_lock lock(mutex_);
@@ -152,6 +160,7 @@ private:
   std::mutex mutex_;
   ListsByDirection by_time_;
   ListsByDirection by_neighbour_;
+  std::array<Kokkos::View<RowEnd*, Space>, 3> successors_;
   Kokkos::View<RankRange*, Space> ties_;
 };
 

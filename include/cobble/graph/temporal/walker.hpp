@@ -76,6 +76,7 @@ private:
   [[nodiscard]] KOKKOS_FUNCTION PositionRange next_task(const Tasks& tasks) const {
     const Index task = tasks.take();
     if (task < 0) return {1, 0};
+    if (params_.listed_rows != nullptr) return {params_.listed_rows[task], params_.listed_rows[task] + 1};
     return {static_cast<Position>(task * params_.stretch),
             static_cast<Position>(smaller((task + 1) * params_.stretch, params_.first_rows))};
   }

@@ -50,8 +50,6 @@ inline std::optional<TimeWindow> window_of(const char* call, const Tables& table
 
 /// Finds the ranges of a run of ranks. Neighbouring ranks have nearly the same, so each search starts from the last.
 struct FindRanksWithin {
-  static constexpr Index run = 16;
-
   KOKKOS_FUNCTION void operator()(Index item) const {
     const Index start = item * run;
     Index first =
@@ -68,15 +66,17 @@ struct FindRanksWithin {
   Index count;
   TimeWindow window;
   RankRange* ranges;
+  Index run;
 };
 
 /// For each of the rising times, the ranks of those that are at most the window before or after it. It waits.
 template <class Exec, View Times>
 Array<RankRange, Exec> ranks_within(const Exec& exec, const Times& times, const TimeWindow& window) {
   const auto count = static_cast<Index>(times.size());
+  constexpr Index run = GpuSpace<Exec> ? 4 : 16; // A GPU's lanes should stay close together.
   const auto ranges = new_array<RankRange>(exec, count);
-  for_each_item(exec, "cobble::graph::find_windows", ceil_div(count, FindRanksWithin::run),
-                FindRanksWithin{times.data(), count, window, ranges.data()});
+  for_each_item(exec, "cobble::graph::find_windows", ceil_div(count, run),
+                FindRanksWithin{times.data(), count, window, ranges.data(), run});
   fence(exec, "cobble::graph::find_windows");
   return ranges;
 }
