@@ -132,12 +132,16 @@ SPACE_TEST("filters are right in inner tiles, for each number of taps, and past 
       random, FilterCase<2>{{9, 5}, {35, 19}, {Boundary::reflect, Boundary::wrap}, true});
   check_dense<TestType, float, float, HostExec, float>(random, FilterCase<2>{{20, 20}, {131, 2}, {}, false, true});
   check_dense<TestType, float, float, HostExec, float>(random, FilterCase<1>{{13000}, {21}, {Boundary::mirror}, true});
+  check_dense<TestType, float, float, HostExec, float>(random, FilterCase<2>{{3, 9001}, {1, 6}, {}, false, true});
   check_dense<TestType, double, double, HostExec, double>(random, FilterCase<3>{{2, 40, 280}, {2, 17, 2}, {}, false});
 }
 
 SPACE_TEST("a separable filter is the outer product of its factors", "[stencil]") {
   Random random(3);
   for (int trial = 0; trial < 24; ++trial) check_separable<TestType>(random, random_case<3>(random, trial));
+  for (const Index taps : {2, 9, 16})
+    check_separable<TestType>(random,
+                              {{1, 75, 290}, {1, taps, 16 - taps / 2}, random_modes<3>(random, 9, 5), true, true});
   check_separable<TestType>(random, {{2, 30, 12}, {90, 2, 1}, {}, true, true});
   check_separable<TestType>(
       random, {{2, 30, 12}, {2, 70, 2}, {Boundary::constant, Boundary::wrap, Boundary::constant}, false, true});

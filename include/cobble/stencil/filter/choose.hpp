@@ -8,7 +8,8 @@
 
 namespace cobble::detail {
 
-template <class Exec, class Params> Declined filter_tuned(const Call& call, const Exec& exec, const Params& params) {
+template <bool HasFactors, class Exec, class Params>
+Declined filter_tuned(const Call& call, const Exec& exec, const Params& params) {
   if constexpr (CpuSpace<Exec>) {
     filter_on_host(call, exec, params);
     return nullptr;
@@ -17,9 +18,10 @@ template <class Exec, class Params> Declined filter_tuned(const Call& call, cons
   }
 }
 
-template <class Exec, class Params> void run_filter(const Call& call, const Exec& exec, const Params& params) {
-  if (const Declined why = call.try_tuned([&] { return filter_tuned(call, exec, params); }))
-    filter_by_tiles<Copies::through_registers>(call, exec, params, "cobble::filter::portable", why);
+template <bool HasFactors = false, class Exec, class Params>
+void run_filter(const Call& call, const Exec& exec, const Params& params) {
+  if (const Declined why = call.try_tuned([&] { return filter_tuned<HasFactors>(call, exec, params); }))
+    filter_by_tiles<Copies::through_registers, HasFactors>(call, exec, params, "cobble::filter::portable", why);
 }
 
 /// Axis i of the result is axis `order[i]` of `params`, which must have one channel.
@@ -56,17 +58,20 @@ FilterParams<In, T, Out> with_long_rows(const FilterParams<In, T, Out>& params) 
     joined.shift[2] *= length;
     return joined;
   }
+  // A tile folds a lone row, so a few that the filter does not mix are better as planes.
+  if (constexpr Index few_rows = 24; params.out.extent[0] == 1 && params.taps(0) == 1 && params.taps(1) == 1 &&
+                                     params.out.extent[1] < few_rows && length > 1 << 12)
+    return permuted(params, {{1, 0, 2}});
   const int longest = params.out.extent[1] >= params.out.extent[0] ? 1 : 0;
   if (length > short_row || params.out.extent[longest] < 4 * length) return params;
   return permuted(params, {{2, 1 - longest, longest}});
 }
 
-/// A host sums the factors one after the other within a tile. A GPU sums their outer product, which on an H200 is
-/// faster than two passes up to 7 x 7.
+/// A kernel sums the factors one after the other, if its tile holds all their taps.
 template <class Exec, class Params> bool takes_one_pass(const Call& call, const Params& params) {
   if (params.weights.long_factors() <= 1) return true;
   if (CpuSpace<Exec> && call.path != Path::portable) return params.taps(1) <= host_filter_block;
-  return params.taps(0) == 1 && params.weights.size() <= 49;
+  return sums_factors_in_turn(params) || (params.taps(0) == 1 && params.weights.size() <= 49);
 }
 
 /// Applies a separable filter through temporary memory, and returns the number of passes.
@@ -100,7 +105,7 @@ int filter_in_passes(const Call& call, const Exec& exec, const FilterParams<In, 
                      call, exec, FilterParams<T, T, Out>{middle, params.out, {shift[0], shift[1], shift[2]}, later});
     }
   }
-  run_filter(call, exec, params);
+  run_filter<(MostPasses > 1)>(call, exec, params);
   return 1;
 }
 

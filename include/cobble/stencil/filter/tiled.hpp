@@ -12,14 +12,29 @@
 
 namespace cobble::detail {
 
-/// Plain promises one channel and one array of weights, which saves the registers of a resident team.
-template <class Exec, class Params, Copies Way, bool Plain> struct TiledFilter {
+enum class FilterForm {
+  plain,   ///< One channel and one array of weights, which saves the registers of a resident team.
+  general, ///< Any channels. Factors are summed as their outer product.
+  in_turn  ///< Two factors, of which one tile serves all taps, one after the other.
+};
+
+/// Up to 5 x 5 the outer product is as fast, on an H200.
+template <class Params> bool sums_factors_in_turn(const Params& params) {
+  constexpr Index most_extra = 15;
+  return params.weights.long_factors() == 2 && params.taps(0) == 1 && params.weights.size() > 25 &&
+         params.taps(1) - 1 <= most_extra && (params.taps(2) - 1) * params.in.channels <= most_extra;
+}
+
+template <class Exec, class Params, Copies Way, FilterForm Form> struct TiledFilter {
+  static constexpr bool is_plain = Form == FilterForm::plain;
   using T = typename Params::Total;
   using Input = HaloTile<Exec, T, filter_tile_rows(bytes_of<T>, 32), Way>;
-  using View = std::conditional_t<Plain, ExtendedView<typename Params::Source, T>, decltype(Params::in)>;
+  using View = std::conditional_t<is_plain, ExtendedView<typename Params::Source, T>, decltype(Params::in)>;
   static constexpr int run = Input::rows;
   static constexpr int threads = Input::cols;
-  static constexpr int teams_per_unit = Plain || Way == Copies::automatic ? 7 : 6;
+  static constexpr int teams_per_unit = is_plain || (Way == Copies::automatic && Form == FilterForm::general) ? 7
+                                        : Form == FilterForm::in_turn && sizeof(T) > 4                        ? 4
+                                                                                                              : 6;
   static constexpr int block = Input::most_extra + 1; ///< The most taps of each axis that one tile serves.
   static constexpr int pitch = Input::pitch;
   static constexpr int taps_at_once = 8;
@@ -28,13 +43,13 @@ template <class Exec, class Params, Copies Way, bool Plain> struct TiledFilter {
     return static_cast<int>(smaller<Index>(params.taps(1), block)) - 1;
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int channels() const { return Plain ? 1 : params.in.channels; }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int block_cols() const { return Plain ? block : taps_in_halo; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int channels() const { return is_plain ? 1 : params.in.channels; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int block_cols() const { return is_plain ? block : taps_in_halo; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const View& view() const { return params.in; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T weight(Index z, Index y, Index x) const {
-    return Plain ? params.weights.in_array(z, y, x) : params.weights(z, y, x);
+    return is_plain ? params.weights.in_array(z, y, x) : params.weights(z, y, x);
   }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
@@ -55,15 +70,25 @@ template <class Exec, class Params, Copies Way, bool Plain> struct TiledFilter {
       input.start_loading(team, view(),
                           {z + params.shift[0] + plane, top + params.shift[1] + y,
                            left + params.shift[2] + x * channels(), height() - 1, (width() - 1) * channels(), fold});
-      COBBLE_KEEP_ROLLED
-      for (int i = team.rank(); i < block * width(); i += threads)
-        if (i % block < height()) weights[i] = weight(plane, y + i % block, x + i / block);
+      if constexpr (Form == FilterForm::in_turn) {
+        for (int i = team.rank(); i < height() + width(); i += threads)
+          weights[i] = i < height() ? params.weights.factor(0, 0) * params.weights.factor(1, i)
+                                    : params.weights.factor(2, i - height());
+      } else {
+        COBBLE_KEEP_ROLLED
+        for (int i = team.rank(); i < block * width(); i += threads)
+          if (i % block < height()) weights[i] = weight(plane, y + i % block, x + i / block);
+      }
       input.finish_loading(team);
     };
 
     // The first block comes before the sums exist, so that their registers can hold loads.
     load_block();
     T sums[run] = {};
+    if constexpr (Form == FilterForm::in_turn) {
+      add_in_turn<block>(height(), width(), weights, &input(0, team.rank()), sums);
+      return store(sums, z, top, left + team.rank());
+    }
     while (true) {
       for (int first = 0; first < height(); first += taps_at_once)
         add_taps<taps_at_once>(height() - first, width(), weights + first, &input(first, team.rank()), sums);
@@ -107,6 +132,27 @@ template <class Exec, class Params, Copies Way, bool Plain> struct TiledFilter {
     }
   }
 
+  /// Sums each row along x, and then those sums down the column, which has at most Taps weights. They come first.
+  template <int Taps>
+  KOKKOS_FORCEINLINE_FUNCTION void add_in_turn(int height, int width, const T* weights, const T* column,
+                                               T (&sums)[run]) const {
+    if constexpr (Taps > 2) {
+      if (height < Taps) return add_in_turn<Taps - 1>(height, width, weights, column, sums);
+    }
+    T rows[run + Taps - 1] = {};
+    COBBLE_KEEP_ROLLED
+    for (int x = 0; x < width; ++x, column += channels()) {
+      const T along = weights[Taps + x];
+      COBBLE_UNROLL
+      for (int i = 0; i < run + Taps - 1; ++i) rows[i] += along * column[i * pitch];
+    }
+    T taps[Taps];
+    COBBLE_UNROLL
+    for (int tap = 0; tap < Taps; ++tap) taps[tap] = weights[tap];
+    COBBLE_UNROLL
+    for (int n = 0; n < run * Taps; ++n) sums[n / Taps] += taps[n % Taps] * rows[n / Taps + n % Taps];
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void store(const T (&sums)[run], Index z, Index y, Index x) const {
     using Out = std::remove_pointer_t<decltype(params.out.data)>;
     const Index beyond = params.out.extent[2] - x;
@@ -134,13 +180,9 @@ template <class Exec, class Params, Copies Way, bool Plain> struct TiledFilter {
   int taps_in_halo = Input::most_extra / params.in.channels + 1;
 };
 
-template <Copies Way, bool Plain = true, class Exec, class Params>
-void filter_by_tiles(const Call& call, const Exec& exec, const Params& params, const char* kernel, const char* reason) {
-  if constexpr (Plain) {
-    if (params.in.channels > 1 || params.weights.is_separable)
-      return filter_by_tiles<Way, false>(call, exec, params, kernel, reason);
-  }
-  using Kernel = TiledFilter<Exec, Params, Way, Plain>;
+template <Copies Way, FilterForm Form, class Exec, class Params>
+void launch_filter(const Call& call, const Exec& exec, const Params& params, const char* kernel, const char* reason) {
+  using Kernel = TiledFilter<Exec, Params, Way, Form>;
   constexpr int rows = Kernel::run;
   constexpr int cols = Kernel::threads;
   const bool one_row = params.out.extent[1] == 1 && params.taps(1) == 1;
@@ -156,6 +198,18 @@ void filter_by_tiles(const Call& call, const Exec& exec, const Params& params, c
        .scratch = scratch_bytes<typename Params::Total>(Kernel::block * Kernel::block) +
                   Kernel::Input::bytes_for(Kernel::extra_rows(params))},
       filter);
+}
+
+/// Only a call with factors instantiates their kernel.
+template <Copies Way, bool HasFactors, class Exec, class Params>
+void filter_by_tiles(const Call& call, const Exec& exec, const Params& params, const char* kernel, const char* reason) {
+  if constexpr (HasFactors) {
+    if (sums_factors_in_turn(params))
+      return launch_filter<Way, FilterForm::in_turn>(call, exec, params, kernel, reason);
+  }
+  if (params.in.channels > 1 || params.weights.is_separable)
+    return launch_filter<Way, FilterForm::general>(call, exec, params, kernel, reason);
+  launch_filter<Way, FilterForm::plain>(call, exec, params, kernel, reason);
 }
 
 } // namespace cobble::detail
