@@ -21,13 +21,14 @@ template <class T> std::complex<double> widened(const T& value) {
 
 template <class Exec, class X, class Y, class Result> void check_dot() {
   Random random(sizeof(X));
-  for (int trial = 0; trial < 12; ++trial) {
-    const auto extents = random_extents<3>(random, 30000);
+  constexpr Extents<3> crossed[] = {{70, 2, 131}, {3, 2, 2100}, {700, 1, 13}};
+  for (int trial = 0; trial < 15; ++trial) {
+    const auto extents = trial < 12 ? random_extents<3>(random, 30000) : crossed[trial - 12];
     const auto any_shape = [&] {
       return trial < 6 ? Shape<3>::left(extents, random.between(0, 1)) : Shape<3>::random(random, extents);
     };
-    const Array<Exec, X, 3> x(any_shape(), [&] { return random.small<X>(); });
-    const Array<Exec, Y, 3> y(any_shape(), [&] { return random.small<Y>(); });
+    const Array<Exec, X, 3> x(trial < 12 ? any_shape() : Shape<3>::left(extents), [&] { return random.small<X>(); });
+    const Array<Exec, Y, 3> y(trial < 12 ? any_shape() : Shape<3>::right(extents), [&] { return random.small<Y>(); });
     std::complex<double> expected;
     x.shape.for_each([&](const Extents<3>& at) { expected += std::conj(widened(x[at])) * widened(y[at]); });
     for (const Path path : paths) {

@@ -14,12 +14,7 @@ template <class From, class To> struct CopyParams {
   Axes axes;
 
   /// The axis that is fastest in `from`.
-  [[nodiscard]] int read_axis() const {
-    int fastest = 0;
-    for (int i = 1; i < axes.rank; ++i)
-      if (const Index stride = axes.axis[i].stride.x; stride > 0 && stride < axes.axis[fastest].stride.x) fastest = i;
-    return fastest;
-  }
+  [[nodiscard]] int read_axis() const { return axes.fastest_in(&Offsets::x); }
 
   [[nodiscard]] double bound_bytes() const { return bytes_in<From>(axes.size()) + bytes_in<To>(axes.size()); }
 

@@ -84,6 +84,67 @@ private:
   FastDivmod sharers_;
 };
 
+/// Two views whose fastest axes differ. A lane group covers a patch of those two axes, and a team a tile, so that each
+/// load takes whole sectors of both, or finds them in the first cache.
+template <class Exec, class Source> class CrossedTraversal {
+public:
+  static constexpr int threads = traversal_threads<Exec>;
+  static constexpr int batch = Source::template batch<1>;
+  static constexpr Index tile = Index{threads} * batch;
+
+  static bool takes(const Axes& axes) {
+    const int other = fastest_in_y(axes);
+    return other != 0 &&
+           2 * larger(axes.axis[0].extent, axes.axis[other].extent) >= tile >> width_bits_for(shorter(axes));
+  }
+
+  CrossedTraversal(const Source& source, const Axes& axes)
+      : source_(source), across_(shorter(axes)), along_(axes.axis[fastest_in_y(axes) - shorter_of(axes)]),
+        width_bits_(width_bits_for(across_)), tiles_across_(ceil_div(across_.extent, Index{1} << width_bits_)),
+        tiles_along_(ceil_div(along_.extent, tile >> width_bits_)), rest_(axes.without(fastest_in_y(axes)).without(0)) {
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Index tiles() const {
+    return tiles_across_.divisor() * tiles_along_.divisor() * rest_.size();
+  }
+
+  template <class Collector>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team, Collector& collector) const {
+    // From its lowest bits up, a rank counts up to 8 places across, all the sharers, and the other places.
+    const int low_bits = smaller(width_bits_, 3);
+    const int sharers = threads >> width_bits_;
+    const int sharer = team.rank() >> low_bits & (sharers - 1);
+    const int place = (team.rank() & ((1 << low_bits) - 1)) | (team.rank() >> low_bits) / sharers << low_bits;
+    COBBLE_KEEP_ROLLED
+    for (Index number = team.index(); number < tiles(); number += team.count()) {
+      const FastDivmod::Result col = tiles_across_(number);
+      const FastDivmod::Result row = tiles_along_(col.quotient);
+      const Index line = (col.remainder << width_bits_) + place;
+      if (line >= across_.extent) continue;
+      visit_strided(source_, {rest_(row.quotient) + line * across_.stride, along_.stride, along_.extent},
+                    {sharer, sharers, row.remainder, tiles_along_.divisor()}, collector);
+    }
+  }
+
+private:
+  static int fastest_in_y(const Axes& axes) { return axes.fastest_in(&Offsets::y); }
+  static int shorter_of(const Axes& axes) {
+    return axes.axis[fastest_in_y(axes)].extent < axes.axis[0].extent ? fastest_in_y(axes) : 0;
+  }
+  static Axis shorter(const Axes& axes) { return axes.axis[shorter_of(axes)]; }
+  static int width_bits_for(const Axis& axis) {
+    return static_cast<int>(std::bit_width(static_cast<unsigned>(smaller<Index>(axis.extent, 64) - 1)));
+  }
+
+  Source source_;
+  Axis across_;
+  Axis along_;
+  int width_bits_;
+  FastDivmod tiles_across_;
+  FastDivmod tiles_along_;
+  Walk rest_;
+};
+
 /// Each host thread takes one stretch of the view and hands it over in runs, to `add(source, run)`.
 template <class Exec, class Source> class HostTraversal {
 public:
@@ -118,6 +179,11 @@ void traverse_portably(const Exec& /*exec*/, const TraversalParams<Source, Start
   using Contiguous = ContiguousTraversal<Exec, Source, PlainLoads>;
   if (Contiguous::takes(params.source, params.axes))
     return params.start(Contiguous{params.source, params.axes.size()}, params.names.portable, why);
+  if constexpr (GpuSpace<Exec> && !Source::is_one_view) {
+    using Crossed = CrossedTraversal<Exec, Source>;
+    if (Crossed::takes(params.axes))
+      return params.start(Crossed(params.source, params.axes), params.names.strided, "the views' fastest axes differ");
+  }
   // Single loads of wider elements keep memory busy enough.
   if constexpr (GpuSpace<Exec> && Contiguous::width >= 8) {
     using Rows = StridedTraversal<Exec, Source, Contiguous::width>;

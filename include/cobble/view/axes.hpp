@@ -41,6 +41,14 @@ struct Axes {
     return rest;
   }
 
+  /// The axis with the least stride above 0 in the array `side`, or the first if none has a smaller one than that.
+  [[nodiscard]] int fastest_in(Index Offsets::* side) const {
+    int fastest = 0;
+    for (int i = 1; i < rank; ++i)
+      if (const Index stride = axis[i].stride.*side; stride > 0 && stride < axis[fastest].stride.*side) fastest = i;
+    return fastest;
+  }
+
   /// Whether each step along the axes from `first` on is a multiple of `multiple` in the array `side`.
   [[nodiscard]] bool steps_by(Index multiple, Index Offsets::* side, int first) const {
     for (int i = first; i < rank; ++i)
