@@ -42,6 +42,12 @@ cublasLtMatrixLayoutOpaque_t batch_layout(cudaDataType type, Index rows, Index c
   return layout;
 }
 
+/// cuBLAS has no kernel for some shapes and layouts of bytes.
+void check_product(cublasStatus_t status) {
+  if (status == CUBLAS_STATUS_NOT_SUPPORTED) throw Unsupported();
+  check(status);
+}
+
 constexpr float one = 1;
 constexpr float zero = 0;
 
@@ -68,11 +74,11 @@ template <class T> void blas_matmul(const Products& shape, const T* a, const T* 
   const int a_pitch = shape.a_by_columns ? m : k;
   const int b_pitch = shape.b_by_columns ? k : n;
   if (shape.batches == 1)
-    return check(cublasGemmEx(handle(), of_b, of_a, n, m, k, &alpha, b, type, b_pitch, a, type, a_pitch, &beta, c,
-                              result, n, sums, CUBLAS_GEMM_DEFAULT));
-  check(cublasGemmStridedBatchedEx(handle(), of_b, of_a, n, m, k, &alpha, b, type, b_pitch, shape.k * n, a, type,
-                                   a_pitch, shape.m * k, &beta, c, result, n, shape.m * n,
-                                   static_cast<int>(shape.batches), sums, CUBLAS_GEMM_DEFAULT));
+    return check_product(cublasGemmEx(handle(), of_b, of_a, n, m, k, &alpha, b, type, b_pitch, a, type, a_pitch, &beta,
+                                      c, result, n, sums, CUBLAS_GEMM_DEFAULT));
+  check_product(cublasGemmStridedBatchedEx(handle(), of_b, of_a, n, m, k, &alpha, b, type, b_pitch, shape.k * n, a,
+                                           type, a_pitch, shape.m * k, &beta, c, result, n, shape.m * n,
+                                           static_cast<int>(shape.batches), sums, CUBLAS_GEMM_DEFAULT));
 }
 
 template <class T> Variants cublaslt_matmuls(const Products& shape, const T* a, const T* b, T* c) {

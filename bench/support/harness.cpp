@@ -55,10 +55,14 @@ void measure(benchmark::State& state, const std::string& row, const std::string&
   const Contender& contender =
       *std::find_if(all.begin(), all.end(), [&](const Contender& c) { return c.name == name; });
   if (current.contender != name) {
-    current.contender = name;
     if (contender.tune) contender.tune();
     current.work.poison();
-    contender.run();
+    try {
+      contender.run();
+    } catch (const Unsupported& refusal) {
+      return state.SkipWithError(refusal.what());
+    }
+    current.contender = name;
     current.right = contender.is_right();
     for (const Kokkos::Timer warming; !contender.own_figure && warming.seconds() < 0.02;) seconds_of(contender.run);
     current.seconds = contender.own_figure ? contender.own_figure() : seconds_of(contender.run);

@@ -5,10 +5,16 @@
 #include <cobble/backend.hpp>
 
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace bench {
+
+/// A peer throws it for work that it cannot do, and then has no figure in that row.
+struct Unsupported : std::runtime_error {
+  Unsupported() : runtime_error("unsupported") {}
+};
 
 using cobble::Index;
 using cobble::Path;

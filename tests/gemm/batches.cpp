@@ -26,12 +26,13 @@ template <class Exec, class T> void check_random_batches(cobble::Precision preci
   check_gemm<Exec, T>(random, batch_shapes(one_after_another, 2, 8, 24, 8200), {.precision = precision});
 }
 
-template <class Exec, class T> void check_shared_operand(Index m, Index k, Path path = Path::automatic) {
+template <class Exec, class T>
+void check_shared_operand(Index m, Index k, Path path = Path::automatic, Index count = 3) {
   Random random(2);
-  const Array<Exec, T, 3> batch(Shape<3>::right({3, m, k}), [&] { return random.small<T>(); });
+  const Array<Exec, T, 3> batch(Shape<3>::right({count, m, k}), [&] { return random.small<T>(); });
   const Array<Exec, T, 2> shared(Shape<2>::right({k, m}), [&] { return random.small<T>(); });
-  Array<Exec, T, 3> after(Shape<3>::right({3, m, m}));
-  Array<Exec, T, 3> before(Shape<3>::right({3, k, k}));
+  Array<Exec, T, 3> after(Shape<3>::right({count, m, m}));
+  Array<Exec, T, 3> before(Shape<3>::right({count, k, k}));
   cobble::matmul(Exec(), batch.view(), shared.view(), after.view(), {.path = path});
   cobble::matmul(Exec(), shared.view(), batch.view(), before.view(), {.path = path});
   const auto sum = [](Index count, auto term) {
@@ -61,12 +62,33 @@ SPACE_TEST("batches of tiny matrices have kernels of their own", "[gemm]") {
   Random random(1);
   for (const Index side : {2, 7, 8, 9, 15, 16}) {
     const auto packed = batch_shapes(one_after_another, 67, side, side, side + 1);
-    CHECK(check_gemm<TestType, float>(random, packed, {.path = Path::portable}).kernel == "cobble::gemm::direct");
+    CHECK(check_gemm<TestType, float>(random, packed, {.path = Path::portable}).kernel ==
+          (cobble::GpuSpace<TestType> ? "cobble::gemm::staged" : "cobble::gemm::direct"));
     const auto tuned = check_gemm<TestType, double>(random, packed, {}, 2, side % 2 == 0 ? 0 : 1);
-    if (is_cuda<TestType>()) CHECK(tuned.kernel == "cobble::gemm::small");
+    if (is_cuda<TestType>()) CHECK(tuned.kernel == (side < 8 ? "cobble::gemm::staged" : "cobble::gemm::small"));
     const auto across = check_gemm<TestType, double>(random, batch_shapes(interleaved, 67, 2 * side, side + 1, side));
     if (cobble::GpuSpace<TestType>) CHECK(across.kernel == "cobble::gemm::direct");
   }
+}
+
+SPACE_TEST("dense products with a tiny B go through scratch in stretches", "[gemm]") {
+  Random random(3);
+  const auto by_columns = [](const Extents<3>& extents) {
+    Shape<3> shape = Shape<3>::right(extents);
+    shape.strides = {extents[1] * extents[2], 1, extents[1]};
+    return shape;
+  };
+  for (const auto& [count, m, n, k] :
+       {Extents<4>{301, 3, 3, 3}, {33, 1, 9, 5}, {45, 23, 22, 21}, {37, 8, 64, 7}, {2, 4099, 7, 9}, {1, 5000, 2, 3}}) {
+    auto shapes = batch_shapes(one_after_another, count, m, n, k);
+    if (random.one_in(2)) shapes.b = by_columns(shapes.b.extents);
+    if (count > 40) shapes.a = by_columns(shapes.a.extents);
+    const auto report = check_gemm<TestType, float>(random, shapes, {}, -2, static_cast<int>(count % 2));
+    if (cobble::GpuSpace<TestType>) CHECK(report.kernel == "cobble::gemm::staged");
+    check_gemm<TestType, double>(random, shapes);
+    check_gemm<TestType, Half>(random, shapes);
+  }
+  check_shared_operand<TestType, float>(5, 6, Path::automatic, 70);
 }
 
 SPACE_TEST("an operand of rank 2 serves a whole batch", "[gemm]") {

@@ -103,6 +103,31 @@ SPACE_TEST("matmul is right with each kernel, tile and pair of layouts, at and o
   }
 }
 
+TEST_CASE("bytes and complex numbers take the tuned kernels, in any layout", "[gemm][cuda]") {
+  SKIP_UNLESS(is_cuda<FirstSpace>(), "these kernels are CUDA's");
+#ifdef KOKKOS_ENABLE_CUDA
+  using Exec = Kokkos::Cuda;
+  using Complex = Kokkos::complex<double>;
+  Random random(6);
+  for (int layouts = 0; layouts < 8; ++layouts) {
+    const auto shapes = dense_shapes(layouts, 144 + layouts % 3, 208 - layouts % 3, layouts % 3 == 0 ? 400 : 291);
+    CHECK(check_gemm<Exec, std::int8_t, int>(random, shapes, {}, -2, layouts % 2).kernel == tensor_kernel);
+    CHECK(mentions(check_gemm<Exec, Complex>(random, shapes, {}, -2, layouts % 2), "real form"));
+  }
+  for (const Index side : {1504, 2560, 4112})
+    check_gemm<Exec, std::int8_t, int>(random, dense_shapes(2, side, side, 528));
+  check_gemm<Exec, std::uint8_t, int>(random, random_shapes(random, 70, 90, 300));
+
+  const auto small = [&] { return random.small<Complex>(); };
+  const Array<Exec, Complex, 3> a(Shape<3>::random(random, {3, 130, 141}), small);
+  const Array<Exec, Complex, 3> b(Shape<3>::random(random, {3, 141, 99}), small);
+  Array<Exec, Complex, 3> c(Shape<3>::right({3, 130, 99}));
+  cobble::gemm(Exec(), Complex(2, -3), a.view(), b.view(), 0, c.view());
+  c.shape.for_each([&](const Extents<3>& at) { c[at] = Complex(2, -3) * dot_at<Complex>(a, b, at); });
+  CHECK(c.differences() == 0);
+#endif
+}
+
 SPACE_TEST("matmul is right where a team takes many tiles, or the host many blocks", "[gemm]") {
   Random random(5);
   if constexpr (is_cuda<TestType>()) {

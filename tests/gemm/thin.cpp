@@ -42,6 +42,11 @@ SPACE_TEST("a product with few rows or columns is right in any layout", "[gemm]"
   check_thin_products<TestType, BrainHalf, float>({{2, 72, 1040}, {6, 257, 17}});
   check_thin_products<TestType, std::int8_t, int>({{1, 3, 2064}, {8, 68, 48}});
   check_thin_products<TestType, Kokkos::complex<double>>({{2, 2, 700}, {3, 270, 9}});
+  if constexpr (is_cuda<TestType>()) {
+    Random random(2);
+    check_gemm<TestType, BrainHalf, float>(random, dense_shapes(2, 1, 4100, 1032));
+    check_gemm<TestType, Kokkos::complex<double>>(random, dense_shapes(2, 5, 9001, 203));
+  }
 }
 
 SPACE_TEST("a matrix and a vector give a vector, in either order", "[gemm]") {

@@ -2,6 +2,7 @@
 
 #include <cobble/gemm/direct.hpp>
 #include <cobble/gemm/matrix_cores.hpp>
+#include <cobble/gemm/staged.hpp>
 #include <cobble/gemm/thin.hpp>
 #include <cobble/team/phases.hpp>
 
@@ -80,6 +81,9 @@ template <class T, int Depth> struct MatrixCoreTiles {
 
 template <class Exec, class Params>
 void gemm_portably(const Call& call, const Exec& exec, const Params& params, const char* reason, const char* remark) {
+  if constexpr (HasStagedKernel<Exec, Params>) {
+    if (const auto share = staged_share(params)) return staged_gemm(call, exec, params, *share, remark);
+  }
   if (suits_direct_kernel(params)) return gemm_directly(call, exec, params, remark);
   if constexpr (HasThinKernel<Exec, Params>) {
     if (suits_thin_kernel<Exec>(params)) return thin_gemm(call, exec, params, remark);

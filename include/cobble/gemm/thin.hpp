@@ -193,7 +193,11 @@ void launch_thin_gemm(const Call& call, const Exec& exec, const Params& params, 
   const int most_places = threads_for(params.n(), Kernel::cols, threads);
   // A lane group goes along the fastest axis, and further where the other axis is too short for the rest.
   constexpr int lanes = Team<Exec>::lanes;
-  const int ways = std::min(most_ways, std::max(ByColumns ? lanes : threads / lanes, threads / most_places));
+  // Many rows cost much to stage and to add up, which more columns repay while there are teams enough.
+  const bool widens =
+      Rows > 2 && params.n() * params.batches >= 2 * threads / 8 * Kernel::cols * Traits<Exec>::device(exec).units;
+  const int least_ways = !ByColumns ? threads / lanes : widens ? 8 : lanes;
+  const int ways = std::min(most_ways, std::max(least_ways, threads / most_places));
   const model::GemmTile tile{Rows, threads / ways * Kernel::cols, ways * Kernel::depth};
 
   constexpr Index least_split = 1024;

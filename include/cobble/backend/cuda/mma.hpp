@@ -9,7 +9,7 @@
 namespace cobble::detail {
 
 /// The factors of a tensor-core step, which is 32 bytes deep in each type.
-enum class Mma { f16, bf16, tf32, f64 };
+enum class Mma { s8, u8, f16, bf16, tf32, f64 };
 
 __device__ __forceinline__ std::uint32_t scratch_address(const void* pointer) {
   return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
@@ -41,19 +41,28 @@ __device__ __forceinline__ void store_blocks(const Pack<std::uint32_t, 4>& words
 #endif
 }
 
-#define COBBLE_MMA(shape, type)                                                                                        \
-  asm("mma.sync.aligned." shape ".row.col.f32." type "." type                                                          \
-      ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                                           \
-      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])                                                     \
+#define COBBLE_MMA(shape, type, total, held)                                                                           \
+  asm("mma.sync.aligned." shape ".row.col." total "." type "." type "." total                                          \
+      " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                                               \
+      : held(sums[0]), held(sums[1]), held(sums[2]), held(sums[3])                                                     \
       : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[2 * half]), "r"(b[2 * half + 1]))
 
 /// Adds to 16 x 8 sums the product of 16 rows of A and one `half` of 16 columns of B. `kind` must fold to a constant.
 __device__ __forceinline__ void mma(Mma kind, float* sums, const Pack<std::uint32_t, 4>& a,
                                     const Pack<std::uint32_t, 4>& b, int half) {
 #if __CUDA_ARCH__ >= 800
-  if (kind == Mma::f16) COBBLE_MMA("m16n8k16", "f16");
-  if (kind == Mma::bf16) COBBLE_MMA("m16n8k16", "bf16");
-  if (kind == Mma::tf32) COBBLE_MMA("m16n8k8", "tf32");
+  if (kind == Mma::f16) COBBLE_MMA("m16n8k16", "f16", "f32", "+f");
+  if (kind == Mma::bf16) COBBLE_MMA("m16n8k16", "bf16", "f32", "+f");
+  if (kind == Mma::tf32) COBBLE_MMA("m16n8k8", "tf32", "f32", "+f");
+#endif
+}
+
+/// The same for bytes. Sums wrap, as those of ints do elsewhere.
+__device__ __forceinline__ void mma(Mma kind, int* sums, const Pack<std::uint32_t, 4>& a,
+                                    const Pack<std::uint32_t, 4>& b, int half) {
+#if __CUDA_ARCH__ >= 800
+  if (kind == Mma::s8) COBBLE_MMA("m16n8k32", "s8", "s32", "+r");
+  if (kind == Mma::u8) COBBLE_MMA("m16n8k32", "u8", "s32", "+r");
 #endif
 }
 

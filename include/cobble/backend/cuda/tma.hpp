@@ -17,7 +17,10 @@ public:
 
   /// Boxes are `lines` rows high. Rows must be dense, and they and the matrices must start packs of 16 bytes.
   template <class T> TensorMap(const Matrix<T>& first, Index matrices, Index step, int lines) {
-    static_assert(sizeof(T) == 2 || sizeof(T) == 4);
+    static_assert(sizeof(T) <= 4);
+    constexpr CUtensorMapDataType type = sizeof(T) == 1   ? CU_TENSOR_MAP_DATA_TYPE_UINT8
+                                         : sizeof(T) == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16
+                                                          : CU_TENSOR_MAP_DATA_TYPE_UINT32;
 #if defined(__clang__) && defined(__CUDA__) && __clang_major__ < 20
     static_assert(sizeof(T) == 0, "cobble: tensor maps need __grid_constant__, which clang has from version 20 on");
 #endif
@@ -26,10 +29,10 @@ public:
     const cuuint64_t strides[] = {wide(first.stride[0]) * sizeof(T), wide(step > 0 ? step : 16) * sizeof(T)};
     const cuuint32_t box[] = {128 / sizeof(T), static_cast<cuuint32_t>(lines), 1};
     const cuuint32_t steps[] = {1, 1, 1};
-    const CUresult status = cuTensorMapEncodeTiled(
-        &map_, sizeof(T) == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16 : CU_TENSOR_MAP_DATA_TYPE_UINT32, 3,
-        const_cast<std::remove_const_t<T>*>(first.data), extents, strides, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE,
-        CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+    const CUresult status =
+        cuTensorMapEncodeTiled(&map_, type, 3, const_cast<std::remove_const_t<T>*>(first.data), extents, strides, box,
+                               steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                               CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
     if (status != CUDA_SUCCESS)
       fail("launch", "the driver cannot map ", matrices, " matrices of ", first.extent[0], " x ", first.extent[1],
            " for TMA (error ", static_cast<int>(status), ")");

@@ -41,19 +41,22 @@ __device__ __forceinline__ std::uint64_t describe_factors(const void* first, int
 #define COBBLE_REGISTERS_3                                                                                             \
   "%99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, "                    \
   "%115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127, %128, %129, %130"
-#define COBBLE_SUMS_4(i) "+f"(sums[i]), "+f"(sums[(i) + 1]), "+f"(sums[(i) + 2]), "+f"(sums[(i) + 3])
+#define COBBLE_HELD "+f"
+#define COBBLE_SUMS_4(i)                                                                                               \
+  COBBLE_HELD(sums[i]), COBBLE_HELD(sums[(i) + 1]), COBBLE_HELD(sums[(i) + 2]), COBBLE_HELD(sums[(i) + 3])
 #define COBBLE_SUMS_16(i) COBBLE_SUMS_4(i), COBBLE_SUMS_4((i) + 4), COBBLE_SUMS_4((i) + 8), COBBLE_SUMS_4((i) + 12)
 #define COBBLE_SUMS(block) COBBLE_SUMS_16(32 * (block)), COBBLE_SUMS_16(32 * (block) + 16)
 #define COBBLE_WGMMA_AS(shape, registers, options, ...)                                                                \
   asm volatile("{ .reg .pred add; setp.ne.b32 add, %2, 0; wgmma.mma_async.sync.aligned." shape " {" registers          \
-               "}, %0, %1, add, 1, 1" options "; }"                                                                    \
+               "}, %0, %1, add" options "; }"                                                                          \
                : "+l"(a), "+l"(b), "+r"(add), __VA_ARGS__                                                              \
                : "n"(int{AcrossA}), "n"(int{AcrossB}))
 #define COBBLE_WGMMA(cols, registers, options, ...)                                                                    \
   if constexpr (Cols == (cols)) {                                                                                      \
-    if (kind == Mma::f16) COBBLE_WGMMA_AS("m64n" #cols "k16.f32.f16.f16", registers, options, __VA_ARGS__);            \
-    if (kind == Mma::bf16) COBBLE_WGMMA_AS("m64n" #cols "k16.f32.bf16.bf16", registers, options, __VA_ARGS__);         \
-    if (kind == Mma::tf32) COBBLE_WGMMA_AS("m64n" #cols "k8.f32.tf32.tf32", registers, "", __VA_ARGS__);               \
+    if (kind == Mma::f16) COBBLE_WGMMA_AS("m64n" #cols "k16.f32.f16.f16", registers, ", 1, 1" options, __VA_ARGS__);   \
+    if (kind == Mma::bf16)                                                                                             \
+      COBBLE_WGMMA_AS("m64n" #cols "k16.f32.bf16.bf16", registers, ", 1, 1" options, __VA_ARGS__);                     \
+    if (kind == Mma::tf32) COBBLE_WGMMA_AS("m64n" #cols "k8.f32.tf32.tf32", registers, ", 1, 1", __VA_ARGS__);         \
   }
 
 /// Starts to multiply 64 rows of A by Cols columns of B, into `sums` or, if `add`, on to them. AcrossA and AcrossB
@@ -104,6 +107,32 @@ __device__ __forceinline__ void wgmma(Mma kind, float (&sums)[Cols / 2], const P
 #endif
 }
 
+#undef COBBLE_HELD
+#define COBBLE_HELD "+r"
+#define COBBLE_BYTE_WGMMA(cols, registers, ...)                                                                        \
+  if constexpr (Cols == (cols)) {                                                                                      \
+    if (kind == Mma::s8) COBBLE_WGMMA_AS("m64n" #cols "k32.s32.s8.s8", registers, "", __VA_ARGS__);                    \
+    if (kind == Mma::u8) COBBLE_WGMMA_AS("m64n" #cols "k32.s32.u8.u8", registers, "", __VA_ARGS__);                    \
+  }
+
+/// The same for bytes in scratch, whose lines must run along k.
+template <int Cols, bool AcrossA, bool AcrossB>
+__device__ __forceinline__ void wgmma(Mma kind, int (&sums)[Cols / 2], std::uint64_t a, std::uint64_t b, int add) {
+  static_assert(Cols % 64 == 0 && Cols <= 256 && !AcrossA && !AcrossB);
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  // clang-format off
+  COBBLE_BYTE_WGMMA(64, COBBLE_REGISTERS_0, COBBLE_SUMS(0))
+  COBBLE_BYTE_WGMMA(128, COBBLE_REGISTERS_0 ", " COBBLE_REGISTERS_1, COBBLE_SUMS(0), COBBLE_SUMS(1))
+  COBBLE_BYTE_WGMMA(192, COBBLE_REGISTERS_0 ", " COBBLE_REGISTERS_1 ", " COBBLE_REGISTERS_2,
+                    COBBLE_SUMS(0), COBBLE_SUMS(1), COBBLE_SUMS(2))
+  COBBLE_BYTE_WGMMA(256, COBBLE_REGISTERS_0 ", " COBBLE_REGISTERS_1 ", " COBBLE_REGISTERS_2 ", " COBBLE_REGISTERS_3,
+                    COBBLE_SUMS(0), COBBLE_SUMS(1), COBBLE_SUMS(2), COBBLE_SUMS(3))
+  // clang-format on
+#endif
+}
+
+#undef COBBLE_BYTE_WGMMA
+#undef COBBLE_HELD
 #undef COBBLE_WGMMA_FROM_REGISTERS_AS
 #undef COBBLE_WGMMA_FROM_REGISTERS
 #undef COBBLE_REGISTERS_0
@@ -140,12 +169,18 @@ __device__ __forceinline__ void commit_wgmmas() {
 }
 
 /// Waits until at most Pending groups are unfinished, and keeps the compiler from reading `sums` any earlier.
-template <int Pending, int Count> __device__ __forceinline__ void wait_for_wgmmas(float (&sums)[Count]) {
+template <int Pending, class Sum, int Count> __device__ __forceinline__ void wait_for_wgmmas(Sum (&sums)[Count]) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
   asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(Pending) : "memory");
   if constexpr (Pending == 0) {
     COBBLE_UNROLL
-    for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
+    for (Sum& sum : sums) {
+      if constexpr (std::same_as<Sum, int>) {
+        asm volatile("" : "+r"(sum)::"memory");
+      } else {
+        asm volatile("" : "+f"(sum)::"memory");
+      }
+    }
   }
 #endif
 }

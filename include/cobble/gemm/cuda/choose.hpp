@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cobble/backend/cuda/architecture.hpp>
+#include <cobble/gemm/cuda/complex.hpp>
 #include <cobble/gemm/cuda/float.hpp>
 #include <cobble/gemm/cuda/mma.hpp>
 #include <cobble/gemm/cuda/pack.hpp>
 #include <cobble/gemm/cuda/small.hpp>
 #include <cobble/gemm/direct.hpp>
 #include <cobble/gemm/options.hpp>
+#include <cobble/gemm/staged.hpp>
 #include <cobble/gemm/thin.hpp>
 
 #ifdef COBBLE_ENABLE_HOPPER
@@ -17,17 +19,30 @@ namespace cobble::detail {
 
 /// The CUDA kernels count along k in bytes, and along the other axes in elements, with 32 bits.
 template <class Params> bool fits_cuda_kernels(const Params& params) {
-  return params.k() > 0 && params.k() >> 27 == 0 && std::max({params.m(), params.n(), params.batches}) >> 30 == 0;
+  constexpr Index parts = is_complex<typename Params::Factor> ? 2 : 1;
+  return params.k() > 0 && parts * params.k() >> 27 == 0 &&
+         std::max({params.m(), parts * params.n(), params.batches}) >> 30 == 0;
+}
+
+template <class Format, class T> bool needs_packing(const Matrices<const T>& operand) {
+  if (Format::needs_lines_along_k && !runs_along_rows(operand)) return true;
+  return Format::converts || !(std::same_as<T, double> ? has_dense_lines(operand) : has_wide_lines(operand));
+}
+
+/// Ordinary instructions take longer to widen narrow factors than memory does to bring them.
+template <class Params> bool is_large_and_narrow(const Params& params) {
+  using T = typename Params::Factor;
+  if constexpr (sizeof(T) <= 2)
+    return std::max(params.m(), params.n()) * params.k() >= 1 << 22 && params.k() >= 256 &&
+           !needs_packing<PlainFormat<T>>(params.m() > params.n() ? params.a : flipped(params.b));
+  return false;
 }
 
 template <class Format, class Params>
 void gemm_on_tensor_cores(const Call& call, const Kokkos::Cuda& exec, const Params& params, std::string reason) {
   constexpr bool doubles = std::same_as<typename Params::Factor, double>;
-  const auto needs_packing = [](const auto& operand) {
-    return Format::converts || !(doubles ? has_dense_lines(operand) : has_wide_lines(operand));
-  };
-  const bool pack_a = needs_packing(params.a);
-  const bool pack_b = needs_packing(flipped(params.b));
+  const bool pack_a = needs_packing<Format>(params.a);
+  const bool pack_b = needs_packing<Format>(flipped(params.b));
   if (call.wants_report() && (pack_a || pack_b))
     reason += pack_a && pack_b ? "; both operands packed" : "; one operand packed";
   with_packed<Format>(exec, params, pack_a, pack_b, [&](const Params& packed) {
@@ -57,26 +72,61 @@ void gemm_in_precision(const Call& call, const Kokkos::Cuda& exec, const Params&
 }
 
 template <class Params>
-  requires Params::ordinary && (std::floating_point<typename Params::Factor> || HalfPrecision<typename Params::Factor>)
+concept HasByteFactors = Integer<typename Params::Factor> && sizeof(typename Params::Factor) == 1 &&
+                         std::same_as<typename Params::Total, int>;
+
+/// Complex products with no epilogue.
+template <class Params>
+concept HasRealForm =
+    is_complex<typename Params::Factor> && std::same_as<decltype(Params::out.finish), Scale<typename Params::Factor>>;
+
+template <class Params>
+concept HasCudaKernel =
+    Params::ordinary && (std::floating_point<typename Params::Factor> || HalfPrecision<typename Params::Factor> ||
+                         HasByteFactors<Params> || HasRealForm<Params>);
+
+template <class Params>
+void gemm_by_tiles(const Call& call, const Kokkos::Cuda& exec, const Params& params, Precision precision) {
+  using T = typename Params::Factor;
+  if constexpr (std::same_as<T, float>) {
+    gemm_in_precision(call, exec, params, precision);
+  } else if constexpr (std::same_as<T, Kokkos::complex<float>>) {
+    with_real_form(exec, params,
+                   [&](const auto& real) { gemm_of_floats(call, exec, real, "; complex, in real form"); });
+  } else if constexpr (is_complex<T>) {
+    with_real_form(exec, params, [&](const auto& real) {
+      gemm_on_tensor_cores<PlainFormat<double>>(call, exec, real, "double; complex, in real form");
+    });
+  } else {
+    gemm_on_tensor_cores<PlainFormat<T>>(call, exec, params,
+                                         sizeof(T) == 8   ? "double"
+                                         : sizeof(T) == 2 ? "16-bit factors"
+                                                          : "8-bit factors");
+  }
+}
+
+template <HasCudaKernel Params>
 Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& params, Precision precision) {
   using T = typename Params::Factor;
+  constexpr bool needs_tensor_cores = !std::same_as<T, float> && !std::same_as<T, Kokkos::complex<float>>;
   if (!fits_cuda_kernels(params)) return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30";
-  if (!std::same_as<T, float> && compiled_architecture<Params>(exec).version < 80) return "the CUDA kernel needs sm_80";
+  if (needs_tensor_cores && compiled_architecture<Params>(exec).version < 80) return "the CUDA kernel needs sm_80";
   if (suits_direct_kernel(params)) {
     if constexpr (std::same_as<T, double>) {
-      if (!params.out.c.interleaved()) {
+      if (!params.out.c.interleaved() && (std::min(params.m(), params.n()) >= 8 || !staged_share(params))) {
         gemm_of_small_doubles(call, exec, params, remark_on_full(precision));
         return nullptr;
       }
     }
     return "a batch of tiny matrices";
   }
-  if (suits_thin_kernel<Kokkos::Cuda>(params)) return "the output has few rows or columns";
-  if constexpr (std::same_as<T, float>) {
-    gemm_in_precision(call, exec, params, precision);
-  } else {
-    gemm_on_tensor_cores<PlainFormat<T>>(call, exec, params, std::same_as<T, double> ? "double" : "16-bit factors");
+  if (staged_share(params)) return "B is tiny";
+  if (suits_thin_kernel<Kokkos::Cuda>(params) && !is_large_and_narrow(params))
+    return "the output has few rows or columns";
+  if constexpr (is_complex<T>) {
+    if (const Declined why = declines_real_form(params)) return why;
   }
+  gemm_by_tiles(call, exec, params, precision);
   return nullptr;
 }
 

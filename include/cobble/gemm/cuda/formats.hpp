@@ -13,13 +13,15 @@ inline constexpr int line_bytes = 128;
 inline constexpr int line_steps = 4;
 inline constexpr int chunk_bytes = 16;
 
-/// Halves and doubles, as they are.
+/// Bytes, halves and doubles, as they are.
 template <class T> struct PlainFormat {
   static constexpr int depth = line_bytes / sizeof(T);
   static constexpr bool converts = false;
+  static constexpr bool needs_lines_along_k = sizeof(T) == 1;
   static constexpr bool adds_outside = false;
 
   KOKKOS_FUNCTION static constexpr Mma kind(int /*step*/) {
+    if constexpr (sizeof(T) == 1) return std::is_signed_v<T> ? Mma::s8 : Mma::u8;
     return std::same_as<T, double> ? Mma::f64 : std::same_as<T, Half> ? Mma::f16 : Mma::bf16;
   }
 
@@ -48,6 +50,7 @@ inline constexpr int dropped_by_bf16 = 16;
 struct Tf32Format {
   static constexpr int depth = line_bytes / 4;
   static constexpr bool converts = true;
+  static constexpr bool needs_lines_along_k = true;
   static constexpr bool adds_outside = false;
 
   KOKKOS_FUNCTION static constexpr Mma kind(int /*step*/) { return Mma::tf32; }
@@ -66,6 +69,7 @@ struct Tf32Format {
 struct SplitFormat {
   static constexpr int depth = line_bytes / 8;
   static constexpr bool converts = true;
+  static constexpr bool needs_lines_along_k = true;
   /// Tensor cores round towards zero as they add, and over a long k that bias would outgrow all other error
   /// (Ootomo and Yokota, arXiv 2203.03341). So each line is summed from zero, and added by the ordinary units.
   static constexpr bool adds_outside = true;

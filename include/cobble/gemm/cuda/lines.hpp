@@ -10,8 +10,8 @@
 namespace cobble::detail {
 
 /// A slice is Outer rows of A, or columns of B, by 128 bytes of k. It keeps the operand's order: its lines run along k
-/// or, if Across, across it. ldmatrix reads floats as pairs of halves.
-template <class T> using SliceElement = std::conditional_t<sizeof(T) == 4, BrainHalf, T>;
+/// or, if Across, across it. ldmatrix reads bytes and floats as halves.
+template <class T> using SliceElement = std::conditional_t<sizeof(T) == 1 || sizeof(T) == 4, BrainHalf, T>;
 template <class T, int Outer, bool Across>
 using SliceTile = SwizzledTile<Kokkos::Cuda, SliceElement<T>, Outer, line_bytes / sizeof(SliceElement<T>),
                                std::conditional_t<Across, Kokkos::LayoutLeft, Kokkos::LayoutRight>>;

@@ -131,9 +131,9 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
   bool wide;
 };
 
-/// Calls `start.operator()<AcrossA, AcrossB>()` for the way that the operands' lines run. Converted ones run along k.
+/// Calls `start.operator()<AcrossA, AcrossB>()` for the way that the operands' lines run.
 template <class Format, class Params, class Start> void with_line_directions(const Params& params, Start start) {
-  if constexpr (Format::converts) {
+  if constexpr (Format::needs_lines_along_k) {
     start.template operator()<false, false>();
   } else {
     with_flags(!runs_along_rows(params.a), !runs_along_rows(flipped(params.b)), start);

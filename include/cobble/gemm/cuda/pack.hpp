@@ -14,7 +14,7 @@ namespace cobble::detail {
 template <class Format, class T> struct PackLines {
   static constexpr int threads = 256;
   static constexpr bool starts_early = true;
-  static constexpr int side = sizeof(T) == 8 ? 32 : 64;
+  static constexpr int side = sizeof(T) == 8 ? 32 : sizeof(T) == 1 ? 128 : 64;
   static constexpr int line_words = line_bytes / sizeof(T);
   using Block = Tile<T, side, side>;
 

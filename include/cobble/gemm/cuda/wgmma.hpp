@@ -28,6 +28,19 @@ template <> struct WgmmaTiles<SplitFormat> {
 inline constexpr int box_lines = 64;
 inline constexpr int box_bytes = box_lines * line_bytes;
 
+/// TMA takes several times longer to fill a line outside the operand than to copy one. So boxes that lie outside are
+/// left out, and a short operand has short boxes. What the scratch holds in their place reaches no element of C.
+template <bool Across> KOKKOS_FUNCTION int lines_in_box(Index extent) {
+  return Across ? box_lines : static_cast<int>(smaller<Index>(extent, box_lines));
+}
+KOKKOS_INLINE_FUNCTION int boxes_inside(Index left, int tile_extent) {
+  return (static_cast<int>(clamped<Index>(left, 0, tile_extent)) + box_lines - 1) / box_lines;
+}
+
+template <class Params>
+inline constexpr bool may_store_boxes =
+    sizeof(typename decltype(Params::out)::Element) == 2 && std::same_as<typename Params::Total, float>;
+
 /// A place in a pipeline, and the parity of the lap.
 template <int Stages> struct PipelineState {
   __device__ __forceinline__ void advance() {
@@ -42,6 +55,7 @@ template <int Stages> struct PipelineState {
 
 template <class Format, class Params, class Table, std::size_t Entry, bool AcrossA, bool AcrossB> struct WgmmaGemm {
   using C = typename decltype(Params::out)::Element;
+  using Total = typename Params::Total;
   static constexpr model::GemmTile shape = Table::tiles[Entry];
   static constexpr int cluster = shape.cluster;
   static constexpr int rows = shape.rows / cluster;
@@ -96,17 +110,22 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
     for_each_work_tile(team, [&](const WorkTile& work) {
       const int batch_of_a = params.a.step == 0 ? 0 : static_cast<int>(work.batch);
       const int batch_of_b = params.b.step == 0 ? 0 : static_cast<int>(work.batch);
+      const int boxes_of_a = boxes_inside(params.m() - work.top, rows);
+      const int boxes_of_b = boxes_inside(params.n() - work.left, cols);
+      const int bytes =
+          (boxes_of_a * lines_in_box<AcrossA>(params.m()) + boxes_of_b * lines_in_box<AcrossB>(params.n())) *
+          line_bytes;
       for (auto k = static_cast<int>(work.first_k); k < work.first_k + work.depth; k += depth, at.advance()) {
         std::byte* const stage = shared.pipeline[at.stage];
         ScratchBarrier& landed = shared.full[at.stage];
         shared.empty[at.stage].wait(at.lap ^ 1);
-        landed.arrive_expecting(stage_bytes);
+        landed.arrive_expecting(bytes);
         COBBLE_UNROLL
-        for (int box = 0; box < rows / box_lines; ++box) {
+        for (int box = 0; box < rows / box_lines && box < boxes_of_a; ++box) {
           const int i = static_cast<int>(work.top) + box * box_lines;
           a.load<1>(batch_of_a, AcrossA ? k : i, AcrossA ? i : k, stage + box * box_bytes, landed);
         }
-        for (int box = static_cast<int>(team.index() % cluster); box < cols / box_lines; box += cluster) {
+        for (int box = static_cast<int>(team.index() % cluster); box < boxes_of_b; box += cluster) {
           const int j = static_cast<int>(work.left) + box * box_lines;
           b.load<cluster>(batch_of_b, AcrossB ? k : j, AcrossB ? j : k, stage + rows * line_bytes + box * box_bytes,
                           landed);
@@ -116,7 +135,7 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
   }
 
   /// Starts to multiply one slice.
-  __device__ __forceinline__ static void multiply(const std::byte* stage, int warp, float (&sums)[cols / 2], bool add) {
+  __device__ __forceinline__ static void multiply(const std::byte* stage, int warp, Total (&sums)[cols / 2], bool add) {
     constexpr auto step_of = [](bool across) { return (across ? 16 * line_bytes : line_bytes / line_steps) / 16; };
     const std::uint64_t of_a = describe_factors(stage + warp / 4 * box_bytes, box_bytes);
     const std::uint64_t of_b = describe_factors(stage + rows * line_bytes, box_bytes);
@@ -137,8 +156,8 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
     int stores = 0;
     for_each_work_tile(team, [&](const WorkTile& work) {
       const int slices = (static_cast<int>(work.depth) + depth - 1) / depth;
-      float sums[cols / 2] = {};
-      [[maybe_unused]] float of_line[cols / 2] = {};
+      Total sums[cols / 2] = {};
+      [[maybe_unused]] Total of_line[cols / 2] = {};
       int last_stage = 0;
       COBBLE_KEEP_ROLLED
       for (int slice = 0; slice < slices; ++slice, at.advance()) {
@@ -161,7 +180,7 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
         release(last_stage);
       }
       const Index top = work.top + 16 * warp;
-      if constexpr (sizeof(C) == 2) {
+      if constexpr (may_store_boxes<Params>) {
         if (stores_boxes) return store_boxes(team, sums, shared.outgoing[warp], stores, work, top);
       }
       write_fragments<16, cols>(team, sums, shared.outgoing[warp], params.out, work, top, work.left);
@@ -221,12 +240,12 @@ template <class Format, class Table, bool AcrossA, bool AcrossB, class Params>
 void run_wgmma_tiles(const Call& call, const Kokkos::Cuda& exec, const Params& params, const char* reason) {
   // The driver needs a current context, which a new host thread lacks.
   CudaRuntime::check(call.name, cudaSetDevice(exec.cuda_device()));
-  const TensorMap a = mapped(params.a, params.batches, box_lines);
-  const TensorMap b = mapped(flipped(params.b), params.batches, box_lines);
+  const TensorMap a = mapped(params.a, params.batches, lines_in_box<AcrossA>(params.m()));
+  const TensorMap b = mapped(flipped(params.b), params.batches, lines_in_box<AcrossB>(params.n()));
   with_plan<Table>(exec, params, [&]<std::size_t Entry>(const Params& cut) {
     TensorMap c;
     bool stores_boxes = false;
-    if constexpr (sizeof(typename decltype(Params::out)::Element) == 2) {
+    if constexpr (may_store_boxes<Params>) {
       stores_boxes = cut.scheduler.splits() == 1 && !params.out.finish.reads_c() && has_wide_rows(params.out.c);
       if (stores_boxes) c = mapped(params.out.c, params.batches, 16);
     }
