@@ -6,7 +6,7 @@ endif()
 
 set(dense reduce.cpp axis.cpp segments.cpp scan.cpp sort.cpp layout.cpp sweeps/layouts.cpp)
 set(grids filter.cpp sweeps/filters.cpp stencil.cpp time_steps.cpp sample.cpp)
-set(graphs graph/counts.cpp graph/questions.cpp graph/matching.cpp graph/other.cpp graph/rows.cpp)
+set(graphs graph/counts.cpp graph/questions.cpp graph/graphset.cpp graph/matching.cpp graph/other.cpp graph/rows.cpp)
 add_executable(cobble-bench support/harness.cpp support/programs.cpp ${dense} gemm.cpp kernels.cpp ${grids} sweeps/stencils.cpp ${graphs})
 set_source_files_properties(${graphs} PROPERTIES UNITY_GROUP graph)
 set_source_files_properties(${dense} PROPERTIES UNITY_GROUP dense)

@@ -2,6 +2,7 @@
 
 #include "support/harness.hpp"
 #include "support/programs.hpp"
+#include "support/stopwatch.hpp"
 
 #include <cobble/graph.hpp>
 
@@ -39,6 +40,17 @@ inline Graph unprepared(const Graph& graph) {
   auto parts = parts_of(graph);
   parts.prepared = std::make_shared<cg::detail::Prepared<Exec::memory_space>>();
   return Graph(std::move(parts));
+}
+
+/// For work of seconds, whose figure is the median of `runs`.
+inline Contender timed(const std::string& name, int runs, const std::function<void()>& run,
+                       const std::function<bool()>& is_right) {
+  const auto seconds = std::make_shared<std::vector<double>>(runs);
+  const auto run_all = [=] {
+    for (double& time : *seconds) time = seconds_of(run);
+    std::sort(seconds->begin(), seconds->end());
+  };
+  return {name, run_all, is_right, 0, [=] { return (*seconds)[seconds->size() / 2]; }};
 }
 
 /// A program that reports its own time, and must print the expected counts.

@@ -13,17 +13,6 @@ Multigraph unindexed(const Multigraph& graph) {
   return Multigraph(std::move(parts));
 }
 
-/// For work of seconds, whose figure is the median of `runs`.
-Contender timed(const std::string& name, int runs, const std::function<void()>& run,
-                const std::function<bool()>& is_right) {
-  const auto seconds = std::make_shared<std::vector<double>>(runs);
-  const auto run_all = [=] {
-    for (double& time : *seconds) time = seconds_of(run);
-    std::sort(seconds->begin(), seconds->end());
-  };
-  return {name, run_all, is_right, 0, [=] { return (*seconds)[seconds->size() / 2]; }};
-}
-
 /// SNAP orders equal times as its sort leaves them, so where there are any its counts may differ by `slack`.
 Work motif_work(const std::string& file, double slack, int runs, const std::optional<std::filesystem::path>& snap) {
   const auto count = [=] {

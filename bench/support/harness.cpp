@@ -208,6 +208,7 @@ int main(int argc, char** argv) {
   bench::add_sample_rows();
   bench::add_graph_count_rows();
   bench::add_graph_question_rows();
+  bench::add_graphset_rows();
   bench::add_matching_rows();
   bench::add_other_graph_rows();
   bench::add_multigraph_rows();

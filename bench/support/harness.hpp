@@ -99,6 +99,7 @@ void add_stencil_sweep_rows();
 void add_sample_rows();
 void add_graph_count_rows();
 void add_graph_question_rows();
+void add_graphset_rows();
 void add_matching_rows();
 void add_other_graph_rows();
 void add_multigraph_rows();
