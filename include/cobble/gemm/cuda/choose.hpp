@@ -38,6 +38,15 @@ template <class Params> bool is_large_and_narrow(const Params& params) {
   return false;
 }
 
+/// Such a product takes less time than a second launch does.
+template <class Params> bool is_too_small_to_pack(const Params& params) {
+  using T = typename Params::Factor;
+  if constexpr (sizeof(T) <= 2)
+    return params.k() <= 256 && real(params.batches * params.m()) * real(params.n() * (params.k() + 16)) <= 1 << 25 &&
+           (needs_packing<PlainFormat<T>>(params.a) || needs_packing<PlainFormat<T>>(flipped(params.b)));
+  return false;
+}
+
 template <class Format, class Params>
 void gemm_on_tensor_cores(const Call& call, const Kokkos::Cuda& exec, const Params& params, std::string reason) {
   constexpr bool doubles = std::same_as<typename Params::Factor, double>;
@@ -123,6 +132,7 @@ Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& pa
   if (staged_share(params)) return "B is tiny";
   if (suits_thin_kernel<Kokkos::Cuda>(params) && !is_large_and_narrow(params))
     return "the output has few rows or columns";
+  if (is_too_small_to_pack(params)) return "the product is too small to repay packing";
   if constexpr (is_complex<T>) {
     if (const Declined why = declines_real_form(params)) return why;
   }
