@@ -61,6 +61,30 @@ SPACE_TEST("transpose reports the kernel of its path", "[layout]") {
   }
 }
 
+SPACE_TEST("narrow elements in aligned rows move in packs", "[layout]") {
+  Random random(4);
+  const auto check = [&]<class T>(Index m, Index n, const std::string& kernel) {
+    const auto found =
+        check_transpose<TestType, T>(random, Shape<2>::right({m, n}), Shape<2>::right({n, m}), Path::automatic);
+    if (cobble::GpuSpace<TestType>) CHECK(found == kernel);
+  };
+  check.template operator()<std::int8_t>(304, 528, "cobble::transpose::bytes");
+  for (const Index channels : {2, 3, 4}) {
+    check.template operator()<std::int8_t>(4176, channels, "cobble::copy::channels");
+    check.template operator()<std::int8_t>(channels, 4176, "cobble::copy::channels");
+  }
+  check.template operator()<std::uint16_t>(2056, 3, "cobble::copy::channels");
+
+  for (const Extents<3>& extents : {Extents<3>{5, 48, 3}, {2, 80, 272}}) {
+    const Array<TestType, std::int8_t, 3> a(Shape<3>::right(extents),
+                                            [&] { return static_cast<std::int8_t>(random.bits()); });
+    Array<TestType, std::int8_t, 3> b(Shape<3>::right({extents[0], extents[2], extents[1]}));
+    cobble::permute(TestType(), a.view(), b.view(), {0, 2, 1});
+    a.shape.for_each([&](const Extents<3>& at) { b[{at[0], at[2], at[1]}] = a[at]; });
+    CHECK(b.differences() == 0);
+  }
+}
+
 SPACE_TEST("transpose on the host is right when its stores skip the cache", "[layout]") {
   if constexpr (cobble::CpuSpace<TestType>) {
     // More than the 16 MiB of cache that a thread counts on. Odd extents start the rows at every alignment.

@@ -3,6 +3,8 @@
 // Chooses the kernel for a change of layout.
 
 #include <cobble/layout/boxed.hpp>
+#include <cobble/layout/bytes.hpp>
+#include <cobble/layout/channels.hpp>
 #include <cobble/layout/direct.hpp>
 #include <cobble/layout/host.hpp>
 #include <cobble/layout/tiled.hpp>
@@ -28,6 +30,9 @@ void copy_with_teams(const Call& call, const Exec& exec, const CopyParams<From, 
   using Wide = WideCopy<Exec, From, To>;
   constexpr int side = square_tile_side<To>;
   const bool transposes = params.read_axis() != 0;
+  if constexpr (GpuSpace<Exec> && std::same_as<From, To> && Number<To> && sizeof(To) <= 2) {
+    if (transposes && (try_channel_copy(call, exec, params) || try_byte_transpose(call, exec, params))) return;
+  }
   if (transposes) {
     const Declined why = call.try_tuned([&] { return transpose_tuned(call, exec, params); });
     if (why == nullptr) return;
