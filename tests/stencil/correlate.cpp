@@ -73,7 +73,10 @@ void check_filter(Random& random, const FilterCase<Rank>& of, const Filter& filt
     shape.for_each([&](const Extents<Rank>& at) { out[at] = *next++; });
     CAPTURE(in.shape, shape, of.taps, described(of.modes), of.convolves, report);
     REQUIRE(out.differences() == 0);
-    if (report.kernel == "none" || !std::is_floating_point_v<In>) continue;
+    if (cobble::GpuSpace<Exec> && of.is_row_major && shape.extents[Rank - 1] > 1024 && of.taps[Rank - 1] >= 12 &&
+        std::count(of.taps.begin(), of.taps.end(), 1) == Rank - 1)
+      REQUIRE(report.kernel == "cobble::filter::rows");
+    if (report.kernel == "none" || report.kernel == "cobble::filter::rows" || !std::is_floating_point_v<In>) continue;
     // On CUDA, few taps of floats go to the portable kernel. A separable filter reports its first pass.
     const bool on_cuda = expected_kernel<Exec>(path) == "cuda";
     const bool floats = std::is_same_v<In, float>;
@@ -134,6 +137,21 @@ SPACE_TEST("filters are right in inner tiles, for each number of taps, and past 
   check_dense<TestType, float, float, HostExec, float>(random, FilterCase<1>{{13000}, {21}, {Boundary::mirror}, true});
   check_dense<TestType, float, float, HostExec, float>(random, FilterCase<2>{{3, 9001}, {1, 6}, {}, false, true});
   check_dense<TestType, double, double, HostExec, double>(random, FilterCase<3>{{2, 40, 280}, {2, 17, 2}, {}, false});
+}
+
+SPACE_TEST("many taps along long rows are right on every boundary", "[stencil]") {
+  Random random(5);
+  for (int trial = 0; trial < 17; ++trial) {
+    const Index taps = trial < 16 ? 16 + trial : 150;
+    check_dense<TestType, float, float, HostExec, float>(random,
+                                                         FilterCase<2>{{2, trial % 4 == 0 ? 4500 : 1200 + trial},
+                                                                       {1, taps},
+                                                                       random_modes<2>(random, trial, 7),
+                                                                       random.one_in(2),
+                                                                       true});
+  }
+  check_dense<TestType, double, double, HostExec, double>(random,
+                                                          FilterCase<3>{{2, 3, 1500}, {1, 1, 13}, {}, false, true});
 }
 
 SPACE_TEST("a separable filter is the outer product of its factors", "[stencil]") {

@@ -3,6 +3,7 @@
 // Chooses the order of a filter's axes, its passes and their kernel.
 
 #include <cobble/stencil/filter/host.hpp>
+#include <cobble/stencil/filter/rows.hpp>
 #include <cobble/stencil/filter/tiled.hpp>
 #include <cobble/stencil/tuned.hpp>
 
@@ -20,6 +21,9 @@ Declined filter_tuned(const Call& call, const Exec& exec, const Params& params) 
 
 template <bool HasFactors = false, class Exec, class Params>
 void run_filter(const Call& call, const Exec& exec, const Params& params) {
+  if constexpr (GpuSpace<Exec>) {
+    if (try_row_filter(call, exec, params)) return;
+  }
   if (const Declined why = call.try_tuned([&] { return filter_tuned<HasFactors>(call, exec, params); }))
     filter_by_tiles<Copies::through_registers, HasFactors>(call, exec, params, "cobble::filter::portable", why);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-// The filter kernel of every GPU. A team loads a tile and its halo to scratch once for each block of the filter, which
-// for most is the whole of it. Each thread then sums a run of one column, so that a value read from scratch serves
-// several sums, and lanes lie along x in every load and store.
+// The general filter kernel of GPUs. A team loads a tile and its halo to scratch once for each block of the filter,
+// which for most is the whole of it. Each thread then sums a run of one column, so that a value read from scratch
+// serves several sums, and lanes lie along x in every load and store.
 
 #include <cobble/backend/pack.hpp>
 #include <cobble/model/tuning/streaming.hpp>
