@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cobble/graph/search/prepare.hpp>
+#include <cobble/view/tuple.hpp>
 
 namespace cobble::graph {
 
@@ -31,11 +32,19 @@ template <class F> struct VisitSink {
     batch.for_each_run([&](Vertex member, LaneMask hits, int count) {
       const Vertex own = original[member];
       const auto bits = static_cast<std::conditional_t<(Team::lanes > 32), LaneMask, std::uint32_t>>(hits);
-      COBBLE_UNROLL_BY(8)
-      for (int i = 0; i < count; ++i) {
-        known.last_match = team.shuffle(own, i);
-        if ((bits >> i & 1U) != 0) f(Match(original, batch.matched, size, last, known));
-      }
+      const auto visit_run = [&](int last_vertex) {
+        COBBLE_UNROLL_BY(4)
+        for (int i = 0; i < count; ++i) {
+          known.last_match = team.shuffle(own, i);
+          if ((bits >> i & 1U) != 0) f(Match(original, batch.matched, size, last_vertex, known));
+        }
+      };
+      // Where it knows which vertex changes, the compiler takes the others out of the loop.
+      constexpr int cases = Team::lanes > 1 ? Match::Known::count : 0;
+      cobble::detail::for_each_constant<cases>([&]<int Last>() {
+        if (last == Last) visit_run(Last);
+      });
+      if (last >= cases) visit_run(last);
     });
     team.lane_barrier();
   }
