@@ -110,7 +110,7 @@ TEST_CASE("a graph that no memory holds is an error, after which the library wor
 TEST_CASE("a filter whose allocation fails writes nothing, and names itself", "[whole][memory]") {
   const Kokkos::View<float**> in("in", 40, 50);
   const Kokkos::View<float**> out("out", 40, 50);
-  const Kokkos::View<float*> taps("taps", 3);
+  const Kokkos::View<float*> taps("taps", 21); // Too many for a GPU's one pass.
   Kokkos::deep_copy(in, 1.0F);
   const ShortOfMemory shortage;
   CHECK_ERROR("cobble::correlate: cannot allocate",
@@ -119,7 +119,7 @@ TEST_CASE("a filter whose allocation fails writes nothing, and names itself", "[
 }
 
 TEST_CASE("a sort or histogram whose allocation fails writes nothing", "[whole][memory]") {
-  constexpr int size = 100000;
+  constexpr int size = cobble::GpuSpace<Exec> ? 500000 : 100000; // A GPU merges fewer, with one allocation.
   const Kokkos::View<float*> keys("keys", size);
   const Kokkos::View<int*> out("out", size);
   const auto counts = Kokkos::subview(out, std::pair(0, 5000));
