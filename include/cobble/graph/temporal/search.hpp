@@ -92,7 +92,7 @@ public:
   }
 
 private:
-  template <class AfterLaunch>
+  template <class AfterLaunch> // NOLINTNEXTLINE(modernize-use-nodiscard)
   bool run_tasks(const RowSearchParams& params, const Sink& sink, const Tasks& tasks, AfterLaunch after_launch) const {
     PausedFrames frames{nullptr, 0, frames_.data(), counters_.data(), static_cast<int>(threads_)};
     for (Index round = 1; round == 1 || frames.given_count > 0; ++round) {

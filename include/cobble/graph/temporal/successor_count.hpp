@@ -35,31 +35,34 @@ struct LinkedLevel {
 struct LinkedLevels {
   LinkedLevel of[most_linked_levels];
   int size = 0;
+
+  /// The latest end at a vertex among the levels' edges before `before_edge`.
+  [[nodiscard]] LinkedLevel::End latest_at(int vertex, int before_edge) const {
+    LinkedLevel::End end;
+    for (int i = 0; i < size; ++i) {
+      const bool touches = of[i].from == vertex || of[i].to == vertex;
+      if (touches && of[i].edge < before_edge && of[i].edge > edge_of(end)) end = {i, of[i].to == vertex ? 1U : 0U};
+    }
+    return end;
+  }
+
+  [[nodiscard]] int edge_of(LinkedLevel::End end) const { return end.level < 0 ? -1 : of[end.level].edge; }
 };
 
 /// Nothing if a level has no earlier row to start from, or the matches are not plain sequences.
 inline std::optional<LinkedLevels> linked_levels(const RowProgram& program, bool any_order) {
   if (any_order || !program.rivals.empty() || program.size() > most_linked_levels) return std::nullopt;
   LinkedLevels levels;
-  const auto latest_at = [&](int vertex, int before_edge) {
-    LinkedLevel::End end;
-    for (int i = 0; i < levels.size; ++i) {
-      const LinkedLevel& earlier = levels.of[i];
-      if (earlier.edge >= before_edge || (earlier.from != vertex && earlier.to != vertex)) continue;
-      if (end.level < 0 || earlier.edge > levels.of[end.level].edge) end = {i, earlier.to == vertex ? 1U : 0U};
-    }
-    return end;
-  };
-  const auto edge_of = [&](LinkedLevel::End end) { return end.level < 0 ? -1 : levels.of[end.level].edge; };
   for (const RowLevel& given : program.levels) {
     LinkedLevel level{given.edge, given.from, given.to, given.direction, given.has_tests};
-    if (given.closes && edge_of(latest_at(level.to, level.edge)) > edge_of(latest_at(level.from, level.edge))) {
+    const auto latest_edge_at = [&](int vertex) { return levels.edge_of(levels.latest_at(vertex, level.edge)); };
+    if (given.closes && latest_edge_at(level.to) > latest_edge_at(level.from)) {
       std::swap(level.from, level.to);
       level.direction = reversed(level.direction);
     }
-    level.start = latest_at(level.from, level.edge);
+    level.start = levels.latest_at(level.from, level.edge);
     if (levels.size > 0 && level.start.level < 0) return std::nullopt;
-    if (given.closes) level.target = latest_at(level.to, most_row_edges);
+    if (given.closes) level.target = levels.latest_at(level.to, most_row_edges);
     for (int i = 0; i < levels.size; ++i) {
       if (has(given.after, levels.of[i].edge)) level.after = i;
       if (has(given.before, levels.of[i].edge)) level.before = i;

@@ -87,14 +87,14 @@ template <class Exec, class Params, Copies Way, FilterForm Form> struct TiledFil
     T sums[run] = {};
     if constexpr (Form == FilterForm::in_turn) {
       add_in_turn<block>(height(), width(), weights, &input(0, team.rank()), sums);
-      return store(sums, z, top, left + team.rank());
-    }
-    while (true) {
-      for (int first = 0; first < height(); first += taps_at_once)
-        add_taps<taps_at_once>(height() - first, width(), weights + first, &input(first, team.rank()), sums);
-      if (!next_block(plane, y, x)) break;
-      team.barrier();
-      load_block();
+    } else {
+      while (true) {
+        for (int first = 0; first < height(); first += taps_at_once)
+          add_taps<taps_at_once>(height() - first, width(), weights + first, &input(first, team.rank()), sums);
+        if (!next_block(plane, y, x)) break;
+        team.barrier();
+        load_block();
+      }
     }
     store(sums, z, top, left + team.rank());
   }
