@@ -18,7 +18,7 @@ template <class Exec, class T, class C = T> void check_thin_products(const std::
                        : dense_shapes(layouts == 2 ? static_cast<int>(random.between(0, 7)) : 3 * layouts, m, n, k);
       const auto report = check_gemm<Exec, T, C>(random, shapes, {}, trial % 3 == 0 ? -2 : 1, trial % 2);
       CAPTURE(report);
-      if (few <= 2) CHECK(mentions(report, "few rows or columns"));
+      if (few <= 2 && (k > 4 || cobble::GpuSpace<Exec>)) CHECK(mentions(report, "few rows or columns"));
     }
 }
 
@@ -47,6 +47,29 @@ SPACE_TEST("a product with few rows or columns is right in any layout", "[gemm]"
     check_gemm<TestType, BrainHalf, float>(random, dense_shapes(2, 1, 4100, 1032));
     check_gemm<TestType, Kokkos::complex<double>>(random, dense_shapes(2, 5, 9001, 203));
   }
+}
+
+SPACE_TEST("short dot products are right at each length", "[gemm]") {
+  Random random(3);
+  for (Index k = 5; k <= 41; ++k) {
+    const auto shapes = dense_shapes(2, 1 + k % 4, 130 + k, k);
+    check_gemm<TestType, float>(random, shapes);
+    check_gemm<TestType, double>(random, shapes, {}, -2, 1);
+    check_gemm<TestType, Kokkos::complex<double>>(random, shapes);
+  }
+  check_gemm<TestType, float>(random, dense_shapes(2, 2, 9, 1025)); // Its last block is shorter than any vector.
+}
+
+SPACE_TEST("a product with a short inner extent is right in any layout", "[gemm]") {
+  Random random(4);
+  for (Index k = 1; k <= 4; ++k)
+    for (int layouts = 0; layouts < 8; ++layouts) {
+      const int beta = layouts % 2;
+      const auto report = check_gemm<TestType, float>(random, dense_shapes(layouts, 67, 1031, k), {}, 1 + beta, beta);
+      if constexpr (cobble::CpuSpace<TestType>) CHECK(mentions(report, "the inner extent is short"));
+      check_gemm<TestType, std::int8_t, int>(random, dense_shapes(layouts, 9, 21, k));
+      check_gemm<TestType, Kokkos::complex<double>>(random, random_shapes(random, 5, 263, k), {}, 3, beta);
+    }
 }
 
 SPACE_TEST("a matrix and a vector give a vector, in either order", "[gemm]") {

@@ -91,9 +91,24 @@ template <CpuSpace Exec> void run_host_workers(const Exec& exec, const char* lab
   Traits<Exec>::Runtime::finish(exec);
 }
 
+/// Returns false if the work needs more threads than this one, or more scratch than its stack should hold.
+template <CpuSpace Exec> bool try_on_caller(const Exec& exec, const char* label, const HostWorker& work) {
+  constexpr Index most_on_stack = 16 << 10;
+  if (work.scratch_bytes > most_on_stack || (work.teams > 1 && exec.concurrency() > 1)) return false;
+  Traits<Exec>::Runtime::finish(exec);
+  const ToolsKernel announced(exec, label);
+  alignas(cache_line_bytes) std::byte scratch[most_on_stack];
+  work.run(work.kernel, {0, work.teams, scratch, work.scratch_bytes}, work.teams);
+  return true;
+}
+
 template <class Team, CpuSpace Exec, class Kernel>
 void dispatch(const Exec& exec, const char* label, const Grid& grid, const Kernel& kernel) {
-  run_host_workers(exec, label, {&kernel, run_host_teams<Team, Exec, Kernel>, grid.total, 0, nullptr, grid.scratch, 0});
+  const HostWorker work{&kernel, run_host_teams<Team, Exec, Kernel>, grid.total, 0, nullptr, grid.scratch, 0};
+  if constexpr (RunsOnCaller<Kernel>) {
+    if (try_on_caller(exec, label, work)) return;
+  }
+  run_host_workers(exec, label, work);
 }
 
 } // namespace cobble::detail

@@ -86,6 +86,11 @@ concept StartsEarly = requires { requires Kernel::starts_early; };
 /// Whether a user's functor may be part of such a kernel: it has no room for a pointer.
 template <class Functor> inline constexpr bool reads_no_memory = sizeof(Functor) < sizeof(void*);
 
+/// A host kernel that is often shorter than Kokkos's launch is run by the calling thread, when one thread is all that
+/// it needs. It must reach no data of the user's functors: a pool of random numbers relies on Kokkos's threads.
+template <class Kernel>
+concept RunsOnCaller = requires { requires Kernel::runs_on_caller; };
+
 /// A CUDA kernel may have its teams run in clusters of so many neighbours, which can reach each other's scratch.
 template <class Kernel>
 concept Clustered = requires { Kernel::cluster; };

@@ -20,6 +20,7 @@ template <class T, class Ring, class Output> struct GemmParams {
   using Factor = T;
   using Total = typename Output::Total;
   static constexpr bool ordinary = Ordinary<Ring>;
+  static constexpr bool has_no_users_data = reads_no_memory<Ring> && !Output::has_epilogue;
 
   [[nodiscard]] KOKKOS_FUNCTION Index m() const { return a.rows(); }
   [[nodiscard]] KOKKOS_FUNCTION Index n() const { return b.cols(); }

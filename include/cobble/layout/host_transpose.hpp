@@ -11,28 +11,6 @@
 
 namespace cobble::detail {
 
-template <class From, class To>
-void copy_run(const From* __restrict from, To* __restrict to, Offsets stride, Index count) {
-  const auto copy = [&](Index from_stride, Index to_stride) {
-    for (Index i = 0; i < count; ++i) to[i * to_stride] = convert<To>(from[i * from_stride]);
-  };
-  if (stride == Offsets{1, 1}) {
-    if constexpr (std::is_same_v<From, To>) {
-      std::copy_n(from, count, to);
-    } else {
-      copy(1, 1);
-    }
-    return;
-  }
-  if constexpr (sizeof(From) <= 4) {
-    // With a constant stride the compiler picks a channel out of whole vectors.
-    if (stride == Offsets{2, 1}) return copy(2, 1);
-    if (stride == Offsets{3, 1}) return copy(3, 1);
-    if (stride == Offsets{4, 1}) return copy(4, 1);
-  }
-  copy(stride.x, stride.y);
-}
-
 template <class Exec, class From, class To> class HostTranspose {
   static constexpr int side = Square<To>::side;
   /// More rows a power of two apart would overfill a set of the first cache.

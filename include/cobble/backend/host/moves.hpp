@@ -1,10 +1,12 @@
 #pragma once
 
-// Moves of elements that a host compiler does not find itself: transposition in registers, and stores that skip the
-// cache.
+// Moves of elements that a host compiler does not find itself: strided copies by vectors, transposition in registers,
+// and stores that skip the cache.
 
 #include <cobble/backend/compiler.hpp>
 #include <cobble/backend/host/simd.hpp>
+#include <cobble/view/axes.hpp>
+#include <cobble/view/convert.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -18,6 +20,29 @@
 #endif
 
 namespace cobble::detail {
+
+/// Converts `count` elements, which are `stride.x` apart in `from` and `stride.y` in `to`.
+template <class From, class To>
+COBBLE_HOST_HOT_LOOP void copy_run(const From* __restrict from, To* __restrict to, Offsets stride, Index count) {
+  const auto copy = [&](Index from_stride, Index to_stride) {
+    for (Index i = 0; i < count; ++i) to[i * to_stride] = convert<To>(from[i * from_stride]);
+  };
+  if (stride == Offsets{1, 1}) {
+    if constexpr (std::is_same_v<From, To>) {
+      std::copy_n(from, count, to);
+    } else {
+      copy(1, 1);
+    }
+    return;
+  }
+  if constexpr (sizeof(From) <= 4) {
+    // With a constant stride the compiler picks a channel out of whole vectors.
+    if (stride == Offsets{2, 1}) return copy(2, 1);
+    if (stride == Offsets{3, 1}) return copy(3, 1);
+    if (stride == Offsets{4, 1}) return copy(4, 1);
+  }
+  copy(stride.x, stride.y);
+}
 
 /// A square of elements that is transposed at once. Where vectors cannot hold them, it has one.
 template <class T> struct Square {

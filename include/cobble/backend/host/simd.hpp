@@ -35,26 +35,29 @@ inline constexpr int simd_bytes = 16;
 inline constexpr int simd_registers = 16;
 #endif
 
-/// A host vector register of T, or T alone where the compiler has no such vector.
+/// A host vector register of T, or T alone where the compiler has no such vector. A narrow one has 16 bytes.
 template <class T> struct Simd {
   using Register = T;
+  using Narrow = T;
   static constexpr int width = 1;
 };
 
 #ifdef __GNUC__
 template <> struct Simd<float> {
   using Register = float __attribute__((vector_size(simd_bytes)));
+  using Narrow = float __attribute__((vector_size(16)));
   static constexpr int width = simd_bytes / 4;
 };
 
 template <> struct Simd<double> {
   using Register = double __attribute__((vector_size(simd_bytes)));
+  using Narrow = double __attribute__((vector_size(16)));
   static constexpr int width = simd_bytes / 8;
 };
 #endif
 
-template <class T> typename Simd<T>::Register load_simd(const T* source) {
-  typename Simd<T>::Register value;
+template <class T, class Register = typename Simd<T>::Register> Register load_simd(const T* source) {
+  Register value;
   std::memcpy(static_cast<void*>(&value), source, sizeof(value));
   return value;
 }

@@ -3,6 +3,7 @@
 // Chooses the host's kernel for a product.
 
 #include <cobble/gemm/host/packed.hpp>
+#include <cobble/gemm/host/shallow.hpp>
 #include <cobble/gemm/host/thin.hpp>
 #include <cobble/gemm/host/tiny.hpp>
 
@@ -14,15 +15,32 @@ template <class Params> bool packs_better_transposed(const Params& params) {
   return params.m() < params.n() ? !is_row_major(params.b.first) : params.n() < 8 && !is_row_major(params.a.first);
 }
 
+/// Whether planning a product, or starting a team for each of a batch, would cost more than it could save.
+template <class Params> bool is_tiny_on_host(const Params& params) {
+  constexpr Index tiny_product = 200;
+  constexpr Index tiny_lone_product = 600;
+  if (params.k() > longest_host_sum) return false;
+  const bool has_no_vectors = params.m() == 1 && params.n() < least_vector_loop && is_row_major(params.b.first);
+  return has_no_vectors ||
+         params.m() * params.n() <= (params.batches > 1 ? tiny_product : tiny_lone_product) / params.k();
+}
+
+/// For an m of at most n. Several rows gain from packing a wide B whose columns are too short for vectors.
+template <class Params> bool is_thin_on_host(const Params& params) {
+  constexpr Index wide = 64;
+  const bool has_short_columns = !is_row_major(params.b.first) && params.k() < 2 * least_vector_loop;
+  return params.m() <= (has_short_columns && params.n() >= wide ? 2 : most_thin_host_rows);
+}
+
 template <CpuSpace Exec, class Params>
 void gemm_on_host(const Call& call, const Exec& exec, const Params& params, const char* remark) {
-  constexpr Index tiny_product = 200;
-  constexpr Index tiny_lone_product = 600; // It pays for planning alone.
-  const Index terms = params.m() * params.n() * std::min(params.k(), tiny_lone_product + 1);
-  if (terms > 0 && params.k() <= longest_host_sum && terms <= (params.batches > 1 ? tiny_product : tiny_lone_product))
-    return tiny_gemm_on_host(call, exec, params, remark);
-  if (terms > 0 && std::min(params.m(), params.n()) <= most_thin_host_rows)
-    return thin_gemm_on_host(call, exec, params.transposed_if(params.n() < params.m()), remark);
+  if (params.k() > 0) {
+    if (params.k() <= few_at_once && params.n() > few_at_once && params.out.c.first.stride[1] == 1)
+      return shallow_gemm_on_host(call, exec, params, remark);
+    if (is_tiny_on_host(params)) return tiny_gemm_on_host(call, exec, params, remark);
+    if (const auto flat = params.transposed_if(params.n() < params.m()); is_thin_on_host(flat))
+      return thin_gemm_on_host(call, exec, flat, remark);
+  }
   if constexpr (Commutes<decltype(params.ring)>) {
     packed_gemm_on_host(call, exec, params.transposed_if(packs_better_transposed(params)), remark);
   } else {

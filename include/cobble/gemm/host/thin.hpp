@@ -4,12 +4,14 @@
 // rows that are added to those of C, or as dot products of its columns.
 
 #include <cobble/gemm/host/dots.hpp>
+#include <cobble/gemm/host/pack.hpp>
 #include <cobble/gemm/host/write.hpp>
 #include <cobble/gemm/split_k.hpp>
 
 namespace cobble::detail::inline COBBLE_INSTRUCTION_SET {
 
 inline constexpr int most_thin_host_rows = 4;
+inline constexpr Index least_vector_loop = 8;
 
 /// Sets `sums`, whose rows follow each other, to `a b`.
 template <class Ring, class Factor, class T> struct ThinProduct {
@@ -28,33 +30,42 @@ template <class Ring, class Factor, class T> struct ThinProduct {
   }
 
   template <bool Dense>
-  COBBLE_HOST_HOT_LOOP static void by_columns(const Ring& ring, const Matrix<const Factor> a,
-                                              const Matrix<const Factor> b, T* __restrict sums) {
+  static void by_columns(const Ring& ring, const Matrix<const Factor>& a, const Matrix<const Factor>& b, T* sums) {
     // The lanes of a vector share the terms.
     constexpr Index longest = longest_host_sum * (std::integral<T>                        ? 256
                                                   : Dense && WorksOnVectors<Ring, Factor> ? 4
                                                                                           : 1);
-    const Index depth = b.extent[0];
-    for_each_few(b.extent[1], [&](auto count, Index left) {
+    constexpr Index cached_factors = larger<Index>(8192 / bytes_of<Factor>, 1); // For each row of A in turn.
+    const auto [depth, cols] = b.extent;
+    const Index together =
+        depth * cols <= cached_factors ? cols : round_up(ceil_div(cached_factors, depth), few_at_once);
+    for (Index left = 0; left < cols; left += together)
       for (Index first = 0; first < depth; first += longest)
-        for (Index i = 0; i < a.extent[0]; ++i) {
-          const Vector<const Factor> row{&a(i, 0), {depth}, {a.stride[1]}};
-          T dots[count];
-          std::fill_n(dots, count(), identity_of<T>(ring.add));
-          if constexpr (Dense) {
-            add_dense_dots(ring, row, submatrix(b, 0, left, depth, count), first, std::min(first + longest, depth),
-                           dots);
-          } else {
-            add_dots(ring, row, submatrix(b, 0, left, depth, count), first, std::min(first + longest, depth), dots);
-          }
-          T* const target = sums + i * b.extent[1] + left;
-          for (int j = 0; j < count; ++j)
-            target[j] = first == 0 ? dots[j] : static_cast<T>(ring.add(target[j], dots[j]));
-        }
-    });
+        for (Index i = 0; i < a.extent[0]; ++i)
+          put_dots<Dense>(ring, {&a(i, 0), {depth}, {a.stride[1]}},
+                          submatrix(b, 0, left, std::min(first + longest, depth), std::min(together, cols - left)),
+                          first, {sums + i * cols + left, {cols}, {1}});
   }
 
 private:
+  /// Sums the terms from `first` on, and adds them to those before.
+  template <bool Dense>
+  COBBLE_HOST_HOT_LOOP static void put_dots(const Ring& ring, const Vector<const Factor> row,
+                                            const Matrix<const Factor> b, Index first, const Vector<T> sums) {
+    const Index end = b.extent[0];
+    for_each_few(b.extent[1], [&](auto count, Index left) {
+      T dots[count];
+      std::fill_n(dots, count(), identity_of<T>(ring.add));
+      if constexpr (Dense) {
+        add_dense_dots(ring, row, submatrix(b, 0, left, end, count), first, end, dots);
+      } else {
+        add_dots(ring, row, submatrix(b, 0, left, end, count), first, end, dots);
+      }
+      for (int j = 0; j < count; ++j)
+        sums[left + j] = first == 0 ? dots[j] : static_cast<T>(ring.add(sums[left + j], dots[j]));
+    });
+  }
+
   template <int Count>
   static void add_rows(const Ring& ring, const Matrix<const Factor>& a, const Matrix<const Factor>& b, Index i, Index k,
                        T* __restrict sums) {
@@ -75,7 +86,8 @@ template <class Exec, class Params> struct HostThinGemm {
   using T = typename Params::Total;
   using Factor = typename Params::Factor;
   using Product = ThinProduct<decltype(Params::ring), Factor, T>;
-  static constexpr Index worth_a_loop = 8;
+  static constexpr bool runs_on_caller = Params::has_no_users_data;
+  static constexpr Index least_dense = least_dense_dot<decltype(Params::ring), Factor>;
 
   [[nodiscard]] bool copies_a() const { return has_dense_columns && params.a.first.stride[1] != 1; }
 
@@ -90,10 +102,10 @@ template <class Exec, class Params> struct HostThinGemm {
     Matrix<const Factor> a = flipped(params.columns_of_a(work));
     const Matrix<const Factor> b = submatrix(params.rows_of_b(work), 0, work.left, work.depth, region.cols);
     T* const sums = team.template scratch<T>(params.m() * cols);
-    if (has_dense_columns) {
-      if (copies_a()) a = dense_copy(a, team.template scratch<Factor>(a.size()));
+    if (has_dense_columns && work.depth >= least_dense) {
+      if (copies_a()) a = pack_rows(a, team.template scratch<Factor>(a.size()));
       Product::template by_columns<true>(params.ring, a, b, sums);
-    } else if (b.stride[1] == 1 && region.cols >= worth_a_loop) {
+    } else if (b.stride[1] == 1 && region.cols >= least_vector_loop) {
       Product::by_rows(params.ring, a, b, sums, team.template scratch<T>(params.m() * cols));
     } else {
       Product::template by_columns<false>(params.ring, a, b, sums);
@@ -101,15 +113,9 @@ template <class Exec, class Params> struct HostThinGemm {
     write_region(params.out, work, region, {sums, region.cols});
   }
 
-  static Matrix<const Factor> dense_copy(const Matrix<const Factor>& a, Factor* memory) {
-    for (Index i = 0; i < a.extent[0]; ++i)
-      for (Index k = 0; k < a.extent[1]; ++k) memory[i * a.extent[1] + k] = a(i, k);
-    return {memory, {a.extent[0], a.extent[1]}, {a.extent[1], 1}};
-  }
-
   Params params;
   Index cols;
-  bool has_dense_columns = params.b.first.stride[0] == 1 && params.k() >= 2 * worth_a_loop;
+  bool has_dense_columns = params.b.first.stride[0] == 1 && params.k() >= least_dense;
 };
 
 /// k must not be 0.
@@ -121,7 +127,7 @@ void thin_gemm_on_host(const Call& call, const Exec& exec, const Params& params,
   const Index units = ceil_div(exec.concurrency(), params.batches);
   const Index most_cols = std::max<Index>(bytes_of_sums / params.m() / bytes_of<typename Params::Total>, 1);
   // Threads share the long side of B's memory first, and the other only in long runs.
-  const Index least_cols = is_row_major(params.b.first) ? least_run : dots_at_once;
+  const Index least_cols = is_row_major(params.b.first) ? least_run : few_at_once;
   const Index cols = std::min({std::max(ceil_div(params.n(), units), least_cols), most_cols, params.n()});
   const Index to_share = std::min(units / ceil_div(params.n(), cols), params.k() / least_run);
   const model::GemmTile tile{static_cast<int>(params.m()), static_cast<int>(cols), 1};

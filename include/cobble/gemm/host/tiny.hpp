@@ -10,6 +10,7 @@ namespace cobble::detail::inline COBBLE_INSTRUCTION_SET {
 template <class Exec, class Params> struct HostTinyGemm {
   using T = typename Params::Total;
   using Factor = typename Params::Factor;
+  static constexpr bool runs_on_caller = Params::has_no_users_data;
 
   void operator()(const Team<Exec>& team) const {
     const Index first = team.index() * batches_in_team;
@@ -47,7 +48,7 @@ template <class Exec, class Params> struct HostTinyGemm {
 template <CpuSpace Exec, class Params>
 void tiny_gemm_on_host(const Call& call, const Exec& exec, const Params& params, const char* remark) {
   constexpr Index batches_in_team = 64;
-  run_gemm(call, exec, {"cobble::gemm::host", "host space, and the matrices are tiny", remark}, {1, dots_at_once, 1},
+  run_gemm(call, exec, {"cobble::gemm::host", "host space, and the matrices are tiny", remark}, {1, few_at_once, 1},
            {.teams = ceil_div(params.batches, batches_in_team)}, HostTinyGemm<Exec, Params>{params, batches_in_team});
 }
 

@@ -3,7 +3,7 @@
 // The host's filter. A thread converts a tile and its halo to scratch, once for each block of the filter, and sums each
 // of its rows in runs of vector registers. A separable filter's z and x are summed on the way to the tile.
 
-#include <cobble/backend/host/simd.hpp>
+#include <cobble/backend/host/moves.hpp>
 #include <cobble/model/tuning/streaming.hpp>
 #include <cobble/stencil/filter/params.hpp>
 
@@ -13,16 +13,6 @@ namespace cobble::detail {
 inline constexpr Index host_filter_block = 64;
 
 inline namespace COBBLE_INSTRUCTION_SET {
-
-template <class From, class To>
-COBBLE_HOST_HOT_LOOP void convert_row(const From* __restrict from, Index from_step, Index count, To* __restrict to,
-                                      Index to_step) {
-  if (from_step == 1 && to_step == 1) {
-    for (Index j = 0; j < count; ++j) to[j] = convert<To>(from[j]);
-  } else {
-    for (Index j = 0; j < count; ++j) to[j * to_step] = convert<To>(from[j * from_step]);
-  }
-}
 
 template <class Exec, class Params> struct HostFilter {
   using T = typename Params::Total;
@@ -81,7 +71,7 @@ template <class Exec, class Params> struct HostFilter {
         T* const row = sums + (blocks > 1 ? i * cols : 0);
         add_row(tile + i * pitch, taps, block > 0, length, row);
         if (block + 1 == blocks)
-          convert_row(row, 1, length, &cell_at(params.out, z, top + i, left), params.out.stride[2]);
+          copy_run(row, &cell_at(params.out, z, top + i, left), {1, params.out.stride[2]}, length);
       }
     }
   }
@@ -108,8 +98,8 @@ template <class Exec, class Params> struct HostFilter {
     };
     for (Index j = 0; j < first; ++j) extend(j);
     if (first < end)
-      convert_row(params.in.cells.data + z_offset + y_offset + params.in.offset(2, row.x + first),
-                  params.in.cells.stride[2], end - first, target + first, 1);
+      copy_run(params.in.cells.data + z_offset + y_offset + params.in.offset(2, row.x + first), target + first,
+               {params.in.cells.stride[2], 1}, end - first);
     for (Index j = end; j < count; ++j) extend(j);
     std::fill(target + count, target + (by_factors ? round_up(padded(row.length), run) : padded(row.length)), T{});
   }
