@@ -30,18 +30,18 @@ Image ramps(const Exec& exec, Index n) {
   return image;
 }
 
-bool holds_means(const Exec& exec, const Image& in, const Image& out) {
-  const auto n = static_cast<Index>(in.extent(0));
+template <class IsRight> bool holds_in_each_cell(const Exec& exec, Index n, const IsRight& is_right) {
   Index wrong = 0;
   Kokkos::parallel_reduce(
       "check", Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, n * n),
-      KOKKOS_LAMBDA(Index cell, Index & count) {
-        const Index i = cell / n;
-        const Index j = cell % n;
-        count += 2 * out(i, j) == in(i, j) + in(i, (j + 1) % n) ? 0 : 1;
-      },
-      wrong);
+      KOKKOS_LAMBDA(Index cell, Index & count) { count += is_right(cell / n, cell % n) ? 0 : 1; }, wrong);
   return wrong == 0;
+}
+
+bool holds_means(const Exec& exec, const Image& in, const Image& out) {
+  const auto n = static_cast<Index>(in.extent(0));
+  return holds_in_each_cell(
+      exec, n, KOKKOS_LAMBDA(Index i, Index j) { return 2 * out(i, j) == in(i, j) + in(i, (j + 1) % n); });
 }
 
 /// Two fields change places and move on by a cell.
@@ -66,15 +66,10 @@ Stop time_steps_stop(const Exec& exec, const Image& u, double ceiling) {
   cobble::Report report;
   step(&report);
   const double seconds = program::seconds_per_call(exec, [&] { step(nullptr); });
-  Index wrong = 0;
-  Kokkos::parallel_reduce(
-      "check", Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, n * n),
-      KOKKOS_LAMBDA(Index cell, Index & count) {
-        const Index i = cell / n;
-        const Index j = cell % n;
-        count += next_u(i, j) == u((i + steps / 2) % n, (j + steps / 2) % n) && next_v(i, j) == 0 ? 0 : 1;
-      },
-      wrong);
+  const bool is_right = holds_in_each_cell(
+      exec, n, KOKKOS_LAMBDA(Index i, Index j) {
+        return next_u(i, j) == u((i + steps / 2) % n, (j + steps / 2) % n) && next_v(i, j) == 0;
+      });
   return {"stencil",
           std::to_string(n) + "^2 floats, 2 fields, 16 steps",
           report.kernel,
@@ -83,7 +78,7 @@ Stop time_steps_stop(const Exec& exec, const Image& u, double ceiling) {
           "GB/s",
           ceiling,
           {},
-          wrong == 0};
+          is_right};
 }
 
 } // namespace

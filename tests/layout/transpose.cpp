@@ -24,6 +24,10 @@ template <class Exec, class T> void check_transposes(Path path) {
   for (const Index m : {0, 1, 63, 64, 129, 256})
     for (const Index n : {1, 65, 128, 261})
       check_transpose<Exec, T>(random, Shape<2>::right({m, n}), Shape<2>::right({n, m}, (m + n) % 3), path);
+  for (Index m = 4; m < 36; m += 3) { // The last squares overlap those before them.
+    check_transpose<Exec, T>(random, Shape<2>::right({m, 300 + m}), Shape<2>::right({300 + m, m}), path);
+    check_transpose<Exec, T>(random, Shape<2>::right({300 + m, m}), Shape<2>::right({m, 300 + m}, 1), path);
+  }
   for (const Index m : {496, 495})
     check_transpose<Exec, T>(random, Shape<2>::right({m, 251}), Shape<2>::right({251, m}), path);
   for (int trial = 0; trial < 25; ++trial) {

@@ -21,8 +21,9 @@ template <class T> std::complex<double> widened(const T& value) {
 
 template <class Exec, class X, class Y, class Result> void check_dot() {
   Random random(sizeof(X));
-  constexpr Extents<3> crossed[] = {{70, 2, 131}, {3, 2, 2100}, {700, 1, 13}};
-  for (int trial = 0; trial < 15; ++trial) {
+  constexpr Extents<3> crossed[] = {{70, 2, 131},  {3, 2, 2100},  {700, 1, 13},
+                                    {301, 1, 263}, {3, 1, 22001}, {9001, 2, 3}};
+  for (int trial = 0; trial < 18; ++trial) {
     const auto extents = trial < 12 ? random_extents<3>(random, 30000) : crossed[trial - 12];
     const auto any_shape = [&] {
       return trial < 6 ? Shape<3>::left(extents, random.between(0, 1)) : Shape<3>::random(random, extents);

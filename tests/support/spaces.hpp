@@ -59,10 +59,11 @@ template <class Exec> std::string expected_kernel(Path path) {
 
 template <class Exec> std::vector<Exec> two_instances() {
 #if KOKKOS_VERSION >= 40000
-  return Kokkos::Experimental::partition_space(Exec(), std::vector{1, 1});
-#else
-  return {Exec(), Exec()};
+  // Kokkos cannot divide an OpenMP instance of one thread.
+  if (Exec().concurrency() > 1 || std::string(Exec::name()) != "OpenMP")
+    return Kokkos::Experimental::partition_space(Exec(), std::vector{1, 1});
 #endif
+  return {Exec(), Exec()};
 }
 
 /// Views of over 2^32 elements need a real GPU's memory and speed.

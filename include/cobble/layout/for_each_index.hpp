@@ -16,7 +16,7 @@ namespace detail {
 template <class Exec, class F, int... Axis> struct HostEachIndex {
   static constexpr Index tile = 4096;
 
-  void operator()(const Team<Exec>& team) const {
+  COBBLE_HOST_HOT_LOOP void operator()(const Team<Exec>& team) const {
     const Index first = team.index() * tile;
     decoder.template for_each_row<Axis...>(first, smaller(first + tile, size), f, [](Index count, const auto& at) {
       for (Index i = 0; i < count; ++i) static_cast<void>(at(i));

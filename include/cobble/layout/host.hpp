@@ -46,13 +46,18 @@ void copy_on_host(const Call& call, const Exec& exec, const CopyParams<From, To>
   constexpr Index worth_a_thread = 1 << 14;
   constexpr Index short_axis = 16;
   const bool transposes = params.read_axis() != 0;
-  if (transposes && std::min(params.axes.axis[0].extent, params.axes.axis[params.read_axis()].extent) >= short_axis)
-    return transpose_on_host(call, exec, params);
+  const Index rows = params.axes.axis[0].extent;
+  const Index cols = params.axes.axis[params.read_axis()].extent;
+  // The compiler interleaves up to 4 channels by itself.
+  const bool fills_squares =
+      std::min(rows, cols) >= std::max(Square<To>::side, 5) && Square<To>::side >= 4 && rows * cols >= 1024;
+  if (transposes && (std::min(rows, cols) >= short_axis || fills_squares)) return transpose_on_host(call, exec, params);
   const Index teams = std::min<Index>(ceil_div(params.axes.size(), worth_a_thread), exec.concurrency());
-  const bool has_short_rows = params.axes.rank > 1 && params.axes.axis[0].extent < short_axis;
+  const bool has_short_rows = params.axes.rank > 1 && rows < (transposes ? 2 * short_axis : short_axis);
   const Axes axes = has_short_rows ? params.axes.without(0) : params.axes;
   // Several runs for each thread even out their shares.
-  const HostRuns runs(axes, bytes_of<To>, false, ceil_div(axes.size(), axes.rank > 1 ? 8 * teams : teams));
+  const HostRuns runs(axes, bytes_of<To>, false, ceil_div(axes.size(), axes.rank > 1 ? 8 * teams : teams),
+                      has_short_rows ? rows : 1);
   run(call, exec,
       params.choice("cobble::copy::host",
                     transposes ? "host space, and a fastest axis is short" : "host space, and the fastest axes agree",

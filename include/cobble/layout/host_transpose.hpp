@@ -4,6 +4,7 @@
 // runs.
 
 #include <cobble/backend/host/moves.hpp>
+#include <cobble/backend/host/transpose.hpp>
 #include <cobble/layout/params.hpp>
 #include <cobble/model/tuning/streaming.hpp>
 
@@ -12,15 +13,12 @@
 namespace cobble::detail {
 
 template <class Exec, class From, class To> class HostTranspose {
-  static constexpr int side = Square<To>::side;
-  /// More rows a power of two apart would overfill a set of the first cache.
-  static constexpr int band = larger(side, 8);
-  static constexpr Index line = larger<Index>(cache_line_bytes / bytes_of<To>, 1);
+  static constexpr int band = transposed_band<To>;
 
 public:
-  /// The block's pitch is an odd number of lines, since rows a power of two apart would evict each other.
   HostTranspose(const CopyParams<From, To>& params, Index rows, Index cols, bool streams)
-      : matrices_(params, rows, cols), rows_(rows), cols_(cols), pitch_((ceil_div(rows, line) | 1) * line),
+      : matrices_(params, rows, cols), rows_(rows), cols_(cols),
+        pitch_(is_one_run(params, rows) ? rows : odd_pitch<To>(rows)),
         down_(ceil_div(params.axes.axis[0].extent, rows)),
         across_(ceil_div(params.axes.axis[params.read_axis()].extent, cols)), streams_(streams) {}
 
@@ -37,47 +35,35 @@ public:
     To* const block = team.template scratch<To>(cols_ * pitch_);
     gather({&from(top, left), {rows, cols}, {from.stride[0], from.stride[1]}}, team.template scratch<To>(band * cols_),
            block);
-    for (Index j = 0; j < cols; ++j) {
+    const Index together = pitch_ == rows && to.stride[1] == rows * to.stride[0] ? cols : 1;
+    for (Index j = 0; j < cols; j += together) {
       if (streams_) {
-        stream_bytes(block + j * pitch_, &to(top, left + j), rows * bytes_of<To>);
+        stream_bytes(block + j * pitch_, &to(top, left + j), together * rows * bytes_of<To>);
       } else {
-        copy_run(block + j * pitch_, &to(top, left + j), {1, to.stride[0]}, rows);
+        copy_run(block + j * pitch_, &to(top, left + j), {1, to.stride[0]}, together * rows);
       }
     }
     if (streams_) finish_streams();
   }
 
 private:
-  /// Fills the block a band of rows at a time. Those that vectors cannot load as they are go through `converted`.
+  /// Whether a tile's output is one run, of rows that are too short to be copied one by one.
+  static bool is_one_run(const CopyParams<From, To>& params, Index rows) {
+    return rows * bytes_of<To> < 8 * cache_line_bytes &&
+           params.axes.axis[params.read_axis()].stride.y == rows * params.axes.axis[0].stride.y;
+  }
+
+  /// Rows that vectors cannot load as they are go through `converted`, a band at a time.
   void gather(const Matrix<const From>& tile, To* converted, To* block) const {
+    if constexpr (std::is_same_v<From, To>) {
+      if (tile.stride[1] == 1) return transpose_rows(tile, block, pitch_);
+    }
     const Index cols = tile.extent[1];
     for (Index i = 0; i < tile.extent[0]; i += band) {
       const Index rows = std::min<Index>(band, tile.extent[0] - i);
-      if constexpr (std::is_same_v<From, To>) {
-        if (tile.stride[1] == 1) {
-          const Index ahead = i + 2 * band <= tile.extent[0] ? band : 0;
-          transpose_band(&tile(i, 0), tile.stride[0], rows, cols, ahead, block + i);
-          continue;
-        }
-      }
       for (Index r = 0; r < rows; ++r) copy_run(&tile(i + r, 0), converted + r * cols, {tile.stride[1], 1}, cols);
-      transpose_band(converted, cols, rows, cols, 0, block + i);
+      transpose_rows<To>({converted, {rows, cols}, {cols, 1}}, block + i, pitch_);
     }
-  }
-
-  /// It prefetches the band that is `ahead` rows on, as the hardware would not before each row's first misses.
-  void transpose_band(const To* from, Index from_pitch, Index rows, Index cols, Index ahead, To* to) const {
-    const Index to_pitch = pitch_;
-    const Index in_squares = rows == band ? cols - cols % side : 0;
-    for (Index j = 0; j < in_squares; j += side) {
-      if (j % line == 0)
-        for (int i = 0; i < band; ++i) prefetch(from + (ahead + i) * from_pitch + j);
-      COBBLE_HOST_UNROLL
-      for (int i = 0; i < band; i += side)
-        Square<To>::transpose(from + i * from_pitch + j, from_pitch, to + j * to_pitch + i, to_pitch);
-    }
-    for (Index j = in_squares; j < cols; ++j)
-      for (Index i = 0; i < rows; ++i) to[j * to_pitch + i] = from[i * from_pitch + j];
   }
 
   TiledMatrices<From, To> matrices_;

@@ -89,7 +89,7 @@ public:
       if (run.count >= long_run) return accumulator_.add(op_, Op::fold_host_run(source, run));
     }
     const auto term = [&](Offsets at) { return convert<PartialFor<Source>>(map_(source.x[at.x], source.y[at.y])); };
-    if (run.stride == Offsets{1, 1}) {
+    if (run.stride == Offsets{1, 1} && (std::integral<Value> || run.count >= 2 * vector_slots)) {
       add_in_blocks(run.count, [&](Index i) { return term(run.start + Offsets{i, i}); });
     } else {
       add_in_blocks<scalar_slots>(run.count, [&](Index i) { return term(run.start + i * run.stride); });

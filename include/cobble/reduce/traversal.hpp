@@ -17,6 +17,11 @@ struct KernelNames {
   const char* cuda;
 };
 
+template <class Traversal> inline constexpr Index traversal_scratch = 0;
+template <class Traversal>
+  requires requires { Traversal::scratch; }
+inline constexpr Index traversal_scratch<Traversal> = Traversal::scratch;
+
 /// On an H200, 512 threads read 1% faster than 256 and as fast as 1024.
 template <class Exec> inline constexpr int traversal_threads = team_threads<Exec, 512>;
 
@@ -143,27 +148,6 @@ private:
   FastDivmod tiles_across_;
   FastDivmod tiles_along_;
   Walk rest_;
-};
-
-/// Each host thread takes one stretch of the view and hands it over in runs, to `add(source, run)`.
-template <class Exec, class Source> class HostTraversal {
-public:
-  static constexpr int threads = 1;
-  static constexpr Index tile = 1 << 14; // Less is not worth waking a thread for.
-
-  HostTraversal(const Source& source, const Axes& axes)
-      : source_(source), runs_(axes, bytes_of<typename Source::First>, Source::is_one_view, tile), size_(axes.size()) {}
-
-  [[nodiscard]] Index tiles() const { return ceil_div(size_, tile); }
-
-  template <class Collector> KOKKOS_FUNCTION void operator()(const Team<Exec>& team, Collector& collector) const {
-    runs_.for_each(team.index(), team.count(), [&](const Run& run) { collector.add(source_, run); });
-  }
-
-private:
-  Source source_;
-  HostRuns runs_;
-  Index size_;
 };
 
 /// A reduction's input, and what to do once its traversal is chosen: `start(traversal, name, reason)`.

@@ -2,6 +2,7 @@
 
 // Chooses the traversal of a whole-view reduction.
 
+#include <cobble/reduce/host_traversal.hpp>
 #include <cobble/reduce/traversal.hpp>
 
 #ifdef KOKKOS_ENABLE_CUDA
@@ -13,6 +14,15 @@ namespace cobble::detail {
 template <class Exec, class Source, class Start>
 Declined traverse_tuned(const Exec& /*exec*/, [[maybe_unused]] const TraversalParams<Source, Start>& params) {
   if constexpr (CpuSpace<Exec>) {
+    if constexpr (!Source::is_one_view && std::is_trivially_copyable_v<typename Source::Second> &&
+                  sizeof(typename Source::Second) <= 16) {
+      using Crossed = HostCrossedTraversal<Exec, Source>;
+      if (Crossed::takes(params.axes)) {
+        params.start(Crossed(params.source, params.axes), params.names.host,
+                     "host space, and the views' fastest axes differ");
+        return nullptr;
+      }
+    }
     params.start(HostTraversal<Exec, Source>(params.source, params.axes), params.names.host, "host space");
     return nullptr;
   } else {

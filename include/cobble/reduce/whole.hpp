@@ -28,7 +28,7 @@ template <class Exec, class Traversal, class Recipe, class Out> struct ReduceWho
   using Value = typename Recipe::Value;
   static constexpr int threads = Traversal::threads;
   static constexpr bool starts_early = reads_no_memory<Recipe>;
-  static constexpr Index scratch = larger(team_reduce_bytes<Value>, last_team_bytes);
+  static constexpr Index scratch = larger(team_reduce_bytes<Value>, last_team_bytes) + traversal_scratch<Traversal>;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     ThreadReducer<Value, decltype(recipe.op), decltype(recipe.map)> mine(recipe.op, recipe.map);

@@ -18,9 +18,11 @@ struct Run {
 
 class HostRuns {
 public:
-  /// The axes are simplified. With `x_alone`, y is not memory. No run is longer than about `longest`.
-  HostRuns(const Axes& axes, Index element_bytes, bool x_alone, Index longest) {
-    const Index worth_a_loop = clamped<Index>(cache_line_bytes / element_bytes, 4, 16);
+  /// The axes are simplified. With `x_alone`, y is not memory. No run is longer than about `longest`. Each of its
+  /// elements stands for a `row` of so many.
+  HostRuns(const Axes& axes, Index element_bytes, bool x_alone, Index longest, Index row = 1) {
+    const Index line = larger<Index>(cache_line_bytes / element_bytes, 1);
+    const Index worth_a_loop = smaller(clamped<Index>(line, 4, 16), ceil_div(64, row));
     const auto nearest = [&](const Axis& axis) {
       return x_alone || axis.stride.y == 0 ? axis.stride.x
              : axis.stride.x == 0          ? axis.stride.y
@@ -29,9 +31,14 @@ public:
     const auto furthest = [&](const Axis& axis) {
       return x_alone ? axis.stride.x : larger(axis.stride.x, axis.stride.y);
     };
+    // The elements in a cache line, or in a row if that is longer. Of equal axes, the earlier is the better.
+    const Index shared = larger(line, row);
+    const auto cost = [&](const Axis& axis) {
+      return smaller(nearest(axis), shared) + smaller(furthest(axis), shared);
+    };
     const auto is_better = [&](const Axis& a, const Axis& b) {
       if (smaller(a.extent, b.extent) < worth_a_loop) return a.extent > 2 * b.extent;
-      return furthest(a) < furthest(b);
+      return cost(a) < cost(b);
     };
     int chosen = 0;
     for (int i = 1; i < axes.rank; ++i)
@@ -44,10 +51,13 @@ public:
     length_ = round_up(ceil_div(along_.extent, larger<Index>(ceil_div(along_.extent, longest), 1)), worth_a_loop);
 
     const Axis pieces{ceil_div(along_.extent, larger<Index>(length_, 1)), length_ * along_.stride};
+    const auto goes_inside = [&](const Axis& a, const Axis& b) {
+      return b.extent == 1 || nearest(a) < smaller(nearest(b), larger(line, row + 1));
+    };
     loops_.push(pieces);
     for (int i = 0; i < others.rank; ++i) {
       int place = loops_.rank++;
-      for (; place > 0 && nearest(loops_.axis[place - 1]) > nearest(others.axis[i]); --place)
+      for (; place > 0 && goes_inside(others.axis[i], loops_.axis[place - 1]); --place)
         loops_.axis[place] = loops_.axis[place - 1];
       loops_.axis[place] = others.axis[i];
       if (place <= pieces_loop_) ++pieces_loop_;

@@ -1,7 +1,6 @@
 #pragma once
 
-// Moves of elements that a host compiler does not find itself: strided copies by vectors, transposition in registers,
-// and stores that skip the cache.
+// Copies that a host compiler does not find itself: strided ones by vectors, and stores that skip the cache.
 
 #include <cobble/backend/compiler.hpp>
 #include <cobble/backend/host/simd.hpp>
@@ -9,11 +8,7 @@
 #include <cobble/view/convert.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
-#include <cstring>
-#include <tuple>
-#include <utility>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -41,50 +36,9 @@ COBBLE_HOST_HOT_LOOP void copy_run(const From* __restrict from, To* __restrict t
     if (stride == Offsets{3, 1}) return copy(3, 1);
     if (stride == Offsets{4, 1}) return copy(4, 1);
   }
+  if (stride.y == 1) return copy(stride.x, 1);
   copy(stride.x, stride.y);
 }
-
-/// A square of elements that is transposed at once. Where vectors cannot hold them, it has one.
-template <class T> struct Square {
-  static constexpr int side = 1;
-  static void transpose(const T* from, Index /*from_pitch*/, T* to, Index /*to_pitch*/) { *to = *from; }
-};
-
-#ifdef __GNUC__
-/// Each row is a vector of 16 bytes, which every CPU can interleave with another in one instruction.
-template <class T>
-  requires(std::is_trivially_copyable_v<T> && sizeof(T) <= 8 && std::has_single_bit(sizeof(T)))
-struct Square<T> {
-  static constexpr int side = 16 / sizeof(T);
-
-  static void transpose(const T* from, Index from_pitch, T* to, Index to_pitch) {
-    Row rows[side];
-    COBBLE_HOST_UNROLL
-    for (int i = 0; i < side; ++i) std::memcpy(&rows[i], from + i * from_pitch, sizeof(Row));
-    // A perfect shuffle rotates the bits of an element's position by one, and row and column have half of them each.
-    COBBLE_HOST_UNROLL
-    for (int rotated = 1; rotated < side; rotated *= 2) shuffle(rows, std::make_integer_sequence<int, side>());
-    COBBLE_HOST_UNROLL
-    for (int i = 0; i < side; ++i) std::memcpy(static_cast<void*>(to + i * to_pitch), &rows[i], sizeof(Row));
-  }
-
-private:
-  using Bytes = std::uint8_t __attribute__((vector_size(16)));
-  using Shorts = std::uint16_t __attribute__((vector_size(16)));
-  using Words = std::uint32_t __attribute__((vector_size(16)));
-  using Longs = std::uint64_t __attribute__((vector_size(16)));
-  using Row = std::tuple_element_t<std::countr_zero(sizeof(T)), std::tuple<Bytes, Shorts, Words, Longs>>;
-
-  template <int First, int... J> static Row interleaved(Row a, Row b) {
-    return Row{(J % 2 == 0 ? a : b)[First + J / 2]...};
-  }
-
-  template <int... I> static void shuffle(Row (&rows)[side], std::integer_sequence<int, I...> /*positions*/) {
-    const Row mixed[] = {interleaved<I % 2 * side / 2, I...>(rows[I / 2], rows[I / 2 + side / 2])...};
-    ((rows[I] = mixed[I]), ...);
-  }
-};
-#endif
 
 #ifdef __SSE2__
 inline constexpr bool can_stream = true;

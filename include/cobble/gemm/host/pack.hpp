@@ -3,6 +3,7 @@
 // Copies of a product's operands in the order in which the host's kernels read them.
 
 #include <cobble/backend/host/moves.hpp>
+#include <cobble/backend/host/transpose.hpp>
 #include <cobble/team/host_multiply.hpp>
 
 namespace cobble::detail::inline COBBLE_INSTRUCTION_SET {

@@ -15,6 +15,7 @@ template <class Exec, class Params> class HostAxis {
   using Partial = PartialOf<Value, Op, T>;
   static constexpr Index most_columns = larger<Index>(8192 / bytes_of<Value>, 1); // Their sums stay in the first cache.
   static constexpr Index elements_in_step = 1 << 12;
+  static constexpr Index rows_in_sum = std::integral<Value> ? terms_in_partial : 128;
   static constexpr Index elements_in_team = 64;
   static constexpr Index short_row = 8; // Such rows are reduced side by side, as columns are.
 
@@ -34,30 +35,37 @@ public:
   explicit HostAxis(const Params& params)
       : params_(params), by_rows_(params.is_by_rows() && params.along.extent > short_row),
         fastest_(params.kept.axis[0]), others_(params.kept.without(0)),
-        block_(smaller(
-            smaller(params.is_by_rows() ? ceil_div(elements_in_step, params.along.extent) : most_columns, most_columns),
-            fastest_.extent)),
+        block_(std::min({params.is_by_rows() ? ceil_div(elements_in_step, params.along.extent) : most_columns,
+                         most_columns, fastest_.extent})),
         blocks_(ceil_div(fastest_.extent, block_)),
         lines_(params.kept.rank > 1 && params.kept.axis[1].stride.x < fastest_.stride.x ? others_.size() : 1) {}
 
   [[nodiscard]] Index threads_in_part() const { return blocks_.divisor() * others_.size(); }
   [[nodiscard]] Index steps() const { return params_.along.extent * block_ / elements_in_step; }
-  void write_to(const ResultsOf<Params>& results) { results_ = results; }
+  void write_to(const ResultsOf<Params>& results) {
+    results_ = results;
+    parts_ = FastDivmod(results.parts);
+    stretch_ = ceil_div(params_.along.extent, results.parts);
+  }
 
   void operator()(const Team<Exec>& team) const {
-    const Index part = team.index() % results_.parts;
-    const Index stretch = ceil_div(params_.along.extent, results_.parts);
-    const Index length = clamped<Index>(params_.along.extent - part * stretch, 0, stretch);
-    const auto [rest, inner_line] = lines_(team.index() / results_.parts);
+    const auto [item, part] = parts_(team.index());
+    const Index length = clamped<Index>(params_.along.extent - part * stretch_, 0, stretch_);
+    const auto [rest, inner_line] = lines_(item);
     const auto [outer_line, block] = blocks_(rest);
     const Index line = outer_line + inner_line;
     const Index first = block * block_;
     const Index outputs = smaller(block_, fastest_.extent - first);
     const Offsets at = others_(line) + first * fastest_.stride;
-    const Run run{at + part * stretch * params_.along.stride, params_.along.stride, length};
-    const auto put = [&](Index j, const Value& value) {
+    const Run run{at + part * stretch_ * params_.along.stride, params_.along.stride, length};
+    const auto put = [&, part = part](Index j, const Value& value) {
       results_.put(line * fastest_.extent + first + j, at + j * fastest_.stride, part, value);
     };
+    if constexpr (std::same_as<Partial, typename Params::Output>) {
+      if (!by_rows_ && length <= smaller<Index>(rows_in_sum, 128) && parts_.divisor() == 1 && fastest_.stride.y == 1)
+        return reduce_rows({params_.x + run.start.x, {length, outputs}, {run.stride.x, fastest_.stride.x}},
+                           results_.out + at.y);
+    }
     if (!by_rows_) return reduce_columns(team, run, outputs, put);
     for (Index j = 0; j < outputs; ++j)
       put(j, fold_run<Value>(params_.op, params_.x + run.start.x + j * fastest_.stride.x, run.stride.x, length));
@@ -66,7 +74,6 @@ public:
 private:
   /// Short rows that follow each other without gaps are reduced several at a time, as one long row.
   template <class Put> void reduce_columns(const Team<Exec>& team, const Run& run, Index columns, Put put) const {
-    constexpr Index rows_in_sum = std::integral<Value> ? terms_in_partial : 128;
     constexpr Index long_row = smaller<Index>(128, most_columns);
     const Op op = params_.op;
     const bool has_no_gaps = run.stride.x == columns * fastest_.stride.x;
@@ -113,6 +120,8 @@ private:
   FastDivmod blocks_;
   FastDivmod lines_; ///< All of them if they share cache lines, so that they take a block in turn, and else 1.
   ResultsOf<Params> results_{};
+  FastDivmod parts_;
+  Index stretch_ = 0;
 };
 
 } // namespace cobble::detail
