@@ -9,9 +9,11 @@ namespace cobble {
 
 /// N neighbouring elements, moved by one instruction.
 template <class T, int N> struct Pack {
-  T element[N];
+  T element[N]; ///< In the order of memory.
 
+  /// Element `i`.
   KOKKOS_FORCEINLINE_FUNCTION T& operator[](int i) { return element[i]; }
+  /// The same, to read.
   KOKKOS_FORCEINLINE_FUNCTION const T& operator[](int i) const { return element[i]; }
 };
 

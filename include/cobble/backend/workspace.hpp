@@ -35,6 +35,7 @@ template <class Exec, class Allocate> auto with_room(const Exec& exec, Allocate 
 /// they do.
 template <class T, ExecutionSpace Exec, class Space = typename Exec::memory_space> class Workspace {
 public:
+  /// Throws an Error if `count` elements cannot be had.
   Workspace(const Exec& exec, Index count) : exec_(exec) {
     using namespace detail;
     if (count < 0 || count > std::numeric_limits<Index>::max() / 4 / bytes_of<T>)
@@ -54,6 +55,7 @@ public:
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace() { give_back_(exec_, block_); }
 
+  /// The first element.
   [[nodiscard]] T* data() const { return reinterpret_cast<T*>(start_ + detail::zeroed_bytes); }
 
   /// Counters that start at zero. The kernels that use them must leave them so.

@@ -20,21 +20,26 @@ enum class Boundary {
 
 /// The modes at both ends of one axis.
 struct Sides {
+  /// One mode for both ends.
   constexpr Sides(Boundary both = Boundary::nearest) : low(both), high(both) {}
+  /// A mode for each end.
   constexpr Sides(Boundary at_low, Boundary at_high) : low(at_low), high(at_high) {}
 
-  Boundary low;
-  Boundary high;
+  Boundary low;  ///< Before index 0.
+  Boundary high; ///< After the last index.
 };
 
 /// One mode for all sides, or a list with a mode or a pair of modes for each axis.
 class Boundaries {
 public:
+  /// One mode for all sides.
   constexpr Boundaries(Boundary all) : sides_{all, all, all} {}
+  /// The modes of each axis in turn.
   constexpr Boundaries(std::initializer_list<Sides> axes) : listed_(static_cast<int>(axes.size())) {
     std::copy_n(axes.begin(), std::min(listed_, 3), sides_);
   }
 
+  /// The modes at both ends of an axis.
   [[nodiscard]] constexpr Sides operator[](int axis) const { return sides_[axis]; }
 
   /// Throws unless there is one for each of `rank` axes.

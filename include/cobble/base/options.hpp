@@ -14,8 +14,8 @@ enum class Path {
 
 /// The options of a call that has none of its own. Fields keep this order.
 struct Options {
-  Path path = Path::automatic;
-  Report* report = nullptr;
+  Path path = Path::automatic; ///< Which kernels it may take.
+  Report* report = nullptr;    ///< If given, it gets what was done.
 };
 
 namespace detail {

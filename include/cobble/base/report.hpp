@@ -16,16 +16,16 @@ namespace cobble {
 
 /// What a call did: its main kernel, the reason for it, and what it costs by the model.
 struct Report {
-  std::string call;
-  std::string kernel; ///< As Kokkos Tools sees it, or "none" when there was nothing to do.
-  std::string reason;
-  std::vector<Index> tile; ///< The extents that one team handles at a time.
-  Index teams = 0;
-  int threads = 0;
-  Index scratch_bytes = 0;
-  std::string scratch_name;
-  double occupancy = 0; ///< Resident threads as a share of the device's limit.
-  std::string occupancy_limit;
+  std::string call;                ///< The function, without `cobble::`.
+  std::string kernel;              ///< As Kokkos Tools sees it, or "none" when there was nothing to do.
+  std::string reason;              ///< Why that kernel was chosen.
+  std::vector<Index> tile;         ///< The extents that one team handles at a time.
+  Index teams = 0;                 ///< In the launch.
+  int threads = 0;                 ///< In a team.
+  Index scratch_bytes = 0;         ///< Of a team.
+  std::string scratch_name;        ///< What the vendor calls scratch.
+  double occupancy = 0;            ///< Resident threads as a share of the device's limit.
+  std::string occupancy_limit;     ///< What keeps more teams from being resident.
   double traffic_bytes = 0;        ///< Modelled loads and stores beyond a team's fast memory; 0 for graphs.
   double bound_bytes = 0;          ///< The least that any kernel with that fast memory could move.
   Index fast_bytes = 0;            ///< That fast memory: a team's scratch and registers, or a host thread's own cache.

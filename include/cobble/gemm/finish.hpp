@@ -12,7 +12,7 @@ namespace cobble {
 
 /// The result of `epilogue`.
 template <class F> struct Epilogue {
-  F function;
+  F function; ///< What each sum is passed through.
 };
 
 /// Makes a product store `f(product, i, j)`, converted, in `c(i, j)`. In a batch `f` may also take

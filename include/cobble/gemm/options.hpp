@@ -13,9 +13,9 @@ enum class Precision {
 
 /// Fields keep this order.
 struct GemmOptions {
-  Path path = Path::automatic;
-  Precision precision = Precision::full;
-  Report* report = nullptr;
+  Path path = Path::automatic;           ///< Which kernels it may take.
+  Precision precision = Precision::full; ///< Of the terms, in a product of floats.
+  Report* report = nullptr;              ///< If given, it gets what was done.
 };
 
 namespace detail {

@@ -8,8 +8,8 @@ namespace cobble::graph {
 
 /// A pattern and its induced count.
 struct Motif {
-  Pattern pattern;
-  Count count;
+  Pattern pattern; ///< A connected graph.
+  Count count;     ///< The sets of vertices that induce it.
 };
 
 namespace detail {

@@ -13,8 +13,8 @@ namespace cobble::graph {
 
 /// A pattern that has enough support.
 struct Frequent {
-  Pattern pattern;
-  Index support; ///< The fewest distinct vertices that any one of its vertices is matched to.
+  Pattern pattern; ///< With its labels.
+  Index support;   ///< The fewest distinct vertices that any one of its vertices is matched to.
 };
 
 namespace detail {

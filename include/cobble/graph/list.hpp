@@ -11,12 +11,12 @@ using Matches = Kokkos::View<const Vertex**, Kokkos::LayoutRight, Kokkos::HostSp
 
 /// Fields keep this order.
 struct ListOptions {
-  Path path = Path::automatic;
-  bool induced = false;
+  Path path = Path::automatic;  ///< Which kernels it may take.
+  bool induced = false;         ///< As in MatchOptions.
   Index batch = Index{1} << 18; ///< The most matches in a batch.
-  Progress progress = {};
-  bool embeddings = false;
-  Report* report = nullptr;
+  Progress progress = {};       ///< Told how much is done.
+  bool embeddings = false;      ///< As in MatchOptions.
+  Report* report = nullptr;     ///< If given, it gets what was done.
 };
 
 namespace detail {

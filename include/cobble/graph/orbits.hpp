@@ -8,8 +8,8 @@ namespace cobble::graph {
 
 /// A place in a graphlet.
 struct Orbit {
-  Pattern pattern;
-  int vertex;
+  Pattern pattern; ///< The graphlet.
+  int vertex;      ///< One of its vertices in that place.
 };
 
 /// The orbits of the graphlets of up to `size` vertices, 2 to 5, as Pržulj (2007) numbers them: 1, 4, 15 or 73.

@@ -10,8 +10,9 @@ namespace cobble::graph {
 struct Plan {
   std::vector<int> order; ///< The pattern's vertices, as they are matched.
   double cost = 0;        ///< An estimate, in set members visited, that is good for comparing plans.
-  std::string text;
+  std::string text;       ///< As it prints.
 
+  /// Prints its text.
   friend std::ostream& operator<<(std::ostream& out, const Plan& plan) { return out << plan.text; }
 };
 

@@ -9,17 +9,17 @@ namespace cobble::graph {
 
 /// Fields keep this order.
 struct SignificanceOptions {
-  Path path = Path::automatic;
-  bool arcs = false; ///< The motifs are those of `count_directed_motifs`.
-  std::uint64_t seed = 1;
-  Progress progress = {};
-  Report* report = nullptr;
+  Path path = Path::automatic; ///< Which kernels it may take.
+  bool arcs = false;           ///< The motifs are those of `count_directed_motifs`.
+  std::uint64_t seed = 1;      ///< The same one gives the same random graphs.
+  Progress progress = {};      ///< Told how much is done.
+  Report* report = nullptr;    ///< If given, it gets what was done.
 };
 
 /// A motif's count beside those in random graphs with the same degrees.
 struct MotifScore {
-  Pattern pattern;
-  Count count;
+  Pattern pattern;      ///< The motif.
+  Count count;          ///< In the graph itself.
   double mean = 0;      ///< Over the random graphs.
   double deviation = 0; ///< Their sample standard deviation.
   double z = 0;         ///< The count less the mean, in deviations. NaN if the deviation is 0.

@@ -25,9 +25,9 @@ template <class F> struct VisitSink {
     const Vertex* const original = batch.params.original;
     const int size = batch.params.size;
     const int last = batch.tail.vertex;
-    Match::Known known{{}, batch.loop.vertex, original[larger(batch.vertex, 0)], 0};
+    KnownVertices known{{}, batch.loop.vertex, original[larger(batch.vertex, 0)], 0};
     COBBLE_UNROLL
-    for (int v = 0; v < Match::Known::count; ++v)
+    for (int v = 0; v < KnownVertices::count; ++v)
       if (v < size && v != last && v != known.second_last) known.first[v] = original[batch.matched[v]];
     batch.for_each_run([&](Vertex member, LaneMask hits, int count) {
       const Vertex own = original[member];
@@ -40,7 +40,7 @@ template <class F> struct VisitSink {
         }
       };
       // Where it knows which vertex changes, the compiler takes the others out of the loop.
-      constexpr int cases = Team::lanes > 1 ? Match::Known::count : 0;
+      constexpr int cases = Team::lanes > 1 ? KnownVertices::count : 0;
       cobble::detail::for_each_constant<cases>([&]<int Last>() {
         if (last == Last) visit_run(Last);
       });

@@ -9,7 +9,7 @@ namespace cobble {
 
 /// An element and its position.
 template <class T> struct Located {
-  T value;
+  T value;     ///< The element.
   Index index; ///< Counted in row-major order, whatever the view's layout.
 };
 

@@ -9,11 +9,11 @@ namespace cobble {
 
 /// Fields keep this order.
 struct SegmentOptions {
-  Path path = Path::automatic;
+  Path path = Path::automatic; ///< Which kernels it may take.
   /// Waits, and throws unless the offsets rise and lie within the input. If false, each is clamped to the
   /// input, and a segment that ends before it starts is empty.
   bool check = true;
-  Report* report = nullptr;
+  Report* report = nullptr; ///< If given, it gets what was done.
 };
 
 namespace detail {

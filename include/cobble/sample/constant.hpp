@@ -16,10 +16,11 @@ template <class T, int N> class Constant {
                 "cobble::Constant: the values must take at most 3 KB, and be at least one");
 
 public:
-  using value_type = T;
+  using value_type = T; ///< That of an element.
 
   Constant() = default;
 
+  /// From a list of the N values.
   Constant(std::initializer_list<T> values) { assign(values); }
 
   /// From a vector, array or span of N values.
@@ -45,8 +46,10 @@ public:
     }
   }
 
+  /// How many values it has.
   [[nodiscard]] KOKKOS_FUNCTION static constexpr int size() { return N; }
 
+  /// Element `i`.
   template <std::integral I> KOKKOS_FORCEINLINE_FUNCTION const T& operator[](I i) const { return values_[i]; }
 
 private:

@@ -9,11 +9,11 @@ namespace cobble {
 
 /// Fields keep this order.
 struct TextureOptions {
-  Path path = Path::automatic; ///< The portable path samples by plain loads.
-  Filter filter = Filter::nearest;
-  Boundaries boundary = Boundary::nearest;
-  double fill = 0;
-  Report* report = nullptr;
+  Path path = Path::automatic;             ///< The portable path samples by plain loads.
+  Filter filter = Filter::nearest;         ///< How a value between cells is made.
+  Boundaries boundary = Boundary::nearest; ///< What lies beyond each edge.
+  double fill = 0;                         ///< The value beyond a `constant` boundary.
+  Report* report = nullptr;                ///< If given, it gets what was done.
 };
 
 /// A copy of an image of rank 1 to 3 that kernels sample as T. Copies of a Texture share it.
@@ -23,8 +23,9 @@ template <ExecutionSpace Exec, std::floating_point T, int Rank> class Texture {
   using Memory = typename Exec::memory_space;
 
 public:
-  using value_type = T;
+  using value_type = T; ///< That of a sample.
 
+  /// Copies the image.
   template <View Image> Texture(const Exec& exec, const Image& image, const TextureOptions& options = {}) {
     const detail::Call call("Texture", options);
     const auto from = checked(image);
@@ -61,8 +62,11 @@ public:
     }
   }
 
+  /// What a kernel keeps and calls. It lasts as long as the texture.
   [[nodiscard]] Sampler<Exec, T, Rank> sampler() const { return sampler_; }
+  /// That of the image.
   [[nodiscard]] Index extent(int axis) const { return shape_.extent[axis]; }
+  /// Whether texture units sample it.
   [[nodiscard]] bool uses_hardware() const { return why_software_ == nullptr; }
 
   /// Says that the texture units hold the image, or why they do not.

@@ -13,12 +13,13 @@ namespace cobble {
 
 /// Bins of equal width from `low` to `high`, which the last includes.
 struct Bins {
+  /// From numbers of any types.
   template <class Low, class High>
     requires std::is_arithmetic_v<Low> && std::is_arithmetic_v<High>
   Bins(Low from, High to) : low(static_cast<double>(from)), high(static_cast<double>(to)) {}
 
-  double low;
-  double high;
+  double low;  ///< Where the first bin starts.
+  double high; ///< Where the last ends.
 };
 
 namespace detail {

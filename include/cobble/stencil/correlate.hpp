@@ -13,10 +13,10 @@ namespace cobble {
 
 /// Fields keep this order.
 struct FilterOptions {
-  Path path = Path::automatic;
-  Boundaries boundary = Boundary::reflect;
-  double fill = 0; ///< For Boundary::constant.
-  Report* report = nullptr;
+  Path path = Path::automatic;             ///< Which kernels it may take.
+  Boundaries boundary = Boundary::reflect; ///< What lies beyond each edge.
+  double fill = 0;                         ///< For Boundary::constant.
+  Report* report = nullptr;                ///< If given, it gets what was done.
 };
 
 /// The result of `separable`.
@@ -27,7 +27,7 @@ template <View... Factors> struct Separable {
     std::apply([&](const Factors&... factor) { (visit(axis++, factor), ...); }, factors);
   }
 
-  std::tuple<Factors...> factors;
+  std::tuple<Factors...> factors; ///< A view of rank 1 for each axis.
 };
 
 /// The filter that is the outer product of one view of rank 1 for each axis.

@@ -10,13 +10,14 @@ namespace cobble {
 
 /// A view as a stencil takes it; see `components` and `centre`.
 template <View V, int Components = 0, bool Windowed = true> struct StencilField {
+  /// An element, or an array of the components.
   using Cell = typename detail::CellField<detail::Element<V>, Components>::Cell;
-  static constexpr int rank = detail::rank_of<V> - (Components > 0 ? 1 : 0);
-  static constexpr int components = Components;
-  static constexpr bool is_windowed = Windowed;
+  static constexpr int rank = detail::rank_of<V> - (Components > 0 ? 1 : 0); ///< That of the grid.
+  static constexpr int components = Components;                              ///< In a cell, or 0 if it is one element.
+  static constexpr bool is_windowed = Windowed;                              ///< False for a `centre`.
 
-  V view;
-  int component_axis = 0;
+  V view;                 ///< Its elements.
+  int component_axis = 0; ///< The axis of the view that is one cell.
 };
 
 namespace detail {

@@ -12,8 +12,10 @@ namespace cobble {
 template <class T> class Fill {
 public:
   Fill() = default;
+  /// From a cell.
   Fill(const T& cell) : cell_(cell) {}
 
+  /// From a number.
   template <class Value>
     requires(!std::same_as<Value, T> && (detail::Number<Value> || std::convertible_to<Value, double>))
   Fill(const Value& number) : cell_(cell_for(number)) {}
@@ -43,7 +45,9 @@ private:
 /// The same for several inputs: one value for all, or a list with one for each.
 template <class... Cells> struct Fills {
   Fills() : Fills(0) {}
+  /// One value for all.
   template <class Value> Fills(const Value& all) : cells{{cell_for<Cells>(all)}...} {}
+  /// One for each.
   Fills(const Fill<Cells>&... each)
     requires(sizeof...(Cells) > 1)
       : cells{{each.cell()}...} {}

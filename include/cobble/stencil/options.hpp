@@ -9,11 +9,11 @@ namespace cobble {
 
 /// Fields keep this order.
 template <class FillType> struct BasicStencilOptions {
-  Path path = Path::automatic;
-  Boundaries boundary = Boundary::fixed;
-  FillType fill = {}; ///< For Boundary::constant.
-  Index steps = 1;
-  Report* report = nullptr;
+  Path path = Path::automatic;           ///< Which kernels it may take.
+  Boundaries boundary = Boundary::fixed; ///< What lies beyond each edge.
+  FillType fill = {};                    ///< For Boundary::constant.
+  Index steps = 1;                       ///< How often the functor is applied.
+  Report* report = nullptr;              ///< If given, it gets what was done.
 };
 
 /// Options to keep in a variable, for any cells. Those written in a call take a `Fill` of its cells, or `Fills`.
@@ -21,9 +21,9 @@ using StencilOptions = BasicStencilOptions<double>;
 
 /// The result of `reducing`. Result is a view of rank 0, or else `std::nullptr_t`.
 template <Reduction Op, class Term, class Result = std::nullptr_t> struct Reducing {
-  Op op;
-  Term term;
-  Result result = {};
+  Op op;              ///< Combines the terms.
+  Term term;          ///< Gives that of a cell.
+  Result result = {}; ///< Where it goes, if the call is not to wait.
 };
 
 /// Has a stencil return `op` over `term(result, the functor's arguments...)`, for the cells that its last step updates.

@@ -74,8 +74,8 @@ template <class T, int Rank> struct WindowSource {
 template <class T, int Rank, int Radius = 1> struct Window {
   static_assert(Rank >= 1 && Rank <= 3 && Radius >= 1,
                 "cobble::Window: the rank must be 1 to 3, and the radius at least 1");
-  static constexpr int side = 2 * Radius + 1;
-  static constexpr int cells = side * (Rank > 1 ? side : 1) * (Rank > 2 ? side : 1);
+  static constexpr int side = 2 * Radius + 1;                                        ///< The cells along an axis.
+  static constexpr int cells = side * (Rank > 1 ? side : 1) * (Rank > 2 ? side : 1); ///< All its cells.
 
   /// The value at these offsets from the cell, each from -Radius to Radius.
   template <std::integral... Offsets> KOKKOS_FORCEINLINE_FUNCTION const T& operator()(Offsets... offsets) const {
@@ -96,9 +96,11 @@ template <class T, int Rank, int Radius = 1> struct Window {
   /// Which of the call's steps this is, from 0.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index step() const { return step_number; }
 
-  T values[cells]; ///< In row-major order.
-  Index indices[Rank];
+  T values[cells];     ///< In row-major order.
+  Index indices[Rank]; ///< What `index(axis)` gives.
+  /// @private
   Index step_number = 0;
+  /// @private
   detail::WindowSource<T, Rank> source = {};
 
 private:

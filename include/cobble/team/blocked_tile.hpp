@@ -46,6 +46,7 @@ public:
     }
   }
 
+  /// Whether item `i` has its flag.
   KOKKOS_FORCEINLINE_FUNCTION bool operator[](int i) const {
     if constexpr (in_bits) {
       return ((Items <= 32 || i < 32 ? unsigned{flags_[0]} : unsigned{flags_[1]}) & 1U << (i & 31)) != 0;
@@ -68,8 +69,8 @@ private:
 
 /// Where in a view of rank 1 a tile's elements go from. Those that fall outside it are dropped.
 template <class V> struct OutputFrom {
-  V view;
-  Index first;
+  V view;      ///< The output.
+  Index first; ///< The index in it of position 0.
 };
 /// For `OutputFrom{view, first}`.
 template <class V> COBBLE_DEDUCTION_GUIDE OutputFrom(V, Index) -> OutputFrom<V>;
@@ -84,11 +85,11 @@ template <ExecutionSpace Exec, class T, int Threads, int Items> class BlockedTil
   static constexpr int batch = lanes > 1 ? detail::smaller(Items, detail::larger<int>(32 / sizeof(T), 1)) : Items;
 
 public:
-  using value_type = T;
-  static constexpr int threads = team_threads<Exec, Threads>;
-  static constexpr int items = Items;
-  static constexpr int size = threads * Items;
-  static constexpr Index bytes = scratch_bytes<T>(size);
+  using value_type = T;                                       ///< That of an element.
+  static constexpr int threads = team_threads<Exec, Threads>; ///< In the team.
+  static constexpr int items = Items;                         ///< For each thread.
+  static constexpr int size = threads * Items;                ///< For the team.
+  static constexpr Index bytes = scratch_bytes<T>(size);      ///< The scratch that it takes.
 
   /// For the first `count` elements of a tile. All threads construct it.
   KOKKOS_FORCEINLINE_FUNCTION BlockedTile(const Team<Exec>& team, int count)
@@ -98,8 +99,9 @@ public:
     detail::check_team_size<threads>(team);
   }
 
-  /// The position of this thread's first item in the tile, and how many it has.
+  /// The position of this thread's first item in the tile.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int first() const { return group_first_ + lane_ * Items; }
+  /// How many of this thread's items there are.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int count() const {
     return detail::clamped(group_count_ - lane_ * Items, 0, Items);
   }

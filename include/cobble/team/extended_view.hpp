@@ -9,8 +9,8 @@ namespace cobble {
 /// act as `nearest`. Make it on the host, as a member of the kernel. It does not own the view's memory.
 template <class In, class T = In> class ExtendedView {
 public:
-  using value_type = T;
-  using source_type = In;
+  using value_type = T;   ///< That of a cell as it is read.
+  using source_type = In; ///< That of the view's elements.
 
   /// The view's axes are the last of plane, row and column.
   template <View V>
@@ -32,7 +32,7 @@ public:
     return value(offset(0, plane), offset(1, row), offset(2, col));
   }
 
-  // The rest is for Cobble's own blocks.
+  /// @privatesection
   ExtendedView(const detail::Field<const In>& field, const Sides (&modes)[3], const T& outside)
       : cells(field), sides{modes[0], modes[1], modes[2]}, fill(outside) {}
 
@@ -55,6 +55,7 @@ public:
 /// its boundaries repeat whole pixels.
 template <class In, class T = In> class InterleavedView : public ExtendedView<In, T> {
 public:
+  /// Throws unless the rows are whole pixels.
   InterleavedView(const ExtendedView<In, T>& rows, int channel_count)
       : ExtendedView<In, T>(rows), channels(channel_count),
         pixels_(rows.cells.extent[2] / detail::larger(channels, 1)) {
@@ -68,7 +69,7 @@ public:
     return this->value(offset(0, plane), offset(1, row), offset(2, col));
   }
 
-  // The rest is for Cobble's own blocks.
+  /// @privatesection
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index offset(int axis, Index i) const {
     if (axis < 2) return ExtendedView<In, T>::offset(axis, i);
     if (i >= 0 && i < this->cells.extent[2]) return i * this->cells.stride[2];

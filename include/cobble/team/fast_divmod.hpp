@@ -14,8 +14,8 @@ class FastDivmod {
 public:
   /// That of a division.
   struct Result {
-    Index quotient;
-    Index remainder;
+    Index quotient;  ///< Rounded down.
+    Index remainder; ///< From 0, and below the divisor.
   };
 
   FastDivmod() = default;
@@ -36,8 +36,10 @@ public:
     ++reciprocal_;
   }
 
+  /// What it divides by.
   [[nodiscard]] KOKKOS_FUNCTION Index divisor() const { return divisor_; }
 
+  /// Divides a value, which must not be negative.
   KOKKOS_FORCEINLINE_FUNCTION Result operator()(Index value) const {
     const auto quotient =
         static_cast<Index>(detail::high_product(2 * static_cast<std::uint64_t>(value), reciprocal_) >> shift_);

@@ -11,13 +11,13 @@ namespace cobble {
 
 /// The cells of an ExtendedView that a HaloTile is to hold. Fields keep this order.
 struct HaloRegion {
-  Index plane = 0;
-  Index top = 0; ///< This and `left` give the first cell of the halo.
-  Index left = 0;
+  Index plane = 0;    ///< The one that the cells are in.
+  Index top = 0;      ///< The halo's first row.
+  Index left = 0;     ///< The halo's first column.
   int extra_rows = 0; ///< The halo of both sides together, up to `HaloTile::most_extra`.
-  int extra_cols = 0;
-  int fold =
-      0; ///< If not 0, each row of the tile starts so many columns on in one row of the view. It has no extra rows.
+  int extra_cols = 0; ///< The halo's columns, on both sides together.
+  /// If not 0, each row of the tile starts so many columns on in one row of the view. It has no extra rows.
+  int fold = 0;
 };
 
 /// How cells travel to scratch.
@@ -69,11 +69,11 @@ template <ExecutionSpace Exec, class T, int Rows, Copies Way = Copies::automatic
   static_assert(Rows > 0 && Rows % 8 == 0 && Rows <= 64, "cobble::HaloTile: the rows must be a multiple of 8 up to 64");
 
 public:
-  static constexpr int threads = team_threads<Exec, 128>;
-  static constexpr int rows = Rows;
-  static constexpr int cols = threads;
-  static constexpr int pitch = cols + margin;
-  static constexpr int most_extra = margin - 1;
+  static constexpr int threads = team_threads<Exec, 128>; ///< In the team.
+  static constexpr int rows = Rows;                       ///< Without the halo.
+  static constexpr int cols = threads;                    ///< Without the halo.
+  static constexpr int pitch = cols + margin;             ///< The elements from one row to the next.
+  static constexpr int most_extra = margin - 1;           ///< The most rows or columns of halo.
 
   /// Ask for no more than the halo needs: what scratch leaves is the first cache, which bounds the loads in flight.
   KOKKOS_FUNCTION static constexpr Index bytes_for(int extra_rows) {

@@ -9,6 +9,7 @@ namespace cobble {
 /// Counters of 32 bits in scratch, each in a number of copies that is a power of two.
 class TeamHistogram {
 public:
+  /// The scratch that it takes.
   KOKKOS_FUNCTION static constexpr Index bytes_for(Index bins, int copies = 1) {
     return scratch_bytes<unsigned>(bins * copies);
   }

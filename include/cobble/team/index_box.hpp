@@ -13,6 +13,7 @@ namespace cobble {
 
 /// Some of a view's indices; see `interior`. It does not refer to the view's elements.
 template <int Rank> struct IndexBox {
+  /// @private
   detail::Strided<char, Rank> shape;
   Index border = 0; ///< The first index of every axis.
 };

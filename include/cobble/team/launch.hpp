@@ -11,10 +11,10 @@ namespace cobble {
 
 /// The shape of a launch. Fields keep this order.
 struct Launch {
-  Index teams = 1;
-  int threads = 256; ///< A multiple of the lanes. A host team has one thread, whatever this says.
-  Index scratch = 0; ///< Bytes for each team, beyond those of the kernel's `Blocks`.
-  Report* report = nullptr;
+  Index teams = 1;          ///< How many to run.
+  int threads = 256;        ///< A multiple of the lanes. A host team has one thread, whatever this says.
+  Index scratch = 0;        ///< Bytes for each team, beyond those of the kernel's `Blocks`.
+  Report* report = nullptr; ///< If given, it gets what was done.
 };
 
 /// The blocks that a kernel makes. A functor that has `using Blocks = cobble::Blocks<...>` is launched with their
@@ -22,8 +22,9 @@ struct Launch {
 template <class... Listed>
   requires(requires { Listed::bytes; } && ...)
 struct Blocks {
+  /// @private The types, as a launch reads them.
   using List = detail::BlockList<Listed...>;
-  static constexpr Index bytes = detail::scratch_of_list<List>;
+  static constexpr Index bytes = detail::scratch_of_list<List>; ///< The scratch that it takes.
 };
 
 namespace detail {

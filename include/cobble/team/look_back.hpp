@@ -15,7 +15,7 @@ namespace cobble {
 
 /// The shape of a LookBack. Fields keep this order.
 struct LookBackShape {
-  Index tiles = 1;
+  Index tiles = 1; ///< In each scan.
   Index scans = 1; ///< How many independent scans have so many tiles each.
   int width = 0;   ///< The lanes that share one scan, a power of two from 2; 0 is a whole group.
 };
@@ -183,6 +183,7 @@ template <class T, ExecutionSpace Exec> class LookBack {
   static constexpr int lanes = Traits<Exec>::lanes;
 
 public:
+  /// Takes and clears its temporary memory.
   LookBack(const Exec& exec, const LookBackShape& shape)
       : prefixes_(described(shape)), size_(1 + shape.scans * prefixes_.nodes_ * TilePrefixes<T>::words),
         words_(exec, size_) {

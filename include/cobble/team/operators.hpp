@@ -16,7 +16,9 @@ template <class T> using Wrapping = std::conditional_t<Integer<T>, std::uint64_t
 
 /// Addition. Integers wrap.
 struct Sum {
+  /// Zero.
   template <class T> KOKKOS_FUNCTION static T identity() { return T{}; }
+  /// `a + b`.
   template <class T> KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {
     return static_cast<T>(static_cast<detail::Wrapping<T>>(a) + static_cast<detail::Wrapping<T>>(b));
   }
@@ -24,7 +26,9 @@ struct Sum {
 
 /// Multiplication. Integers wrap.
 struct Product {
+  /// One.
   template <class T> KOKKOS_FUNCTION static T identity() { return T(1); }
+  /// `a * b`.
   template <class T> KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {
     return static_cast<T>(static_cast<detail::Wrapping<T>>(a) * static_cast<detail::Wrapping<T>>(b));
   }
@@ -32,11 +36,13 @@ struct Product {
 
 /// NaN wins.
 struct Min {
+  /// The greatest value of T, or infinity.
   template <class T> KOKKOS_FUNCTION static T identity() {
     static_assert(detail::Real<T>,
                   "cobble::Min: the elements must be real numbers; give a reduction of your own for others");
     return T(detail::Computed<T>{detail::Limits<detail::Computed<T>>::top});
   }
+  /// The lesser.
   template <class T> KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {
     return b < a || detail::is_nan(static_cast<detail::Computed<T>>(b)) ? b : a;
   }
@@ -44,11 +50,13 @@ struct Min {
 
 /// NaN wins.
 struct Max {
+  /// The least value of T, or minus infinity.
   template <class T> KOKKOS_FUNCTION static T identity() {
     static_assert(detail::Real<T>,
                   "cobble::Max: the elements must be real numbers; give a reduction of your own for others");
     return T(detail::Computed<T>{detail::Limits<detail::Computed<T>>::bottom});
   }
+  /// The greater.
   template <class T> KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& a, const T& b) const {
     return a < b || detail::is_nan(static_cast<detail::Computed<T>>(b)) ? b : a;
   }

@@ -11,12 +11,12 @@ namespace cobble {
 
 /// Rows x Cols neighbouring cells of one plane.
 template <class T, int Rows, int Cols> struct Patch {
-  T at[Rows][Cols];
+  T at[Rows][Cols]; ///< By row and column.
 };
 
 /// Which axes wrap around. Beyond the ends of the others, a cell is the nearest one inside.
 struct Periodic {
-  bool axis[3] = {};
+  bool axis[3] = {}; ///< For planes, rows and columns.
 };
 
 namespace detail {
@@ -37,6 +37,7 @@ template <ExecutionSpace Exec, class T, int Rows, int Cols> class PatchReader {
   static constexpr int width = detail::patch_width<Exec, T, Cols>;
 
 public:
+  /// The view has rank 3.
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION PatchReader(const V& view, Index z, Index top, Index left, Periodic periodic = {}) {
     const detail::Field<const T> in = detail::as_input(view);

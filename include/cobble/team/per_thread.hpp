@@ -12,8 +12,9 @@ template <ExecutionSpace Exec, class T, int Count, int Threads> class PerThread 
   static constexpr int share = (Count + threads - 1) / threads;
 
 public:
-  static constexpr Index bytes = 0;
+  static constexpr Index bytes = 0; ///< It takes no scratch.
 
+  /// Each item starts as `value`.
   template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION explicit PerThread(const Team& team, const T& value = {}) : rank_(team.rank()) {
     detail::check_team_size<threads>(team);

@@ -20,7 +20,7 @@ template <AnyTile Tile, int Threads = 0, class Source = typename Tile::value_typ
                 "cobble::Feed: Threads must divide the tile's size and be a multiple of both its extents");
 
 public:
-  static constexpr Index bytes = scratch_bytes<T>(2 * Index{slot_elements});
+  static constexpr Index bytes = scratch_bytes<T>(2 * Index{slot_elements}); ///< The scratch that it takes.
 
   /// All threads construct the same feeds in the same order. It does not synchronise.
   template <AnyTeam Team, class M>
@@ -41,6 +41,7 @@ public:
     if (step.col > 0) whole_ = detail::smaller(whole_, (matrix_.extent[1] - Tile::cols - origin.col) / step.col + 1);
   }
 
+  /// One of the two, by 0 or 1.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Tile tile(int slot) const { return Tile(slots_ + slot * slot_elements); }
 
   /// Starts to bring the next block to `slot`.

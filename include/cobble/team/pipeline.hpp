@@ -46,10 +46,12 @@ template <int Threads, int MostStages, AnyTileSource... Sources> class Pipeline 
                 "cobble::Pipeline: one tile of each source is more than this device's scratch holds");
 
 public:
+  /// The phases whose tiles it holds at once.
   static constexpr int stages =
       Async::exists ? static_cast<int>(std::clamp<Index>((most_scratch<Exec> - alignment) / (stage_bytes + state_bytes),
                                                          1, MostStages))
                     : 1;
+  /// The scratch that it takes.
   static constexpr Index bytes =
       scratch_bytes<Unit>(stages * stage_bytes / alignment) + (has_maps ? stages * state_bytes : 0);
 

@@ -26,8 +26,8 @@ template <ExecutionSpace Exec, int Threads, class T, int Slots, int Rows, int Co
   static constexpr Index absent = -2;
 
 public:
-  static constexpr int plane_cells = Rows * Cols;
-  static constexpr Index bytes = scratch_bytes<T>(Index{Slots} * plane_cells);
+  static constexpr int plane_cells = Rows * Cols;                              ///< In one slot.
+  static constexpr Index bytes = scratch_bytes<T>(Index{Slots} * plane_cells); ///< The scratch that it takes.
 
   /// For the cells from row `top` and column `left` of `view`, which must outlive it. All threads construct the same
   /// rings in the same order. It does not synchronise.

@@ -15,12 +15,14 @@ template <ExecutionSpace Exec, int Threads, int Items> class RadixRanks {
   static constexpr int groups = threads / lanes;
 
 public:
-  static constexpr int bits = 8;
-  static constexpr int digits = 1 << bits;
+  static constexpr int bits = 8;           ///< In a digit.
+  static constexpr int digits = 1 << bits; ///< The values that a digit has.
+  /// The scratch that it takes.
   static constexpr Index bytes = scratch_bytes<int>((groups + 1) * digits) + team_scan_bytes<int>;
   static_assert(digits % threads == 0 || threads > digits,
                 "cobble::RadixRanks: fewer than 256 threads must divide 256");
 
+  /// Takes its scratch.
   KOKKOS_FORCEINLINE_FUNCTION explicit RadixRanks(const Team<Exec>& team)
       : firsts_(team.template scratch<int>((groups + 1) * digits)),
         first_item_(team.group() * lanes * Items + team.lane()) {
@@ -62,8 +64,9 @@ public:
     detail::for_first<Items>(held, [&](int i) { ranks[i] += seen[digit_of(i)] - 1; });
   }
 
-  /// The first rank that has a digit, and how many have it.
+  /// The first rank that has a digit.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int first(int digit) const { return firsts_[digit]; }
+  /// How many items have this digit.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int count(int digit) const {
     return firsts_[groups * digits + digit] - first(digit);
   }

@@ -16,12 +16,15 @@ template <class T, class Axis, class OtherAxis, bool IsPerRow> class RegisterVec
   static constexpr bool is_like = Other::is_per_row == IsPerRow && std::same_as<typename Other::Along, Axis>;
 
 public:
-  using value_type = T;
+  using value_type = T; ///< That of an element.
+  /// @private The axis that it has a value for each place of.
   using Along = Axis;
+  /// @private
   static constexpr bool is_per_row = IsPerRow;
   /// The scratch that `combine` needs beyond what the kernel has taken. Rows that are spread ByRows use none.
   static constexpr Index bytes = scratch_bytes<T>(Axis::extent);
 
+  /// Each element starts as `value`.
   template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION explicit RegisterVector(const Team& team, const T& value = {})
       : first_(Axis::first(team)) {
@@ -68,8 +71,9 @@ public:
     return OtherAxis::first(team) == 0;
   }
 
-  /// For Cobble's own blocks: the value that goes with this thread's element (i, j) of a tile.
+  /// @private The value that goes with this thread's element (i, j) of a tile.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T& held(int i, int j) { return values_[IsPerRow ? i : j]; }
+  /// @private
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const T& held(int i, int j) const { return values_[IsPerRow ? i : j]; }
 
 private:
@@ -80,18 +84,24 @@ private:
 /// A Rows x Cols matrix in the registers of a team, spread ByBlocks or ByRows as its matrix cores want it.
 template <class T, int Rows, int Cols, AnySpread Spread> class RegisterTile {
 public:
-  using value_type = T;
-  using spread = Spread;
-  static constexpr int rows = Rows;
-  static constexpr int cols = Cols;
-  static constexpr Index bytes = 0;
+  using value_type = T;             ///< That of an element.
+  using spread = Spread;            ///< How it is spread over the team.
+  static constexpr int rows = Rows; ///< Its height.
+  static constexpr int cols = Cols; ///< Its width.
+  static constexpr Index bytes = 0; ///< It takes no scratch.
 
+  /// @private Which thread holds which element.
   using Layout = detail::TileSpread<Spread, Rows, Cols>;
+  /// @private
   using RowAxis = typename Layout::RowAxis;
+  /// @private
   using ColAxis = typename Layout::ColAxis;
+  /// A value of U for each row.
   template <class U> using PerRow = RegisterVector<U, RowAxis, ColAxis, true>;
+  /// A value of U for each column.
   template <class U> using PerColumn = RegisterVector<U, ColAxis, RowAxis, false>;
 
+  /// Each element starts as `value`.
   template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION explicit RegisterTile(const Team& team, const T& value = {})
       : first_row_(RowAxis::first(team)), first_col_(ColAxis::first(team)) {
@@ -106,6 +116,7 @@ public:
   template <class F, class... Others> KOKKOS_FORCEINLINE_FUNCTION void for_each(F f, Others&&... others) {
     visit(*this, f, others...);
   }
+  /// The same, to read.
   template <class F, class... Others> KOKKOS_FORCEINLINE_FUNCTION void for_each(F f, Others&&... others) const {
     visit(*this, f, others...);
   }
@@ -119,8 +130,9 @@ public:
     }
   }
 
-  /// For Cobble's own blocks: this thread's element (i, j). The elements of an atom are neighbours.
+  /// @private This thread's element (i, j). The elements of an atom are neighbours.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T& held(int i, int j) { return values_[index_of(i, j)]; }
+  /// @private
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const T& held(int i, int j) const { return values_[index_of(i, j)]; }
 
 private:

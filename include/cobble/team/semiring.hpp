@@ -8,8 +8,8 @@ namespace cobble {
 /// The arithmetic of a matrix product: `c(i, j)` is the reduction by `add` of `multiply(a(i, k), b(k, j))`.
 /// Nothing is assumed of `multiply`, so distances between rows and columns are products too.
 template <Reduction Add, class Multiply> struct Semiring {
-  Add add;
-  Multiply multiply;
+  Add add;           ///< Reduces the terms.
+  Multiply multiply; ///< Makes a term of two factors.
 };
 
 /// For `Semiring{add, multiply}`.

@@ -9,8 +9,8 @@ namespace cobble {
 
 /// `size` distinct values in rising order.
 template <class T> struct SortedSet {
-  const T* data = nullptr;
-  int size = 0;
+  const T* data = nullptr; ///< The least value, which the others follow.
+  int size = 0;            ///< How many there are.
 
   /// How many values are below `value`. Any thread may call it.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int count_below(T value) const {
@@ -31,8 +31,10 @@ template <class T> struct SortedSet {
     return place < size && data[place] == value ? place : -1;
   }
 
+  /// Whether it has the value.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool contains(T value) const { return position(value) >= 0; }
 
+  /// All but its `count` least values.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION SortedSet without_first(int count) const {
     return {data + count, size - count};
   }

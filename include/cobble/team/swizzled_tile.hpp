@@ -72,9 +72,10 @@ template <std::size_t Alignment> struct alignas(Alignment) AlignedBytes {};
 template <ExecutionSpace Exec, class T, int Rows, int Cols, TileLayout Layout = Kokkos::LayoutRight>
 class SwizzledTile {
 public:
-  using value_type = T;
-  static constexpr int rows = Rows;
-  static constexpr int cols = Cols;
+  using value_type = T;             ///< That of an element.
+  static constexpr int rows = Rows; ///< Its height.
+  static constexpr int cols = Cols; ///< Its width.
+  /// Whether a column's elements are the neighbours.
   static constexpr bool by_columns = std::same_as<Layout, Kokkos::LayoutLeft>;
   /// So many neighbours along the layout's axis are one aligned pack.
   static constexpr int width = 16 / sizeof(T);
@@ -84,12 +85,15 @@ public:
   static_assert((by_columns ? Rows : Cols) * sizeof(T) % 16 == 0,
                 "cobble::SwizzledTile: a row, or for LayoutLeft a column, must be a multiple of 16 bytes");
 
+  /// @private
   using Arrangement =
       std::conditional_t<GpuSpace<Exec>, detail::Swizzle<sizeof(T), by_columns ? Cols : Rows, by_columns ? Rows : Cols>,
                          detail::NoSwizzle<sizeof(T), by_columns ? Cols : Rows, by_columns ? Rows : Cols>>;
   /// The hardware takes its pattern from the address.
   static constexpr int alignment = detail::BulkCopy<Exec, T>::exists ? 1024 : 16;
+  /// @private
   static constexpr int aligned_bytes = static_cast<int>(detail::round_up(Arrangement::bytes, alignment));
+  /// The scratch that it takes.
   static constexpr Index bytes = scratch_bytes<detail::AlignedBytes<alignment>>(aligned_bytes / alignment);
 
   /// All threads construct the same tiles in the same order. It does not synchronise.
@@ -102,17 +106,20 @@ public:
   KOKKOS_FUNCTION explicit SwizzledTile(std::byte* memory, detail::Writer writer = detail::Writer::threads)
       : data_(memory), writer_(writer) {}
 
+  /// An element.
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(int row, int col) const {
     return *reinterpret_cast<T*>(data_ + (by_columns ? Arrangement::offset(col, row) : Arrangement::offset(row, col)));
   }
 
-  /// For Cobble's own blocks: the element at a sum of places that share no bit.
+  /// @private The element at a sum of places that share no bit.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T* at(detail::Place start, detail::Place step) const {
     return reinterpret_cast<T*>(data_ + (by_columns ? Arrangement::offset({start.col, start.row}, {step.col, step.row})
                                                     : Arrangement::offset(start, step)));
   }
 
+  /// @private
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::byte* memory() const { return data_; }
+  /// @private
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION detail::Writer writer() const { return writer_; }
 
 private:

@@ -56,9 +56,10 @@ template <ExecutionSpace Exec, int Lanes = Traits<Exec>::lanes> class Team {
   using Thread = typename Traits<Exec>::Thread;
 
 public:
-  using execution_space = Exec;
-  static constexpr int lanes = Lanes;
+  using execution_space = Exec;       ///< The back end that it runs on.
+  static constexpr int lanes = Lanes; ///< The threads in a group.
 
+  /// @private
   KOKKOS_FUNCTION Team(const Thread& thread, const detail::TeamContext& context) : thread_(thread), context_(context) {}
 
   /// Wraps the member of a Kokkos::TeamPolicy kernel, taking `bytes` of its level-0 scratch. Every thread and
@@ -74,17 +75,21 @@ public:
       detail::abort_kernel("cobble::Team: the policy needs cobble::member_scratch(bytes) of level-0 scratch");
   }
 
-  /// Which team this is, of how many.
+  /// Which team of the launch this is.
   [[nodiscard]] KOKKOS_FUNCTION Index index() const { return context_.index; }
+  /// The teams of the launch.
   [[nodiscard]] KOKKOS_FUNCTION Index count() const { return context_.count; }
 
-  /// Which thread of the team this is, of how many.
+  /// Which thread of the team this is.
   [[nodiscard]] KOKKOS_FUNCTION int rank() const { return thread_.rank(); }
+  /// The threads of the team.
   [[nodiscard]] KOKKOS_FUNCTION int size() const { return thread_.size(); }
 
-  /// Which lane group of the team this is, of how many, and which lane of that group.
+  /// Which lane group of the team this is.
   [[nodiscard]] KOKKOS_FUNCTION int group() const { return static_cast<int>(static_cast<unsigned>(rank()) / Lanes); }
+  /// The lane groups of the team.
   [[nodiscard]] KOKKOS_FUNCTION int groups() const { return size() / Lanes; }
+  /// This thread's place in its group.
   [[nodiscard]] KOKKOS_FUNCTION int lane() const { return rank() & (Lanes - 1); }
 
   /// All threads call it. They wait for each other, and then see each other's writes.

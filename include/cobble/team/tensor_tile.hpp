@@ -85,13 +85,15 @@ using WithExtent = decltype(with_extent<Axis, Extent>(Extents{}, typename Extent
 /// A TensorTile or a part of one. Copies share elements.
 template <class T, class ExtentList, class StrideList = detail::PaddedStrides<T, ExtentList>> class StridedTile {
 public:
-  using value_type = T;
-  using Extents = ExtentList;
-  static constexpr int rank = Extents::count;
+  using value_type = T;                       ///< That of an element.
+  using Extents = ExtentList;                 ///< Its shape, as a type.
+  static constexpr int rank = Extents::count; ///< Its axes.
+  /// The scratch that it takes.
   static constexpr Index bytes = scratch_bytes<T>(Index{Extents::at(0)} * StrideList::at(0));
   static_assert(rank >= 1 && rank <= 4 && Extents::product > 0,
                 "cobble::TensorTile: it needs one to four positive extents");
 
+  /// The length of an axis.
   KOKKOS_FORCEINLINE_FUNCTION static constexpr int extent(int axis) { return Extents::at(axis); }
 
   /// All threads construct the same tiles in the same order. It does not synchronise.

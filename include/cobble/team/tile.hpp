@@ -26,12 +26,13 @@ template <class T, int Rows, int Cols, int Width = 1> class Tile {
   static_assert(Rows > 0 && Cols > 0 && Width > 0, "cobble::Tile: the extents and width must be positive");
 
 public:
-  using value_type = T;
-  static constexpr int rows = Rows;
-  static constexpr int cols = Cols;
-  static constexpr int width = Width;
+  using value_type = T;               ///< That of an element.
+  static constexpr int rows = Rows;   ///< Its height.
+  static constexpr int cols = Cols;   ///< Its width.
+  static constexpr int width = Width; ///< Rows start on multiples of so many elements.
+  /// The elements from one row to the next.
   static constexpr int pitch = detail::padded_pitch(Cols, Width, sizeof(T));
-  static constexpr Index bytes = scratch_bytes<T>(Index{Rows} * pitch);
+  static constexpr Index bytes = scratch_bytes<T>(Index{Rows} * pitch); ///< The scratch that it takes.
 
   /// All threads construct the same tiles in the same order. It does not synchronise.
   template <AnyTeam Team>
@@ -40,6 +41,7 @@ public:
   /// A tile over `bytes` of scratch that was taken some other way.
   KOKKOS_FUNCTION explicit Tile(T* memory) : data_(memory) {}
 
+  /// An element.
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(int row, int col) const { return data_[row * pitch + col]; }
 
 private:
@@ -60,13 +62,14 @@ concept AnyTile = requires(const T& tile) {
 
 /// The result of `transposed`.
 template <AnyTile Base> struct TransposedTile {
-  using value_type = typename Base::value_type;
-  static constexpr int rows = Base::cols;
-  static constexpr int cols = Base::rows;
+  using value_type = typename Base::value_type; ///< That of an element.
+  static constexpr int rows = Base::cols;       ///< Its height.
+  static constexpr int cols = Base::rows;       ///< Its width.
 
+  /// The base's element (col, row).
   KOKKOS_FORCEINLINE_FUNCTION value_type& operator()(int row, int col) const { return base(col, row); }
 
-  Base base;
+  Base base; ///< The tile whose elements it shares.
 };
 
 /// The same elements with rows and columns exchanged. Nothing is moved.

@@ -17,6 +17,7 @@ class TileGrid {
 public:
   TileGrid() = default;
 
+  /// Throws if an extent is negative, or a tile empty.
   TileGrid(Index rows, Index cols, int tile_rows, int tile_cols) : tile_rows_(tile_rows), tile_cols_(tile_cols) {
     if (rows < 0 || cols < 0 || tile_rows < 1 || tile_cols < 1)
       detail::fail("TileGrid", "tiles of ", tile_rows, " x ", tile_cols, " cannot cover ", rows, " x ", cols);

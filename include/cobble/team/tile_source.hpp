@@ -12,6 +12,7 @@ namespace cobble {
 
 /// The tiles of one matrix of a source at `origin`, `origin + step`, and so on. It refers to the source.
 template <class Source> struct TileSequence {
+  /// @privatesection
   const Source& source;
   Index matrix;
   Origin origin; ///< This and the step are along the tile's lines; see `TileSource::lines`.
@@ -46,9 +47,9 @@ struct MapFor<Bulk, Tile> {
 /// Any view is read rightly; the fastest has the given Layout, with lines that start on multiples of 16 bytes.
 template <ExecutionSpace Exec, class T, int Rows, int Cols, TileLayout Layout = Kokkos::LayoutRight> class TileSource {
 public:
-  using execution_space = Exec;
-  using value_type = T;
-  using Tile = SwizzledTile<Exec, T, Rows, Cols, Layout>;
+  using execution_space = Exec;                           ///< The back end that reads it.
+  using value_type = T;                                   ///< That of an element.
+  using Tile = SwizzledTile<Exec, T, Rows, Cols, Layout>; ///< What a pipeline's function gets from it.
 
   /// Tiles hold `outside` beyond the view.
   template <View V>
@@ -70,7 +71,8 @@ public:
     }
   }
 
-  // The rest is for Cobble's own blocks, which see a tile by columns as the transpose of one by rows.
+  /// @privatesection
+  // Cobble's own blocks see a tile by columns as the transpose of one by rows.
   using Lines = SwizzledTile<Exec, T, Tile::by_columns ? Cols : Rows, Tile::by_columns ? Rows : Cols>;
   using Bulk = detail::BulkCopy<Exec, T>;
   static constexpr bool has_map = detail::CopiesInBulk<Bulk, Lines>;

@@ -10,8 +10,8 @@ namespace cobble {
 
 /// The matrix element that a tile's (0, 0) stands for. It may lie outside the matrix, as a halo's does.
 struct Origin {
-  Index row = 0;
-  Index col = 0;
+  Index row = 0; ///< That of the matrix.
+  Index col = 0; ///< That of the matrix.
 };
 
 namespace detail {

@@ -45,18 +45,20 @@ struct TaskSource {
   /// How many tasks there are.
   [[nodiscard]] KOKKOS_FUNCTION Index size() const { return (end - first + step - 1) / step; }
 
-  // For Cobble's own blocks: the next turn, and the task of a turn.
+  Index* taken = nullptr; ///< A counter in the kernel's memory, which starts at 0.
+  Index first = 0;        ///< The first task.
+  Index end = 0;          ///< No task is as high.
+  Index step = 1;         ///< From one task to the next.
+
+private:
+  template <class Description> friend class TasksAhead;
+
+  // The next turn, and the task of a turn.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index draw() const { return Kokkos::atomic_fetch_add(taken, Index{1}); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index task(Index turn) const {
     return first + step * turn < end ? first + step * turn : -1;
   }
 
-  Index* taken = nullptr; ///< A counter in the kernel's memory, which starts at 0.
-  Index first = 0;
-  Index end = 0;
-  Index step = 1;
-
-private:
   template <class Team> KOKKOS_FORCEINLINE_FUNCTION Index take_through(const Team& team, Index* shared) const {
     if (team.rank() == 0) *shared = take();
     team.barrier();
@@ -73,7 +75,7 @@ template <class Description> class TasksAhead {
   static constexpr int slots = 4;
 
 public:
-  static constexpr Index bytes = scratch_bytes<Description>(slots);
+  static constexpr Index bytes = scratch_bytes<Description>(slots); ///< The scratch that it takes.
 
   /// All threads construct it. It synchronises.
   template <AnyTeam Team, std::invocable<Index> Describe>
@@ -115,6 +117,7 @@ private:
 /// The tasks 0 up to `count`, for a kernel that is launched on `exec` while this object lives. It may end first.
 template <ExecutionSpace Exec> class WorkQueue {
 public:
+  /// Throws if `count` is negative.
   WorkQueue(const Exec& exec, Index count) : taken_(exec, 1), count_(count) {
     if (count < 0) detail::fail("WorkQueue", "there cannot be ", count, " tasks");
     Traits<Exec>::Runtime::zero(exec, taken_.data(), sizeof(Index));

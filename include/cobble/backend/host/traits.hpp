@@ -95,15 +95,15 @@ template <ExecutionSpace Exec> struct Traits {
   static_assert(Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible,
                 "cobble: the execution space must be a host space, Cuda, HIP or SYCL");
 
-  static constexpr bool is_gpu = false;
-  static constexpr int lanes = 1;        ///< Threads that run in step and can shuffle.
-  static constexpr int member_lanes = 1; ///< The lanes that a Kokkos::TeamPolicy kernel can rely on.
-  static constexpr int banks = 1;        ///< Four-byte banks of scratch.
-  static constexpr int widest_load = 16; ///< In bytes.
-  static constexpr const char* scratch_name = "cache";
+  static constexpr bool is_gpu = false;                ///< Whether a team has several threads, and scratch of its own.
+  static constexpr int lanes = 1;                      ///< Threads that run in step and can shuffle.
+  static constexpr int member_lanes = 1;               ///< The lanes that a Kokkos::TeamPolicy kernel can rely on.
+  static constexpr int banks = 1;                      ///< Four-byte banks of scratch.
+  static constexpr int widest_load = 16;               ///< In bytes.
+  static constexpr const char* scratch_name = "cache"; ///< What the vendor calls scratch.
 
-  using Thread = detail::HostThread<Exec>;
-  using Runtime = detail::HostRuntime<Exec>;
+  using Thread = detail::HostThread<Exec>;   ///< A thread's rank, barriers and shuffles.
+  using Runtime = detail::HostRuntime<Exec>; ///< Launches, copies and markers on an instance.
 
   /// The scratch figures are the second cache's size. A host launch may ask for more.
   static model::Device device(const Exec& exec) {

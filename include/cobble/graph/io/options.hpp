@@ -31,15 +31,15 @@ enum class Header { detect, present, absent };
 /// Fields keep this order.
 struct ReadOptions {
   bool directed = false; ///< Each edge is an arc from its first end to its second.
-  std::string source =
-      {}; ///< The column of an edge's first end: its name, its position from 1, or several as in `2+3`.
-  std::string target = {};
-  Header header = Header::detect;
-  bool names = false;      ///< Ids are text, even where they look like numbers.
-  std::string labels = {}; ///< A file with a vertex and its label in each row.
-  Format format = Format::detect;
-  std::string label_column = {}; ///< The labels' column in the file of labels, or else in that of vertices.
-  std::string vertices = {};     ///< A table of vertices: their ids, then columns for conditions.
+  /// The column of an edge's first end: its name, its position from 1, or several as in `2+3`.
+  std::string source = {};
+  std::string target = {};        ///< The same for its other end.
+  Header header = Header::detect; ///< Whether the first row names the columns.
+  bool names = false;             ///< Ids are text, even where they look like numbers.
+  std::string labels = {};        ///< A file with a vertex and its label in each row.
+  Format format = Format::detect; ///< The kind of file.
+  std::string label_column = {};  ///< The labels' column in the file of labels, or else in that of vertices.
+  std::string vertices = {};      ///< A table of vertices: their ids, then columns for conditions.
   /// Conditions, whose columns are kept. `read` also leaves out the rows that fail those on every row.
   std::vector<std::string> where = {};
   std::string time = {};                      ///< For a Multigraph, the column of the rows' times.
@@ -49,12 +49,12 @@ struct ReadOptions {
   char decimal_mark = '\0';                   ///< A point or a comma, for amounts that do not tell.
   /// Gives a text file's bytes in place of Cobble's reading it, as when it must be unpacked.
   std::function<std::string(const std::string& path)> load = {};
-  Progress progress = {};
+  Progress progress = {}; ///< Told how much has been read.
 };
 
 /// Fields keep this order.
 struct WriteOptions {
-  Format format = Format::detect;
+  Format format = Format::detect; ///< The kind of file.
 };
 
 namespace detail {

@@ -15,9 +15,9 @@ namespace cobble::graph {
 
 /// The options of a mining call that has none of its own. Fields keep this order.
 struct MineOptions {
-  Path path = Path::automatic;
-  Progress progress = {};
-  Report* report = nullptr;
+  Path path = Path::automatic; ///< Which kernels it may take.
+  Progress progress = {};      ///< Told how much is done.
+  Report* report = nullptr;    ///< If given, it gets what was done.
 };
 
 namespace detail {

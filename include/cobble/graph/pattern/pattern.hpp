@@ -14,7 +14,7 @@ namespace cobble::graph {
 /// A small connected graph to look for: any of up to 32 vertices, or a clique of any size.
 class Pattern {
 public:
-  static constexpr int most_vertices = 32;
+  static constexpr int most_vertices = 32; ///< In a pattern that is no clique.
 
   /// A name such as `triangle` or `5-cycle`, or a list such as `0-1,1>2,0:7,1:kinase` of edges, arcs and labels.
   static Pattern parse(std::string_view text) {
@@ -35,8 +35,10 @@ public:
 
   /// So that a call can be given a pattern's text.
   Pattern(const char* text) : Pattern(parse(text)) {}
+  /// The same from a string.
   Pattern(const std::string& text) : Pattern(parse(text)) {}
 
+  /// Joins each two of `size` vertices.
   static Pattern clique(int size) {
     if (size < 1) detail::fail("graph::Pattern", "a clique cannot have ", size, " vertices");
     Pattern pattern(size);
@@ -47,6 +49,7 @@ public:
     return pattern;
   }
 
+  /// Its vertices.
   [[nodiscard]] int size() const { return size_; }
 
   /// Whether an edge, or an arc either way, joins the two vertices.
@@ -55,6 +58,7 @@ public:
     return size_ > most_vertices ? a != b : (neighbours_[at(a)] >> b & 1U) != 0;
   }
 
+  /// Whether it asks for an arc in this direction.
   [[nodiscard]] bool has_arc(int from, int to) const {
     check_vertices(from, to);
     return size_ <= most_vertices && (arcs_[at(from)] >> to & 1U) != 0;
@@ -86,7 +90,9 @@ public:
   /// The edges and arcs in the order written, with repeats, as a Multigraph matches them. A large clique lists none.
   [[nodiscard]] const std::vector<PatternEdge>& edges() const { return edges_; }
 
+  /// Whether it has any arc.
   [[nodiscard]] bool directed() const { return arcs_ != Sets{}; }
+  /// Whether any vertex has a label.
   [[nodiscard]] bool labelled() const {
     return std::ranges::any_of(labels_, [](int label) { return label != -1; }) ||
            !std::ranges::all_of(label_names_, [](const std::string& name) { return name.empty(); });
@@ -125,6 +131,7 @@ public:
     return a.size_ == b.size_ && a.neighbours_ == b.neighbours_ && a.arcs_ == b.arcs_ && a.labels_ == b.labels_ &&
            a.label_names_ == b.label_names_;
   }
+  /// Prints it as it can be read.
   friend std::ostream& operator<<(std::ostream& out, const Pattern& pattern) { return out << pattern.to_string(); }
 
 private:

@@ -14,11 +14,16 @@ public:
   /// No limit.
   Duration() = default;
 
+  /// From text, with or without a unit.
   Duration(const char* text) : text_(text) {}
+  /// The same from a string.
   Duration(std::string text) : text_(std::move(text)) {}
+  /// A whole number of the times' unit.
   template <std::integral T> Duration(T number) : text_(std::to_string(number)) {}
+  /// Any number of that unit.
   template <std::floating_point T>
   Duration(T number) : text_(detail::join(std::setprecision(std::numeric_limits<T>::digits10), number)) {}
+  /// For times that are dates.
   template <std::integral Rep, class Period>
   Duration(std::chrono::duration<Rep, Period> length)
       : text_(Period::den == 1
@@ -34,7 +39,7 @@ private:
 
 /// A pattern, and what else a match must meet. A call takes it in place of a pattern. Fields keep this order.
 struct Query {
-  Pattern pattern;
+  Pattern pattern;                     ///< What to look for.
   Duration within = {};                ///< The most that a match's last time may exceed its first.
   bool ties = false;                   ///< Rows with equal times count as rising in the order of the table.
   bool any_order = false;              ///< A match is a set of rows, and not a sequence in time.
@@ -43,8 +48,8 @@ struct Query {
 
 /// A query with a device function `keep(const Match&)`, which sees each partial match and says whether to go on.
 template <class Keep> struct PrunedQuery {
-  Query query;
-  Keep keep;
+  Query query; ///< All that a match must meet but `keep`.
+  Keep keep;   ///< False ends the search of a partial match.
 };
 
 /// The query whose matches, and all the parts of them that the search goes through, pass `keep`. For a Multigraph.

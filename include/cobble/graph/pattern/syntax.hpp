@@ -17,9 +17,9 @@ namespace cobble::graph {
 
 /// An edge of a pattern, as it was written.
 struct PatternEdge {
-  int from;
-  int to;
-  bool is_arc;
+  int from;    ///< The vertex that was written first.
+  int to;      ///< The other.
+  bool is_arc; ///< Whether the direction matters.
 };
 
 namespace detail {

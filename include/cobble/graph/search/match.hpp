@@ -6,6 +6,28 @@
 
 namespace cobble::graph {
 
+namespace detail {
+
+/// The graph's own numbers for some of a match's vertices, which a visit then need not look up.
+struct KnownVertices {
+  static constexpr int count = 6;
+  Vertex first[count];
+  int second_last;
+  Vertex second_last_match;
+  Vertex last_match;
+};
+
+/// What the search of a Multigraph has matched. It knows rows by their rank in time.
+struct MatchedRows {
+  const RowId* of_rank;
+  const RowId* ranks;
+  unsigned edges;
+  unsigned vertices;
+  int newest;
+};
+
+} // namespace detail
+
 /// One match, or the part of one that is found so far, for as long as the function that was given it runs.
 class Match {
 public:
@@ -13,27 +35,13 @@ public:
   KOKKOS_FUNCTION Match(const Vertex* original, const Vertex* shared, int size, int last, Vertex last_match)
       : original_(original), shared_(shared), size_(size), last_(last), last_match_(last_match) {}
 
-  /// The graph's own numbers for some of the vertices, which a visit then need not look up.
-  struct Known {
-    static constexpr int count = 6;
-    Vertex first[count];
-    int second_last;
-    Vertex second_last_match;
-    Vertex last_match;
-  };
+  /// @private
   KOKKOS_FORCEINLINE_FUNCTION Match(const Vertex* original, const Vertex* shared, int size, int last,
-                                    const Known& known)
+                                    const detail::KnownVertices& known)
       : original_(original), shared_(shared), size_(size), last_(last), has_known_(true), known_(known) {}
 
-  /// What the search of a Multigraph has matched. It knows rows by their rank in time.
-  struct Rows {
-    const RowId* of_rank;
-    const RowId* ranks;
-    unsigned edges;
-    unsigned vertices;
-    int newest;
-  };
-  KOKKOS_FUNCTION Match(const Vertex* vertices, int size, const Rows& rows)
+  /// @private
+  KOKKOS_FUNCTION Match(const Vertex* vertices, int size, const detail::MatchedRows& rows)
       : shared_(vertices), size_(size), rows_(rows) {}
 
   /// The pattern's vertices.
@@ -42,10 +50,11 @@ public:
   /// The graph's vertex that matches the pattern's vertex i.
   KOKKOS_FORCEINLINE_FUNCTION Vertex operator[](int i) const {
     if (has_known_) {
-      Vertex found = i < Known::count || i == last_ || i == known_.second_last ? 0 : original_[shared_[i]];
+      Vertex found =
+          i < detail::KnownVertices::count || i == last_ || i == known_.second_last ? 0 : original_[shared_[i]];
       // By selecting, since an index that is known only at run time would take them out of registers.
       COBBLE_UNROLL
-      for (int k = 0; k < Known::count; ++k) found = i == k ? known_.first[k] : found;
+      for (int k = 0; k < detail::KnownVertices::count; ++k) found = i == k ? known_.first[k] : found;
       return i == last_ ? known_.last_match : i == known_.second_last ? known_.second_last_match : found;
     }
     return rows_.edges != 0 ? shared_[i] : original_[rank_of_match(*this, i)];
@@ -54,8 +63,9 @@ public:
   /// The row of a Multigraph that matches the pattern's edge e, which must have one.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION RowId row(int e) const { return rows_.of_rank[rows_.ranks[e]]; }
 
-  /// Whether the pattern's edge e or vertex i is matched yet. A match in a Graph has no rows.
+  /// Whether the pattern's edge e is matched yet. A match in a Graph has no rows.
   [[nodiscard]] KOKKOS_FUNCTION bool has_row(int e) const { return (rows_.edges >> e & 1U) != 0; }
+  /// Whether the pattern's vertex i is matched yet.
   [[nodiscard]] KOKKOS_FUNCTION bool has_vertex(int i) const {
     return rows_.edges == 0 || (rows_.vertices >> i & 1U) != 0;
   }
@@ -63,7 +73,7 @@ public:
   /// The pattern's edge that was matched last.
   [[nodiscard]] KOKKOS_FUNCTION int newest_edge() const { return rows_.newest; }
 
-  /// For Cobble's own calls.
+  /// @private
   KOKKOS_FORCEINLINE_FUNCTION friend Vertex rank_of_match(const Match& match, int i) {
     return i == match.last_ ? match.last_match_ : match.shared_[i];
   }
@@ -75,8 +85,8 @@ private:
   int last_ = -1;
   Vertex last_match_ = 0;
   bool has_known_ = false;
-  Known known_ = {};
-  Rows rows_ = {nullptr, nullptr, 0, 0, -1};
+  detail::KnownVertices known_ = {};
+  detail::MatchedRows rows_ = {nullptr, nullptr, 0, 0, -1};
 };
 
 } // namespace cobble::graph

@@ -9,11 +9,11 @@ namespace cobble::graph {
 
 /// Fields keep this order.
 struct MatchOptions {
-  Path path = Path::automatic;
-  bool induced = false; ///< A match's vertices may have no edges or arcs beyond the pattern's.
-  Progress progress = {};
-  bool embeddings = false; ///< Each map of the pattern onto a subgraph is a match of its own.
-  Report* report = nullptr;
+  Path path = Path::automatic; ///< Which kernels it may take.
+  bool induced = false;        ///< A match's vertices may have no edges or arcs beyond the pattern's.
+  Progress progress = {};      ///< Told how much is done.
+  bool embeddings = false;     ///< Each map of the pattern onto a subgraph is a match of its own.
+  Report* report = nullptr;    ///< If given, it gets what was done.
 };
 
 namespace detail {

@@ -10,10 +10,12 @@ namespace cobble::graph {
 class Column {
 public:
   Column() = default;
+  /// @private
   explicit Column(const detail::TableColumn& column) : cells_(column.cells), is_real_(column.is_real) {
     for (int i = 0; i < column.decimals; ++i) units_in_one_ *= 10;
   }
 
+  /// Whether cell `i` has no value.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_empty(Index i) const { return cells_[i] == detail::empty_cell; }
 
   /// The number in a cell that is not empty, rounded to a double.

@@ -8,12 +8,12 @@ namespace cobble::graph {
 
 /// Fields keep this order.
 struct RmatOptions {
-  int edge_factor = 16; ///< Edges drawn for each vertex, before self-loops and repeats are dropped.
-  double a = 0.57;      ///< The chances of the top-left, top-right and bottom-left quarters.
-  double b = 0.19;
-  double c = 0.19;
-  std::uint64_t seed = 1;
-  bool directed = false;
+  int edge_factor = 16;   ///< Edges drawn for each vertex, before self-loops and repeats are dropped.
+  double a = 0.57;        ///< The chance of the top-left quarter.
+  double b = 0.19;        ///< That of the top-right quarter.
+  double c = 0.19;        ///< That of the bottom-left quarter.
+  std::uint64_t seed = 1; ///< The same one gives the same graph.
+  bool directed = false;  ///< Whether each edge is an arc.
 };
 
 namespace detail {

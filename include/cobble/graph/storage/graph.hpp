@@ -16,8 +16,8 @@ namespace cobble::graph {
 
 /// The input's edges that a simple graph cannot have.
 struct Dropped {
-  Index self_loops = 0;
-  Index repeats = 0; ///< In an undirected graph, the reverse of an edge repeats it.
+  Index self_loops = 0; ///< Edges from a vertex to itself.
+  Index repeats = 0;    ///< In an undirected graph, the reverse of an edge repeats it.
 };
 
 /// Prints both counts.
@@ -27,9 +27,11 @@ inline std::ostream& operator<<(std::ostream& out, const Dropped& dropped) {
 
 /// Sorted neighbour lists, as a kernel sees them. They last as long as their graph.
 struct Adjacency {
+  /// How many neighbours `v` has.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int degree(Vertex v) const {
     return static_cast<int>(offsets[v + 1] - offsets[v]);
   }
+  /// The neighbours of `v`.
   KOKKOS_FORCEINLINE_FUNCTION SortedSet<Vertex> operator[](Vertex v) const { return {columns + offsets[v], degree(v)}; }
 
   /// Where `to` is among the columns of `from`, or -1.
@@ -38,10 +40,10 @@ struct Adjacency {
     return position < 0 ? -1 : offsets[from] + position;
   }
 
-  const Index* offsets = nullptr;
-  const Vertex* columns = nullptr;
-  Vertex vertices = 0;
-  Index entries = 0;
+  const Index* offsets = nullptr;  ///< Where each vertex's list starts, and the last ends.
+  const Vertex* columns = nullptr; ///< All lists, one after another.
+  Vertex vertices = 0;             ///< How many lists there are.
+  Index entries = 0;               ///< The length of `columns`.
 };
 
 namespace detail {
@@ -86,16 +88,20 @@ template <class Space> struct GraphParts {
 /// A simple graph in the memory space Space. It never changes, and copies share its storage.
 template <class Space = Kokkos::DefaultExecutionSpace::memory_space> class Graph {
 public:
-  using memory_space = Space;
+  using memory_space = Space; ///< Where its arrays are.
 
   /// The graph with no vertices.
   Graph() : Graph(detail::GraphParts<Space>{}) {}
+  /// @private
   explicit Graph(detail::GraphParts<Space> parts)
       : parts_(std::make_shared<const detail::GraphParts<Space>>(std::move(parts))) {}
 
+  /// Whether its edges have directions.
   [[nodiscard]] bool directed() const { return parts_->directed; }
+  /// Whether its vertices have labels.
   [[nodiscard]] bool labelled() const { return parts_->labels.size() > 0; }
 
+  /// How many there are. They are numbered from 0.
   [[nodiscard]] Index vertices() const { return parts_->neighbours.vertices(); }
   /// The arcs, if the graph is directed.
   [[nodiscard]] Index edges() const { return parts_->edges; }
@@ -104,7 +110,9 @@ public:
 
   /// The neighbours of v, by an arc either way, are `columns()` from `offsets()(v)` up to `offsets()(v + 1)`.
   [[nodiscard]] Kokkos::View<const Index*, Space> offsets() const { return parts_->neighbours.offsets; }
+  /// All neighbour lists, one after another.
   [[nodiscard]] Kokkos::View<const Vertex*, Space> columns() const { return parts_->neighbours.columns; }
+  /// The neighbour lists, for a kernel.
   [[nodiscard]] Adjacency adjacency() const { return parts_->neighbours.adjacency(); }
 
   /// For each column, which arcs join its row to it. Empty unless the graph is directed.
@@ -114,7 +122,9 @@ public:
   /// The text of each label. Empty if the labels are integers.
   [[nodiscard]] const std::vector<std::string>& label_names() const { return parts_->label_names; }
 
+  /// What the planner knows of it.
   [[nodiscard]] const Statistics& statistics() const { return parts_->statistics; }
+  /// What its input had that it has not.
   [[nodiscard]] const Dropped& dropped() const { return parts_->dropped; }
 
   /// What the reader decided that a user may want to know, such as the lines that it took for a header.
@@ -130,7 +140,7 @@ public:
     return (*parts_->names)[static_cast<Vertex>(vertex)];
   }
 
-  /// For Cobble's own calls.
+  /// @private
   friend const detail::GraphParts<Space>& parts_of(const Graph& graph) { return *graph.parts_; }
 
 private:

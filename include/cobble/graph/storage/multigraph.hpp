@@ -38,20 +38,26 @@ inline void check_row_count(const char* call, Index rows) {
 /// share its storage.
 template <class Space = Kokkos::DefaultExecutionSpace::memory_space> class Multigraph {
 public:
-  using memory_space = Space;
+  using memory_space = Space; ///< Where its arrays are.
 
   /// The table with no rows.
   Multigraph() : Multigraph(detail::MultigraphParts<Space>{}) {}
+  /// @private
   explicit Multigraph(detail::MultigraphParts<Space> parts)
       : parts_(std::make_shared<const detail::MultigraphParts<Space>>(std::move(parts))) {}
 
+  /// How many there are. They are numbered from 0.
   [[nodiscard]] Index vertices() const { return parts_->vertices; }
+  /// How many there are. They are numbered from 0.
   [[nodiscard]] Index rows() const { return static_cast<Index>(parts_->sources.size()); }
+  /// Whether its rows have times.
   [[nodiscard]] bool timed() const { return parts_->tables.time >= 0; }
+  /// Whether its vertices have labels.
   [[nodiscard]] bool labelled() const { return parts_->labels.size() > 0; }
 
-  /// The ends of each row, in the order of the file or the views.
+  /// The vertex that each row leads from, in the order of the file or the views.
   [[nodiscard]] Kokkos::View<const Vertex*, Space> sources() const { return parts_->sources; }
+  /// The vertex that each row leads to.
   [[nodiscard]] Kokkos::View<const Vertex*, Space> targets() const { return parts_->targets; }
   /// Empty unless the graph is labelled.
   [[nodiscard]] Kokkos::View<const Label*, Space> labels() const { return parts_->labels; }
@@ -70,6 +76,7 @@ public:
   [[nodiscard]] Column column(std::string_view name) const {
     return detail::numbers_named("graph::Multigraph::column", parts_->tables.rows, name);
   }
+  /// A column of the table of vertices.
   [[nodiscard]] Column vertex_column(std::string_view name) const {
     return detail::numbers_named("graph::Multigraph::vertex_column", parts_->tables.vertices, name);
   }
@@ -97,7 +104,7 @@ public:
   /// What the reader decided that a user may want to know.
   [[nodiscard]] const std::vector<std::string>& notes() const { return parts_->notes; }
 
-  /// For Cobble's own calls.
+  /// @private
   friend const detail::MultigraphParts<Space>& parts_of(const Multigraph& graph) { return *graph.parts_; }
 
 private:

@@ -17,8 +17,8 @@ concept RowQuery = requires(const Q& query) { detail::as_pruned(query); };
 
 /// A batch of matches in a Multigraph: `vertices(i, v)` and `rows(i, e)` match the pattern's vertex v and edge e.
 struct RowMatches {
-  Matches vertices;
-  Matches rows;
+  Matches vertices; ///< A column for each of the pattern's vertices.
+  Matches rows;     ///< A column for each of its edges.
 };
 
 namespace detail {

@@ -10,9 +10,9 @@ namespace cobble::graph {
 
 /// As in a Query, but the conditions must be on every row or every vertex. Fields keep this order.
 struct MotifQuery {
-  Duration within = {};
-  bool ties = false;
-  std::vector<std::string> where = {};
+  Duration within = {};                ///< The most that a match's times may span.
+  bool ties = false;                   ///< Whether equal times rise in the order of the file.
+  std::vector<std::string> where = {}; ///< Conditions, all of which must hold.
 };
 
 namespace detail {

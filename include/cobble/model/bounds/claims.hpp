@@ -11,9 +11,9 @@ enum class Problem { matmul, matvec, convolution, transpose, reduction, fft, ste
 
 /// A lower bound in words, with what it assumes and who proved it.
 struct Claim {
-  const char* formula = "";
-  const char* assumptions = "";
-  const char* source = "";
+  const char* formula = "";     ///< The least traffic.
+  const char* assumptions = ""; ///< What it holds for.
+  const char* source = "";      ///< Where it is proved.
 };
 
 /// Of the problem's function in bounds.hpp. Each also assumes that inputs start, and outputs end, in slow memory.

@@ -12,9 +12,9 @@ namespace cobble::model {
 
 /// A size of buffer, and the least traffic that a mapping reaches with it.
 struct CurvePoint {
-  Index buffer_words = 0;
-  double traffic = 0; ///< Loads plus stores, in words.
-  std::string mapping;
+  Index buffer_words = 0; ///< The buffer's size.
+  double traffic = 0;     ///< Loads plus stores, in words.
+  std::string mapping;    ///< The loops and tiles that reach it.
 };
 
 /// For each size of buffer, the least traffic among the mappings that were offered. That is no proof of the least.

@@ -14,7 +14,7 @@ namespace cobble::model {
 
 /// One load or store of a lane group.
 struct Access {
-  static constexpr Index idle = -1;
+  static constexpr Index idle = -1; ///< Stands for the address of a lane that takes no part.
 
   std::vector<Index> addresses; ///< For each lane, in bytes from an aligned start, or `idle`.
   int bytes = 4;                ///< That each lane moves.
@@ -22,17 +22,18 @@ struct Access {
 
 /// How an access uses memory's transactions.
 struct Coalescing {
-  Index transactions = 0;
-  Index least = 0;       ///< If the same bytes were dense and aligned.
-  double efficiency = 1; ///< The share of the bytes moved that were asked for.
+  Index transactions = 0; ///< Those that it needs.
+  Index least = 0;        ///< If the same bytes were dense and aligned.
+  double efficiency = 1;  ///< The share of the bytes moved that were asked for.
 };
 
 /// How an access uses scratch's banks.
 struct BankUse {
-  Index passes = 0;
-  Index least = 0; ///< With no conflicts.
-  Index ways = 0;  ///< The most words that one bank has to serve at once.
+  Index passes = 0; ///< Those that it needs.
+  Index least = 0;  ///< With no conflicts.
+  Index ways = 0;   ///< The most words that one bank has to serve at once.
 
+  /// The passes beyond the least.
   [[nodiscard]] Index conflicts() const { return passes - least; }
 };
 

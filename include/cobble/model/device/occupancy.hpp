@@ -9,9 +9,9 @@ namespace cobble::model {
 
 /// What one team of a kernel takes from a unit.
 struct Footprint {
-  int threads = 1;
+  int threads = 1;   ///< In the team.
   int registers = 0; ///< For each thread; 0 if not known.
-  Index scratch = 0;
+  Index scratch = 0; ///< In bytes.
 };
 
 /// How many teams of a kernel share a unit, and what limits them.

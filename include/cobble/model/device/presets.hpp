@@ -13,9 +13,9 @@ namespace cobble::model {
 
 /// A known device, its short name, and where its figures come from.
 struct Preset {
-  const char* key;
-  Device device;
-  const char* source;
+  const char* key;    ///< The name by which it is asked for.
+  Device device;      ///< Its figures.
+  const char* source; ///< Where they are published.
 };
 
 } // namespace cobble::model

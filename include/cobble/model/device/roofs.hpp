@@ -22,9 +22,11 @@ constexpr const char* name_of(Arithmetic kind) {
 
 /// Dense operations a second, with a multiply-add as two. 0 is arithmetic that the device lacks, or an unknown rate.
 struct Roofs {
-  std::array<double, all_arithmetic.size()> rates = {};
+  std::array<double, all_arithmetic.size()> rates = {}; ///< In the order of `all_arithmetic`.
 
+  /// The rate of one kind.
   constexpr double& operator[](Arithmetic kind) { return rates[static_cast<std::size_t>(kind)]; }
+  /// The same, to read.
   constexpr double operator[](Arithmetic kind) const { return rates[static_cast<std::size_t>(kind)]; }
 };
 

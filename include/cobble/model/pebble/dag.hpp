@@ -15,8 +15,8 @@ namespace cobble::model {
 /// users, or is marked. Vertices are numbered as they are added, so their order is one in which they can be computed.
 class Dag {
 public:
-  using Vertex = std::size_t;
-  static constexpr Index most_vertices = Index{1} << 22;
+  using Vertex = std::size_t;                            ///< A vertex's number.
+  static constexpr Index most_vertices = Index{1} << 22; ///< A larger computation is refused.
 
   /// The operands must have been added. One that is given twice counts once.
   Vertex add(std::string name, std::vector<Vertex> operands = {}) {
@@ -31,13 +31,20 @@ public:
     return size() - 1;
   }
 
+  /// Makes it an output even if it has users.
   void mark_output(Vertex vertex) { nodes_[checked(vertex)].marked = true; }
 
+  /// How many vertices there are.
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  /// The name that it was added with.
   [[nodiscard]] const std::string& name(Vertex vertex) const { return nodes_[checked(vertex)].name; }
+  /// The vertices that it is made from.
   [[nodiscard]] const std::vector<Vertex>& operands(Vertex vertex) const { return nodes_[checked(vertex)].operands; }
+  /// The vertices that are made from it.
   [[nodiscard]] const std::vector<Vertex>& users(Vertex vertex) const { return nodes_[checked(vertex)].users; }
+  /// Whether it has no operands.
   [[nodiscard]] bool is_input(Vertex vertex) const { return operands(vertex).empty(); }
+  /// Whether it has no users, or is marked.
   [[nodiscard]] bool is_output(Vertex vertex) const { return users(vertex).empty() || nodes_[vertex].marked; }
 
   /// An input that nothing uses. It costs nothing, and a partition need not hold it.

@@ -19,9 +19,10 @@ enum class Action {
 
 /// An action on a vertex.
 struct Move {
-  Action action = Action::load;
-  Dag::Vertex vertex = 0;
+  Action action = Action::load; ///< What is done.
+  Dag::Vertex vertex = 0;       ///< What it is done to.
 
+  /// Whether both are the same.
   bool operator==(const Move&) const = default;
 };
 
@@ -30,11 +31,13 @@ struct Verdict {
   std::string fault; ///< Empty if the game is legal and complete.
   /// The position of the first illegal move, or the number of moves if they leave an output unstored.
   std::optional<std::size_t> illegal_move;
-  Index loads = 0;
-  Index stores = 0;
-  Index most_red = 0;
+  Index loads = 0;    ///< Words moved to fast memory.
+  Index stores = 0;   ///< Words moved from it.
+  Index most_red = 0; ///< The most words that it held at once.
 
+  /// Whether no move broke a rule.
   [[nodiscard]] bool legal() const { return !illegal_move; }
+  /// The words moved either way.
   [[nodiscard]] Index cost() const { return loads + stores; }
 };
 

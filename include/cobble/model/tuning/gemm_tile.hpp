@@ -18,32 +18,34 @@ namespace cobble::model {
 
 /// C (m x n) = A (m x k) B (k x n), `batches` times.
 struct GemmProblem {
-  Index m = 0;
-  Index n = 0;
-  Index k = 0;
-  int word_bytes = 4;
-  Index batches = 1;
+  Index m = 0;          ///< The rows of A and C.
+  Index n = 0;          ///< The columns of B and C.
+  Index k = 0;          ///< The inner extent.
+  int word_bytes = 4;   ///< Of an element of A or B.
+  Index batches = 1;    ///< How many such products there are.
   bool aligned = false; ///< The rows or columns of A and B start on cache lines.
 };
 
 /// A team keeps `rows` x `cols` of C in registers, `thread_rows` x `thread_cols` to a thread, and holds
 /// `stages` slices of A and B, each `depth` deep, in scratch.
 struct GemmTile {
-  int rows = 1;
-  int cols = 1;
-  int depth = 1;
-  int thread_rows = 1;
-  int thread_cols = 1;
-  int stages = 2;
+  int rows = 1;             ///< Of C, for a team.
+  int cols = 1;             ///< Of C, for a team.
+  int depth = 1;            ///< Of a slice, along k.
+  int thread_rows = 1;      ///< Of C, for a thread.
+  int thread_cols = 1;      ///< Of C, for a thread.
+  int stages = 2;           ///< The slices that are held at once.
   int teams_per_unit = 0;   ///< The resident teams that the kernel is compiled for; 0 estimates its registers.
   double speed = 0;         ///< Measured multiply-adds a cycle on one unit; 0 estimates them from the shape.
   int cluster = 1;          ///< The units that share the tile, each with its own rows and a team of its own.
   double aligned_speed = 0; ///< In place of `speed` for an aligned problem, unless it is 0.
 
+  /// Those of a team.
   [[nodiscard]] constexpr int threads() const { return rows / thread_rows * (cols / thread_cols); }
 
   /// The words that the team holds at once.
   [[nodiscard]] constexpr Index fast_words() const { return Index{rows} * cols + cluster * scratch_words(); }
+  /// What the slices take.
   [[nodiscard]] constexpr Index scratch_words() const { return Index{stages} * depth * (rows / cluster + cols); }
 
   /// Registers are estimated: the sums, two slices of each operand, and 24 for addresses.

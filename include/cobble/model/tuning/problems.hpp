@@ -12,19 +12,19 @@ namespace cobble::model {
 
 /// `filters` images of `rows` x `cols`, each the sum over `channels` of a correlation with no padding.
 struct ConvolutionProblem {
-  Index rows = 1;
-  Index cols = 1;
-  Index filter_rows = 1;
-  Index filter_cols = 1;
-  Index channels = 1;
-  Index filters = 1;
+  Index rows = 1;        ///< Of an output image.
+  Index cols = 1;        ///< Of an output image.
+  Index filter_rows = 1; ///< The taps down a filter.
+  Index filter_cols = 1; ///< The taps across it.
+  Index channels = 1;    ///< The input images.
+  Index filters = 1;     ///< The output images.
 };
 
 /// Each step makes every cell from itself and from those within `radius` along each axis.
 struct StencilProblem {
-  std::vector<Index> extents;
-  Index steps = 1;
-  Index radius = 1;
+  std::vector<Index> extents; ///< Of the grid.
+  Index steps = 1;            ///< In time.
+  Index radius = 1;           ///< In cells.
 };
 
 } // namespace cobble::model
