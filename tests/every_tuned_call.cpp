@@ -20,6 +20,7 @@ void tuned_calls(const Exec& exec, const View<float**>& floats, const View<doubl
   // nvcc refuses a host's lambda in a block that the device shares.
   const View<float*, Kokkos::HostSpace> on_host;
   cobble::scan(Kokkos::DefaultHostExecutionSpace(), on_host, cobble::Max{}, on_host);
+  cobble::dot(Kokkos::DefaultHostExecutionSpace(), on_host, on_host);
   cobble::sort(Kokkos::DefaultHostExecutionSpace(), on_host);
   cobble::launch(exec, "for the device alone", {}, [] __device__(cobble::Team<Exec> team) { team.barrier(); });
 #endif

@@ -17,5 +17,8 @@ constexpr Index ceil_div(Index value, Index divisor) { return value / divisor + 
 
 constexpr Index round_up(Index value, Index multiple) { return ceil_div(value, multiple) * multiple; }
 
+/// The length of the fewest equal parts, each at most `most`, that cover `total`, which is above 0.
+constexpr Index even_part(Index total, Index most) { return ceil_div(total, ceil_div(total, most)); }
+
 } // namespace detail
 } // namespace cobble

@@ -58,7 +58,14 @@ public:
 
   [[nodiscard]] Index tiles() const { return ceil_div(along_.extent * across_.extent * rest_.size(), tile); }
 
-  template <class Collector> void operator()(const Team<Exec>& team, Collector& collector) const {
+  template <class Collector>
+  KOKKOS_FUNCTION void operator()([[maybe_unused]] const Team<Exec>& team,
+                                  [[maybe_unused]] Collector& collector) const {
+    COBBLE_ON_HOST((visit_tiles(team, collector);))
+  }
+
+private:
+  template <class Collector> void visit_tiles(const Team<Exec>& team, Collector& collector) const {
     Y* const block = team.template scratch<Y>(2 * tile);
     const Source turned{source_.x, {block}};
     const Index count = tiles_along_.divisor() * tiles_across_.divisor() * rest_.size();
@@ -79,9 +86,6 @@ public:
       }
     }
   }
-
-private:
-  static Index even_part(Index extent, Index most) { return ceil_div(extent, ceil_div(extent, most)); }
 
   template <class T> static void prefetch_run(const T* first, Index count) {
     for (Index i = 0; i < count; i += ceil_div(cache_line_bytes, bytes_of<T>)) prefetch(first + i);

@@ -60,11 +60,13 @@ KOKKOS_FORCEINLINE_FUNCTION auto start_column(T* target, int count, const T& fil
   }
 }
 
+inline constexpr int halo_margin = 16;
+
 } // namespace detail
 
 /// Rows rows of one column for each of the team's `threads`, and a halo, in scratch.
 template <ExecutionSpace Exec, class T, int Rows, Copies Way = Copies::automatic> class HaloTile {
-  static constexpr int margin = 16;
+  static constexpr int margin = detail::halo_margin;
   static constexpr int most_rows = Rows + margin;
   static_assert(Rows > 0 && Rows % 8 == 0 && Rows <= 64, "cobble::HaloTile: the rows must be a multiple of 8 up to 64");
 

@@ -19,6 +19,12 @@ namespace cobble::detail {
 
 inline constexpr Index cache_line_bytes = 64;
 
+/// The least pitch from `count` on that is an odd number of lines, since rows a power of two apart evict each other.
+template <class T> constexpr Index odd_pitch(Index count) {
+  constexpr Index line = ceil_div(cache_line_bytes, bytes_of<T>);
+  return (ceil_div(count, line) | 1) * line;
+}
+
 inline namespace COBBLE_INSTRUCTION_SET {
 
 #if defined(__AVX512F__)

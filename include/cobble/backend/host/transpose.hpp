@@ -60,12 +60,6 @@ private:
 /// The rows that are read together. More, a power of two apart, would overfill a set of the first cache.
 template <class T> inline constexpr int transposed_band = larger(Square<T>::side, 8);
 
-/// The least pitch from `count` on that is an odd number of lines, since rows a power of two apart evict each other.
-template <class T> constexpr Index odd_pitch(Index count) {
-  constexpr Index line = larger<Index>(cache_line_bytes / bytes_of<T>, 1);
-  return (ceil_div(count, line) | 1) * line;
-}
-
 /// The last band, and the last square of each, reach back over the one before.
 template <int Band, class T> void transpose_bands(const Matrix<const T>& from, T* to, Index to_pitch) {
   constexpr int side = Square<T>::side;

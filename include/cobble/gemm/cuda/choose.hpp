@@ -100,8 +100,9 @@ void gemm_by_tiles(const Call& call, const Kokkos::Cuda& exec, const Params& par
   if constexpr (std::same_as<T, float>) {
     gemm_in_precision(call, exec, params, precision);
   } else if constexpr (std::same_as<T, Kokkos::complex<float>>) {
-    with_real_form(exec, params,
-                   [&](const auto& real) { gemm_of_floats(call, exec, real, "; complex, in real form"); });
+    const char* const remark =
+        precision == Precision::full ? "; complex, in real form" : "; complex, in real form and full precision";
+    with_real_form(exec, params, [&](const auto& real) { gemm_of_floats(call, exec, real, remark); });
   } else if constexpr (is_complex<T>) {
     with_real_form(exec, params, [&](const auto& real) {
       gemm_on_tensor_cores<PlainFormat<double>>(call, exec, real, "double; complex, in real form");
@@ -118,7 +119,8 @@ template <HasCudaKernel Params>
 Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& params, Precision precision) {
   using T = typename Params::Factor;
   constexpr bool needs_tensor_cores = !std::same_as<T, float> && !std::same_as<T, Kokkos::complex<float>>;
-  if (!fits_cuda_kernels(params)) return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30";
+  if (!fits_cuda_kernels(params))
+    return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30, in real numbers";
   if (needs_tensor_cores && compiled_architecture<Params>(exec).version < 80) return "the CUDA kernel needs sm_80";
   if (suits_direct_kernel(params)) {
     if constexpr (std::same_as<T, double>) {

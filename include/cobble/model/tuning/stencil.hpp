@@ -120,7 +120,7 @@ inline HostStencilTile choose_host_stencil_tile(const model::Device& device, con
   if (problem.is_tiny()) return {{extent[0], extent[1], extent[2]}};
   const auto halo = [&](int axis) { return 2 * problem.radius[axis] * steps; };
   const auto evened = [&](int axis, Index most) {
-    return ceil_div(extent[axis], ceil_div(extent[axis], std::max({most, 4 * halo(axis), Index{1}})));
+    return even_part(extent[axis], std::max({most, 4 * halo(axis), Index{1}}));
   };
   const Index planes = problem.radius[0] > 0 ? steps * (2 * problem.radius[0] + 1) : 3;
   const Index plane_cells = device.scratch_per_unit * 3 / 4 / problem.cell_bytes / planes;
@@ -143,7 +143,7 @@ inline int host_fused_steps(const model::Device& device, const HostStencilProble
   Index depth = std::max((problem.radius[0] > 0 && problem.radius[1] > 0 ? 8 : 16) / problem.radius[2], 1);
   while (depth > 1 && choose_host_stencil_tile(device, problem, depth).extent[0] < 8 * problem.radius[0] * depth)
     depth /= 2;
-  return static_cast<int>(ceil_div(steps, ceil_div(steps, depth)));
+  return static_cast<int>(even_part(steps, depth));
 }
 
 } // namespace cobble::detail

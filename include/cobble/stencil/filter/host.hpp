@@ -137,9 +137,7 @@ template <class Exec, class Params> struct HostFilter {
   Index rows;
   Index cols;
   bool by_factors = params.weights.long_factors() > 1;
-  /// An odd number of cache lines, since rows a power of two apart would evict each other.
-  Index pitch =
-      (ceil_div(round_up(padded(cols), run) * bytes_of<T>, cache_line_bytes) | 1) * cache_line_bytes / bytes_of<T>;
+  Index pitch = odd_pitch<T>(round_up(padded(cols), run));
 };
 
 template <CpuSpace Exec, class Params> void filter_on_host(const Call& call, const Exec& exec, const Params& params) {
@@ -149,7 +147,7 @@ template <CpuSpace Exec, class Params> void filter_on_host(const Call& call, con
   const Index most_cols = clamped<Index>(first_cache / block_rows / bytes_of<typename Params::Total>, 256, 1024);
   const Index length = params.out.extent[2];
   const Kernel kernel{params, std::min(params.out.extent[1], std::max<Index>(48, 4 * block_rows)),
-                      round_up(ceil_div(length, ceil_div(length, most_cols)), Kernel::run)};
+                      round_up(even_part(length, most_cols), Kernel::run)};
   const Index tiles =
       params.out.extent[0] * ceil_div(params.out.extent[1], kernel.rows) * ceil_div(length, kernel.cols);
   const Index loaded =

@@ -20,7 +20,7 @@ enum class FilterForm {
 
 /// Up to 5 x 5 the outer product is as fast, on an H200.
 template <class Params> bool sums_factors_in_turn(const Params& params) {
-  constexpr Index most_extra = 15;
+  constexpr Index most_extra = halo_margin - 1;
   return params.weights.long_factors() == 2 && params.taps(0) == 1 && params.weights.size() > 25 &&
          params.taps(1) - 1 <= most_extra && (params.taps(2) - 1) * params.in.channels <= most_extra;
 }
