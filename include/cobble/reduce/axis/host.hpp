@@ -49,16 +49,17 @@ public:
   }
 
   void operator()(const Team<Exec>& team) const {
-    const auto [item, part] = parts_(team.index());
+    const FastDivmod::Result item = parts_(team.index());
+    const Index part = item.remainder;
     const Index length = clamped<Index>(params_.along.extent - part * stretch_, 0, stretch_);
-    const auto [rest, inner_line] = lines_(item);
+    const auto [rest, inner_line] = lines_(item.quotient);
     const auto [outer_line, block] = blocks_(rest);
     const Index line = outer_line + inner_line;
     const Index first = block * block_;
     const Index outputs = smaller(block_, fastest_.extent - first);
     const Offsets at = others_(line) + first * fastest_.stride;
     const Run run{at + part * stretch_ * params_.along.stride, params_.along.stride, length};
-    const auto put = [&, part = part](Index j, const Value& value) {
+    const auto put = [&](Index j, const Value& value) {
       results_.put(line * fastest_.extent + first + j, at + j * fastest_.stride, part, value);
     };
     if constexpr (std::same_as<Partial, typename Params::Output>) {
