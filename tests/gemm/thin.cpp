@@ -18,7 +18,8 @@ template <class Exec, class T, class C = T> void check_thin_products(const std::
                        : dense_shapes(layouts == 2 ? static_cast<int>(random.between(0, 7)) : 3 * layouts, m, n, k);
       const auto report = check_gemm<Exec, T, C>(random, shapes, {}, trial % 3 == 0 ? -2 : 1, trial % 2);
       CAPTURE(report);
-      if (few <= 2 && (k > 4 || cobble::GpuSpace<Exec>)) CHECK(mentions(report, "few rows or columns"));
+      const bool is_rank_update = cobble::CpuSpace<Exec> && k <= 4 && mentions(report, "the inner extent is short");
+      if (few <= 2) CHECK((is_rank_update || mentions(report, "few rows or columns")));
     }
 }
 

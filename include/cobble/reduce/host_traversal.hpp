@@ -88,7 +88,7 @@ private:
   }
 
   template <class T> static void prefetch_run(const T* first, Index count) {
-    for (Index i = 0; i < count; i += ceil_div(cache_line_bytes, bytes_of<T>)) prefetch(first + i);
+    for (Index i = 0; i < count; i += line_elements<T>) prefetch(first + i);
   }
 
   Source source_;

@@ -18,11 +18,11 @@
 namespace cobble::detail {
 
 inline constexpr Index cache_line_bytes = 64;
+template <class T> inline constexpr Index line_elements = ceil_div(cache_line_bytes, bytes_of<T>);
 
 /// The least pitch from `count` on that is an odd number of lines, since rows a power of two apart evict each other.
 template <class T> constexpr Index odd_pitch(Index count) {
-  constexpr Index line = ceil_div(cache_line_bytes, bytes_of<T>);
-  return (ceil_div(count, line) | 1) * line;
+  return (ceil_div(count, line_elements<T>) | 1) * line_elements<T>;
 }
 
 inline namespace COBBLE_INSTRUCTION_SET {

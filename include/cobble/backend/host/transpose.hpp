@@ -63,7 +63,6 @@ template <class T> inline constexpr int transposed_band = larger(Square<T>::side
 /// The last band, and the last square of each, reach back over the one before.
 template <int Band, class T> void transpose_bands(const Matrix<const T>& from, T* to, Index to_pitch) {
   constexpr int side = Square<T>::side;
-  constexpr Index line = larger<Index>(cache_line_bytes / bytes_of<T>, 1);
   const auto [rows, cols] = from.extent;
   const Index pitch = from.stride[0];
   for (Index band = 0; band < rows; band += Band) {
@@ -73,7 +72,7 @@ template <int Band, class T> void transpose_bands(const Matrix<const T>& from, T
     for (Index square = 0; square < cols; square += side) {
       const Index j = smaller(square, cols - side);
       // The hardware would not prefetch a row before its first misses.
-      if (square % line == 0)
+      if (square % line_elements<T> == 0)
         for (int i = 0; i < Band; ++i) prefetch(next + i * pitch + j);
       COBBLE_HOST_UNROLL
       for (int i = 0; i < Band; i += side)

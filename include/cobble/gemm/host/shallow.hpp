@@ -15,16 +15,18 @@ template <class Exec, class Params> struct HostShallowGemm {
   static constexpr bool runs_on_caller = Params::has_no_users_data;
   static constexpr Index most_cols = larger<Index>(4096 / bytes_of<Factor>, 1); // B's rows stay in the first cache.
 
+  [[nodiscard]] bool packs_b() const { return params.b.first.stride[1] != 1; }
+
   [[nodiscard]] Launch shape() const {
     return {.teams = ceil_div(params.batches * params.m(), rows) * blocks,
-            .scratch = params.b.first.stride[1] == 1 ? 0 : scratch_bytes<Factor>(params.k() * cols)};
+            .scratch = packs_b() ? scratch_bytes<Factor>(params.k() * cols) : 0};
   }
 
   void operator()(const Team<Exec>& team) const {
     const Index first = team.index() / blocks * rows;
     const Index left = team.index() % blocks * cols;
     multiply({first, left, std::min(rows, params.batches * params.m() - first), std::min(cols, params.n() - left)},
-             params.b.first.stride[1] == 1 ? nullptr : team.template scratch<Factor>(params.k() * cols));
+             packs_b() ? team.template scratch<Factor>(params.k() * cols) : nullptr);
   }
 
   COBBLE_HOST_HOT_LOOP void multiply(const Region& region, Factor* packed) const {

@@ -15,7 +15,7 @@ template <class Exec, class Params> class HostAxis {
   using Partial = PartialOf<Value, Op, T>;
   static constexpr Index most_columns = larger<Index>(8192 / bytes_of<Value>, 1); // Their sums stay in the first cache.
   static constexpr Index elements_in_step = 1 << 12;
-  static constexpr Index rows_in_sum = std::integral<Value> ? terms_in_partial : 128;
+  static constexpr Index short_sum = 128; // So many terms need no Accumulator.
   static constexpr Index elements_in_team = 64;
   static constexpr Index short_row = 8; // Such rows are reduced side by side, as columns are.
 
@@ -63,7 +63,7 @@ public:
       results_.put(line * fastest_.extent + first + j, at + j * fastest_.stride, part, value);
     };
     if constexpr (std::same_as<Partial, typename Params::Output>) {
-      if (!by_rows_ && length <= smaller<Index>(rows_in_sum, 128) && parts_.divisor() == 1 && fastest_.stride.y == 1)
+      if (!by_rows_ && length <= short_sum && parts_.divisor() == 1 && fastest_.stride.y == 1)
         return reduce_rows({params_.x + run.start.x, {length, outputs}, {run.stride.x, fastest_.stride.x}},
                            results_.out + at.y);
     }
@@ -75,6 +75,7 @@ public:
 private:
   /// Short rows that follow each other without gaps are reduced several at a time, as one long row.
   template <class Put> void reduce_columns(const Team<Exec>& team, const Run& run, Index columns, Put put) const {
+    constexpr Index rows_in_sum = std::integral<Value> ? terms_in_partial : short_sum;
     constexpr Index long_row = smaller<Index>(128, most_columns);
     const Op op = params_.op;
     const bool has_no_gaps = run.stride.x == columns * fastest_.stride.x;
