@@ -17,7 +17,7 @@ template <> struct cobble::detail::AsyncCopy<test::Fibers<32>> {
   template <class T> static constexpr bool takes = sizeof(T) == 4 || sizeof(T) == 8;
 
   template <class T> static void start(T* scratch, const T* source) { add({scratch, source, sizeof(T), sizeof(T)}); }
-  static void start_pack(void* scratch, const void* source, int bytes) {
+  template <bool IsCached = false> static void start_pack(void* scratch, const void* source, int bytes) {
     add({scratch, source, static_cast<std::size_t>(bytes), 16});
   }
 

@@ -6,7 +6,9 @@ using namespace test;
 
 namespace {
 
-template <class Exec, std::size_t Rank> void check_permutations(Random& random) {
+/// Returns how many of them went through two stages.
+template <class Exec, std::size_t Rank, class T = float> int check_permutations(Random& random) {
+  int staged = 0;
   for (int trial = 0; trial < 20; ++trial) {
     const auto extents = random_extents<Rank>(random, trial < 2 ? 100 : 60000);
     auto axes = Shape<Rank>::rising();
@@ -19,16 +21,18 @@ template <class Exec, std::size_t Rank> void check_permutations(Random& random) 
     const auto any_shape = [&](const Extents<Rank>& e) {
       return trial % 2 == 0 ? Shape<Rank>::right(e) : Shape<Rank>::random(random, e);
     };
-    const Array<Exec, float, Rank> a(any_shape(extents), [&] { return static_cast<float>(random.real()); });
+    const Array<Exec, T, Rank> a(any_shape(extents), [&] { return static_cast<T>(random.between(0, 60000)); });
     for (const Path path : paths) {
-      Array<Exec, float, Rank> b(any_shape(permuted(extents)));
+      Array<Exec, T, Rank> b(any_shape(permuted(extents)));
       cobble::Report report;
       cobble::permute(Exec(), a.view(), b.view(), axes, {path, &report});
       a.shape.for_each([&](const Extents<Rank>& at) { b[permuted(at)] = a[at]; });
       CAPTURE(a.shape, b.shape, axes, report);
       REQUIRE(b.differences() == 0);
+      staged += report.kernel == "cobble::copy::staged" ? 1 : 0;
     }
   }
+  return staged;
 }
 
 } // namespace
@@ -40,6 +44,13 @@ SPACE_TEST("permute takes any rank, order and strides", "[layout]") {
   check_permutations<TestType, 4>(random);
   check_permutations<TestType, 6>(random);
   check_permutations<TestType, 8>(random);
+}
+
+SPACE_TEST("permute moves narrow elements in packs at any alignment", "[layout]") {
+  Random random(3);
+  const int of_bytes = check_permutations<TestType, 3, std::uint8_t>(random);
+  const int of_shorts = check_permutations<TestType, 4, std::uint16_t>(random);
+  if (cobble::GpuSpace<TestType>) CHECK(std::min(of_bytes, of_shorts) >= 8);
 }
 
 SPACE_TEST("permute moves the channels of bytes, and their long rows", "[layout]") {
@@ -86,7 +97,7 @@ TEST_CASE("a box takes in tiny axes until its runs are long", "[layout]") {
     axes.push({extent, {from /= extent, to}});
     to *= extent;
   }
-  const cobble::detail::BoxPlan plan(axes, 4, 4, 4096);
+  const cobble::detail::BoxPlan plan(axes, 8, 4, 4096);
   CHECK(plan.volume() == 4096);
   CHECK(plan.side(3) == 4);
 }

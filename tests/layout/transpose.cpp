@@ -72,10 +72,10 @@ SPACE_TEST("narrow elements in aligned rows move in packs", "[layout]") {
         check_transpose<TestType, T>(random, Shape<2>::right({m, n}), Shape<2>::right({n, m}), Path::automatic);
     if (cobble::GpuSpace<TestType>) CHECK(found == kernel);
   };
-  check.template operator()<std::int8_t>(304, 528, "cobble::transpose::bytes");
+  check.template operator()<std::int8_t>(304, 528, "cobble::copy::staged");
   for (const Index channels : {2, 3, 4}) {
     check.template operator()<std::int8_t>(4176, channels, "cobble::copy::channels");
-    check.template operator()<std::int8_t>(channels, 4176, "cobble::copy::channels");
+    check.template operator()<std::int8_t>(channels, 9008, "cobble::copy::staged");
   }
   check.template operator()<std::uint16_t>(2056, 3, "cobble::copy::channels");
 

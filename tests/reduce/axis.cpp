@@ -66,6 +66,30 @@ SPACE_TEST("sums of narrow integers along an axis outgrow 32 bits", "[reduce]") 
                        std::plus<>());
 }
 
+SPACE_TEST("narrow elements are summed along each axis at any alignment", "[reduce]") {
+  Random random(6);
+  const auto byte = [&] { return static_cast<std::int8_t>(random.between(-128, 127)); };
+  // Short columns, long ones in few and in many lines, and rows with ghost cells.
+  for (const Shape<3>& shape :
+       {Shape<3>::right({3, 37, 1031}), Shape<3>::right({2, 521, 37}, 3), Shape<3>::right({3, 300, 6}, 1),
+        Shape<3>::left({70, 130, 17}, 2), Shape<3>{{290, 5, 21}, {163, 23, 1}, Shape<3>::guard + 1},
+        Shape<3>::random(random, {41, 2, 777})})
+    check_axes<TestType>(random, shape, byte, cobble::Sum{}, std::int64_t{0}, std::plus<>());
+}
+
+SPACE_TEST("reductions read nothing beyond a view that ends inside a pack", "[reduce]") {
+  // The tools that check memory see what guard cells cannot.
+  using Space = typename TestType::memory_space;
+  const Kokkos::View<std::int8_t***, Kokkos::LayoutRight, Space> x("x", 3, 301, 37);
+  Kokkos::deep_copy(x, std::int8_t{1});
+  for (const int axis : {0, 1, 2}) {
+    const Kokkos::View<std::int64_t**, Space> out("out", axis == 0 ? 301 : 3, axis == 2 ? 301 : 37);
+    cobble::reduce_axis(TestType(), x, axis, cobble::Sum{}, out);
+    CHECK(cobble::sum(TestType(), out) == 3 * 301 * 37);
+  }
+  CHECK(cobble::sum(TestType(), Kokkos::subview(x, Kokkos::ALL, Kokkos::ALL, std::pair(2, 37))) == 3 * 301 * 35);
+}
+
 SPACE_TEST("reduce_axis takes narrow types and a user's struct", "[reduce]") {
   Random random(2);
   const auto byte = [&] { return static_cast<std::int8_t>(random.between(-128, -1)); };

@@ -38,6 +38,12 @@ SPACE_TEST("argmax gives the lowest row-major index of a tie, in any layout", "[
   }
 }
 
+SPACE_TEST("argmax of rows with ghost cells finds the first of all least values", "[reduce]") {
+  const Array<TestType, std::int8_t, 3> x({{2, 9, 21}, {255, 23, 1}, Shape<3>::guard + 3},
+                                          [] { return std::int8_t{-128}; });
+  for (const Path path : paths) CHECK(cobble::argmax(TestType(), x.view(), {.path = path}).index == 0);
+}
+
 SPACE_TEST("argmin finds the first of all infinities, and the first NaN", "[reduce]") {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   for (const Path path : paths) {

@@ -23,7 +23,8 @@ template <class Exec, class T, class Total> void check_type() {
   Random random(sizeof(T));
   for (const Index size : {0, 1, 2, 15, 17, 255, 8191, 8193, 100003})
     for (const Index shift : {0, 1, 3}) check_sum<Exec, T, Total>(random, Shape<1>::right({size}, shift));
-  check_sum<Exec, T, Total>(random, Shape<2>{{9, 1021}, {1023, 1}, Shape<2>::guard + 1}); // Less its ghost cells.
+  for (const Index length : {4, 16, 17, 45, 1021}) // Less its ghost cells.
+    check_sum<Exec, T, Total>(random, Shape<2>{{37, length}, {length + 2, 1}, Shape<2>::guard + 1});
   for (int trial = 0; trial < 10; ++trial)
     check_sum<Exec, T, Total>(random, Shape<3>::random(random, random_extents<3>(random, 40000)));
 }

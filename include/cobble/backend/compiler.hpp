@@ -121,6 +121,13 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_order() {
 #endif
 }
 
+/// Keeps nvcc from moving earlier loads down to their uses, where each would wait in turn.
+KOKKOS_FORCEINLINE_FUNCTION void keep_loads_above() {
+#ifdef __CUDA_ARCH__
+  asm volatile("" ::: "memory");
+#endif
+}
+
 /// Has a GPU's last cache fetch an address, where the back end can ask that without waiting for the data.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_to_last_cache([[maybe_unused]] const void* address) {
 #ifdef __CUDA_ARCH__

@@ -69,8 +69,8 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint16_t brain_half_bits(float value) {
   return static_cast<std::uint16_t>((is_nan(value) ? quiet : rounded) >> 16);
 }
 
-/// `convert` for each element. CUDA rounds two floats to halves by one instruction, which its compiler does not find.
-/// HIP's own rounding to bf16 has a branch for each element.
+/// `convert` for each element. CUDA rounds two floats to halves or bytes by one instruction, which its compiler does
+/// not find. HIP's own rounding to bf16 has a branch for each element.
 template <class To, class From, int N> KOKKOS_FORCEINLINE_FUNCTION Pack<To, N> convert_pack(const Pack<From, N>& from) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   if constexpr (std::same_as<From, float> && HalfPrecision<To> && N % 2 == 0) {
@@ -84,6 +84,14 @@ template <class To, class From, int N> KOKKOS_FORCEINLINE_FUNCTION Pack<To, N> c
       }
     }
     return with_bits_of<Pack<To, N>>(pairs);
+  } else if constexpr (std::same_as<From, float> && std::same_as<To, std::uint8_t> && N % 4 == 0) {
+    Pack<std::uint32_t, N / 4> words;
+    COBBLE_UNROLL
+    for (int i = N - 2; i >= 0; i -= 2)
+      asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %3;"
+          : "=r"(words[i / 4])
+          : "r"(__float2int_rn(from[i + 1])), "r"(__float2int_rn(from[i])), "r"(i % 4 == 2 ? 0 : words[i / 4]));
+    return with_bits_of<Pack<To, N>>(words);
   } else
 #elif defined(__HIP_DEVICE_COMPILE__)
   if constexpr (std::same_as<From, float> && std::same_as<To, BrainHalf>) {
@@ -99,6 +107,23 @@ template <class To, class From, int N> KOKKOS_FORCEINLINE_FUNCTION Pack<To, N> c
     for (int i = 0; i < N; ++i) to[i] = convert<To>(from[i]);
     return to;
   }
+}
+
+/// The sum of the elements whose bits are set in `mask`. CUDA adds four by one instruction.
+template <std::integral T, int N>
+  requires(sizeof(T) == 1 && N % 4 == 0)
+KOKKOS_FORCEINLINE_FUNCTION int sum_of_bytes(const Pack<T, N>& bytes, std::uint32_t mask) {
+  std::conditional_t<std::is_signed_v<T>, int, unsigned> sum = 0;
+#ifdef __CUDA_ARCH__
+  const auto words = with_bits_of<Pack<decltype(sum), N / 4>>(bytes);
+  COBBLE_UNROLL
+  for (int i = 0; i < N / 4; ++i)
+    sum = __dp4a(words[i], static_cast<decltype(sum)>((mask >> 4 * i & 15U) * 0x204081U & 0x1010101U), sum);
+#else
+  COBBLE_UNROLL
+  for (int i = 0; i < N; ++i) sum += (mask >> i & 1U) != 0 ? bytes[i] : T{};
+#endif
+  return static_cast<int>(sum);
 }
 
 /// How the portable kernels read; a back end may offer another with the same shape.

@@ -3,7 +3,8 @@
 // The copy for any extents. All boxes are alike, so a thread works out once where its elements lie in one,
 // and then moves box after box with no index arithmetic, reading the next while it writes the last.
 
-#include <cobble/layout/box.hpp>
+#include <cobble/layout/params.hpp>
+#include <cobble/team/box_plan.hpp>
 #include <cobble/team/work_queue.hpp>
 
 namespace cobble::detail {
@@ -70,7 +71,19 @@ template <class Exec, class From, class To> struct BoxedCopy {
 };
 
 template <class Exec, class From, class To> BoxPlan plan_boxes(const CopyParams<From, To>& params) {
-  return {params.axes, bytes_of<From>, bytes_of<To>, BoxedCopy<Exec, From, To>::capacity};
+  // A sector that is partly written must also be read, so the end of a run costs a store twice as much.
+  return {params.axes, 2 * bytes_of<From>, bytes_of<To>, BoxedCopy<Exec, From, To>::capacity};
+}
+
+template <class From, class To>
+Choice box_choice(const CopyParams<From, To>& params, const Axes& box, const char* kernel, const char* reason) {
+  Choice choice = params.choice(kernel, reason, 0);
+  for (int i = 0; i < box.rank; ++i) {
+    const Index extent = params.axes.axis[i].extent;
+    choice.tile[i] = box.axis[i].extent;
+    choice.traffic_bytes *= static_cast<double>(round_up(extent, choice.tile[i])) / static_cast<double>(extent);
+  }
+  return choice;
 }
 
 /// The plan must be compact.
@@ -86,7 +99,7 @@ void copy_in_boxes(const Call& call, const Exec& exec, const CopyParams<From, To
                       Walk(plan.writes_from_numbers()),
                       BoxOrigins(plan),
                       workspace.template zeroed<Index>()};
-  run(call, exec, box_choice(params, plan, "cobble::copy::boxed", reason),
+  run(call, exec, box_choice(params, plan.writes(), "cobble::copy::boxed", reason),
       {.teams = smaller(kernel.origins.size(), resident_teams<Kernel>(exec, {.scratch = Kernel::scratch})),
        .scratch = Kernel::scratch},
       kernel);

@@ -1,7 +1,7 @@
 #pragma once
 
-// Interleaved channels to planes and back, for elements so narrow that single ones cannot keep memory busy. A thread
-// moves a pack of each channel, and sorts their elements in its registers.
+// Interleaved channels to planes, for elements so narrow that single ones cannot keep memory busy. A thread loads the
+// pixels that make a pack of each channel, and sorts their elements in its registers.
 
 #include <cobble/backend/pack.hpp>
 #include <cobble/layout/params.hpp>
@@ -10,29 +10,27 @@ namespace cobble::detail {
 
 inline constexpr int most_packed_channels = 4;
 
-template <class Exec, class T, int Channels, bool ToPlanes> class ChannelCopy {
+template <class Exec, class T, int Channels> class ChannelCopy {
 public:
   static constexpr int threads = team_threads<Exec, 256>;
   static constexpr int width = pack_width<Exec, T>;
 
   /// Whether the pixels follow each other, and all rows consist of whole packs in both views.
   static bool takes(const CopyParams<T, T>& params) {
-    const auto [pixels, channels] = axes_of(params);
+    const Axis& pixels = params.axes.axis[0];
+    const Axis& channels = params.axes.axis[params.read_axis()];
     const Axes rest = params.axes.without(params.read_axis()).without(0);
-    return channels.extent == Channels && channels.stride.*interleaved == 1 && channels.stride.*planar % width == 0 &&
-           pixels.extent % width == 0 && pixels.stride.*interleaved == Channels && pixels.stride.*planar == 1 &&
+    return channels.extent == Channels && channels.stride.x == 1 && channels.stride.y % width == 0 &&
+           pixels.extent % width == 0 && pixels.stride == Offsets{Channels, 1} &&
            rest.steps_by(width, &Offsets::x, 0) && rest.steps_by(width, &Offsets::y, 0) &&
            starts_pack<width>(params.from) && starts_pack<width>(params.to);
   }
 
-  explicit ChannelCopy(const CopyParams<T, T>& params) : from_(params.from), to_(params.to) {
-    const auto [pixels, channels] = axes_of(params);
-    const Axes rest = params.axes.without(params.read_axis()).without(0);
-    Axes packs;
-    packs.push({pixels.extent / width, width * pixels.stride});
-    for (int i = 0; i < rest.rank; ++i) packs.push(rest.axis[i]);
+  explicit ChannelCopy(const CopyParams<T, T>& params)
+      : from_(params.from), to_(params.to), plane_(params.axes.axis[params.read_axis()].stride.y) {
+    Axes packs = params.axes.without(params.read_axis());
+    packs.axis[0] = {packs.axis[0].extent / width, width * packs.axis[0].stride};
     packs_ = Walk(packs);
-    step_.*planar = channels.stride.*planar;
   }
 
   [[nodiscard]] Index teams() const { return ceil_div(packs_.size(), threads); }
@@ -44,50 +42,37 @@ public:
     Pack<T, width> in[Channels];
     Pack<T, width> out[Channels];
     COBBLE_UNROLL
-    for (int i = 0; i < Channels; ++i) in[i] = load_pack<width>(from_ + start.x + i * step_.x);
+    for (int i = 0; i < Channels; ++i) in[i] = load_pack<width>(from_ + start.x + i * width);
     COBBLE_UNROLL
-    for (int n = 0; n < Channels * width; ++n) {
-      if constexpr (ToPlanes) {
-        out[n % Channels][n / Channels] = in[n / width][n % width];
-      } else {
-        out[n / width][n % width] = in[n % Channels][n / Channels];
-      }
-    }
+    for (int n = 0; n < Channels * width; ++n) out[n % Channels][n / Channels] = in[n / width][n % width];
     COBBLE_UNROLL
-    for (int i = 0; i < Channels; ++i) store_pack(out[i], to_ + start.y + i * step_.y);
+    for (int i = 0; i < Channels; ++i) store_pack(out[i], to_ + start.y + i * plane_);
   }
 
 private:
-  static constexpr Index Offsets::* interleaved = ToPlanes ? &Offsets::x : &Offsets::y;
-  static constexpr Index Offsets::* planar = ToPlanes ? &Offsets::y : &Offsets::x;
-
-  /// The pixels' and the channels'.
-  static std::pair<Axis, Axis> axes_of(const CopyParams<T, T>& params) {
-    const Axis* const axis = params.axes.axis;
-    return {axis[ToPlanes ? 0 : params.read_axis()], axis[ToPlanes ? params.read_axis() : 0]};
-  }
-
   const T* from_;
   T* to_;
+  Index plane_;
   Walk packs_;
-  Offsets step_{width, width}; ///< Between a thread's packs.
 };
 
 /// For views whose fastest axes differ. False if no kernel takes them.
-template <int Channels = 2, bool ToPlanes = true, class Exec, class T>
-bool try_channel_copy(const Call& call, const Exec& exec, const CopyParams<T, T>& params) {
-  using Kernel = ChannelCopy<Exec, T, Channels, ToPlanes>;
-  if (Kernel::takes(params)) {
+template <int Channels = 2, class Exec, class From, class To>
+bool try_channel_copy([[maybe_unused]] const Call& call, [[maybe_unused]] const Exec& exec,
+                      [[maybe_unused]] const CopyParams<From, To>& params) {
+  if constexpr (GpuSpace<Exec> && std::same_as<From, To> && Number<To> && sizeof(To) <= 2 &&
+                Channels <= most_packed_channels) {
+    using Kernel = ChannelCopy<Exec, To, Channels>;
+    if (!Kernel::takes(params)) return try_channel_copy<Channels + 1>(call, exec, params);
     const Kernel kernel(params);
     run(call, exec,
         params.choice("cobble::copy::channels", "a few narrow channels, in aligned rows",
                       Kernel::threads * Kernel::width, Channels),
         {.teams = kernel.teams()}, kernel);
     return true;
+  } else {
+    return false;
   }
-  if constexpr (ToPlanes || Channels < most_packed_channels)
-    return try_channel_copy<Channels + (ToPlanes ? 0 : 1), !ToPlanes>(call, exec, params);
-  return false;
 }
 
 } // namespace cobble::detail

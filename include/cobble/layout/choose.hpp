@@ -3,10 +3,10 @@
 // Chooses the kernel for a change of layout.
 
 #include <cobble/layout/boxed.hpp>
-#include <cobble/layout/bytes.hpp>
 #include <cobble/layout/channels.hpp>
 #include <cobble/layout/direct.hpp>
 #include <cobble/layout/host.hpp>
+#include <cobble/layout/staged.hpp>
 #include <cobble/layout/tiled.hpp>
 
 #ifdef KOKKOS_ENABLE_CUDA
@@ -20,31 +20,25 @@ Declined transpose_tuned(const Call& /*call*/, const Exec& /*exec*/, const CopyP
   return no_tuned_kernel;
 }
 
-template <class From, class To> bool keeps_order(const CopyParams<From, To>& params) {
-  return std::is_sorted(params.axes.axis, params.axes.axis + params.axes.rank,
-                        [](const Axis& a, const Axis& b) { return a.stride.x < b.stride.x; });
-}
-
 template <class Exec, class From, class To>
 void copy_with_teams(const Call& call, const Exec& exec, const CopyParams<From, To>& params) {
   using Wide = WideCopy<Exec, From, To>;
   constexpr int side = square_tile_side<To>;
   const bool transposes = params.read_axis() != 0;
-  if constexpr (GpuSpace<Exec> && std::same_as<From, To> && Number<To> && sizeof(To) <= 2) {
-    if (transposes && (try_channel_copy(call, exec, params) || try_byte_transpose(call, exec, params))) return;
-  }
   if (transposes) {
+    if (try_channel_copy(call, exec, params)) return;
     const Declined why = call.try_tuned([&] { return transpose_tuned(call, exec, params); });
-    if (why == nullptr) return;
+    if (why == nullptr || try_staged_copy(call, exec, params)) return;
     if (fills_tiles(params, side, side) && writes_whole_sectors(params))
       return transpose_portably(call, exec, params, why);
   }
-  if (Wide::takes(params) && keeps_order(params))
+  if (Wide::takes(params) && params.axes.rise_in(&Offsets::x))
     return copy_directly<Wide>(call, exec, params, "the axes keep their order, and rows are aligned");
   // A box moves single elements, and narrow ones cannot keep memory busy.
   if (constexpr Index long_row = 128;
       sizeof(From) < 4 && Wide::takes(params) && params.axes.axis[0].extent * bytes_of<To> >= long_row)
     return copy_directly<Wide>(call, exec, params, "the rows are long and aligned, and their elements narrow");
+  if (!transposes && try_staged_copy(call, exec, params)) return;
 
   using Narrow = DirectCopy<Exec, From, To, 1>;
   if (params.axes.size() <= BoxedCopy<Exec, From, To>::capacity)

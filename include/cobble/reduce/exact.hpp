@@ -28,11 +28,11 @@ public:
     team.barrier();
   }
 
-  template <class Source, int Count, int Width>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Batch<Source, Count, Width>& batch) {
+  template <template <class, int, int> class AnyBatch, class Source, int Count, int Width>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const AnyBatch<Source, Count, Width>& batch) {
     COBBLE_UNROLL
     for (int i = 0; i < Count * Width; ++i)
-      if (i / Width < batch.present) add_to(team_.rank(), convert<Real>(batch.x[i / Width][i % Width]));
+      if (batch.has(i / Width, i % Width)) add_to(team_.rank(), convert<Real>(batch.x[i / Width][i % Width]));
   }
 
   /// For the host, where taking turns among the columns breaks the chain of dependent additions.

@@ -71,11 +71,33 @@ template <class X, class Y = Positions> struct Operands {
   Y y;
 };
 
-/// Packs that one thread loaded together, in rising order. Those from `present` on repeat the first.
+/// Packs that one thread loaded together, in rising order. Those from `present` on repeat the last.
 template <class Source, int Count, int Width> struct Batch {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool has(int pack, int /*element*/) const { return pack < present; }
+
   Pack<typename Source::First, Width> x[Count];
   Pack<typename Source::Second, Width> y[Count];
   int present;
+};
+
+/// Packs in any order, of which only some elements are the view's.
+template <class Source, int Count, int Width> struct MaskedBatch {
+  static_assert(Count * Width <= 32);
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool has(int pack, int element) const {
+    return (mask & 1U << (pack * Width + element)) != 0;
+  }
+
+  /// The same packs, where all their elements are the view's. A constant mask spares a collector its tests.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MaskedBatch whole() const {
+    MaskedBatch all = *this;
+    all.mask = ~0U;
+    return all;
+  }
+
+  Pack<typename Source::First, Width> x[Count] = {};
+  Pack<typename Source::Second, Width> y[Count] = {};
+  std::uint32_t mask = 0;
 };
 
 } // namespace cobble::detail

@@ -63,6 +63,9 @@ inline constexpr Index long_run = 32;
 template <class Value, class Op, class Map = AsItIs> class ThreadReducer {
   template <class Source>
   using PartialFor = std::conditional_t<std::same_as<Map, AsItIs>, PartialOf<Value, Op, typename Source::First>, Value>;
+  template <class Source, int Width>
+  static constexpr bool sums_bytes =
+      !std::same_as<PartialFor<Source>, Value> && sizeof(typename Source::First) == 1 && Width % 4 == 0;
 
 public:
   KOKKOS_FUNCTION explicit ThreadReducer(const Op& op, const Map& map = {}) : op_(op), map_(map), accumulator_(op) {}
@@ -71,10 +74,31 @@ public:
   KOKKOS_FORCEINLINE_FUNCTION void add(const Batch<Source, Count, Width>& batch) {
     using Partial = PartialFor<Source>;
     accumulator_.add(op_, static_cast<Value>(fold_tree<Partial, Count>(op_, [&](int i) {
-                       const Partial pack = fold_tree<Partial, Width>(
-                           op_, [&](int j) { return convert<Partial>(map_(batch.x[i][j], batch.y[i][j])); });
-                       return i < batch.present ? pack : identity_of<Partial>(op_);
+                       if constexpr (sums_bytes<Source, Width>) {
+                         return sum_of_bytes(batch.x[i], i < batch.present ? ~0U : 0);
+                       } else {
+                         const Partial pack = fold_tree<Partial, Width>(
+                             op_, [&](int j) { return convert<Partial>(map_(batch.x[i][j], batch.y[i][j])); });
+                         return i < batch.present ? pack : identity_of<Partial>(op_);
+                       }
                      })));
+  }
+
+  template <class Source, int Count, int Width>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const MaskedBatch<Source, Count, Width>& batch) {
+    using Partial = PartialFor<Source>;
+    auto total = identity_of<Partial>(op_);
+    COBBLE_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      if constexpr (sums_bytes<Source, Width>) {
+        total += sum_of_bytes(batch.x[i], batch.mask >> i * Width);
+      } else {
+        COBBLE_UNROLL
+        for (int j = 0; j < Width; ++j)
+          if (batch.has(i, j)) total = op_(total, convert<Partial>(map_(batch.x[i][j], batch.y[i][j])));
+      }
+    }
+    accumulator_.add(op_, static_cast<Value>(total));
   }
 
   template <class X> KOKKOS_FORCEINLINE_FUNCTION void add_term(const X& x) { accumulator_.add(op_, convert<Value>(x)); }

@@ -14,29 +14,31 @@ struct Share {
   Index parts = 1;
 };
 
-/// Visits `run.count` packs. Past the end a thread loads its first pack again, which is cheaper than a branch.
+/// Visits `run.count` packs. Past the end a thread loads its last pack again, which is cheaper than a branch. Whole
+/// batches take a shorter way only in a run that `is_long`, since in others most lane groups would take both.
 template <int Count, int Width, class Loads, class Source, class Collector>
 KOKKOS_FORCEINLINE_FUNCTION void visit_packs(const Source& source, const Run& run, const Share& share,
-                                             Collector& collector) {
+                                             Collector& collector, bool is_long = true) {
   const Index tile = Count * share.threads;
   const Offsets step = share.threads * run.stride;
   COBBLE_KEEP_ROLLED
   for (Index first = share.part * tile + share.rank; first < run.count; first += share.parts * tile) {
-    const Offsets start = run.start + first * run.stride;
     const auto load = [&](bool whole) {
       Batch<Source, Count, Width> batch;
       batch.present = 0;
+      Offsets at = run.start + first * run.stride;
+      Index left = run.count - first;
       COBBLE_UNROLL
-      for (int i = 0; i < Count; ++i) {
-        const bool present = whole || first + i * share.threads < run.count;
-        const Offsets at = present ? start + i * step : start;
+      for (int i = 0; i < Count; ++i, left -= share.threads) {
+        const bool present = whole || i == 0 || left > 0;
+        if (present && i > 0) at = at + step;
         batch.x[i] = source.x.template pack<Width, Loads>(at.x);
         batch.y[i] = source.y.template pack<Width, Loads>(at.y);
         batch.present += present ? 1 : 0;
       }
       return batch;
     };
-    if (first + (Count - 1) * share.threads < run.count) {
+    if (is_long && first + (Count - 1) * share.threads < run.count) {
       collector.add(load(true));
     } else {
       collector.add(load(false));
@@ -50,20 +52,80 @@ KOKKOS_FORCEINLINE_FUNCTION void visit_strided(const Source& source, const Run& 
   visit_packs<Source::template batch<1>, 1, PlainLoads>(source, run, share, collector);
 }
 
-/// For a run of unit stride whose operands align together. The elements outside whole packs go to part 0.
+/// A run of unit stride whose operands align together, as whole packs and the loose elements at its ends.
+template <int Width> struct PackedRun {
+  template <class Source>
+  KOKKOS_FORCEINLINE_FUNCTION PackedRun(const Source& source, const Run& run)
+      : start(run.start), to_pack(source.x.template before_pack<Width>(run.start.x)),
+        head(static_cast<int>(smaller<Index>(to_pack, run.count))),
+        tail(static_cast<int>((run.count - head) & (Width - 1))),
+        packs{run.start + Offsets{to_pack, to_pack}, {Width, Width}, (run.count - head) / Width} {}
+
+  /// They go to part 0.
+  template <class Source, class Collector>
+  KOKKOS_FORCEINLINE_FUNCTION void visit_loose(const Source& source, const Share& share, Collector& collector) const {
+    if (share.part != 0) return;
+    COBBLE_KEEP_ROLLED
+    for (Index loose = share.rank; loose < head + tail; loose += share.threads) {
+      const Index i = loose < head ? loose : loose + packs.count * Width;
+      collector.add(Batch<Source, 1, 1>{{{{source.x[start.x + i]}}}, {{{source.y[start.y + i]}}}, 1});
+    }
+  }
+
+  /// The two packs that hold the loose elements.
+  template <class Loads, class Source>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MaskedBatch<Source, 2, Width> load_ends(const Source& source) const {
+    MaskedBatch<Source, 2, Width> ends{.mask = ((1U << head) - 1) << (Width - to_pack) | ((1U << tail) - 1) << Width};
+    COBBLE_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      if ((i == 0 ? head : tail) == 0) continue;
+      const Offsets at = packs.start + (i == 0 ? -1 : packs.count) * packs.stride;
+      ends.x[i] = source.x.template pack<Width, Loads>(at.x);
+      ends.y[i] = source.y.template pack<Width, Loads>(at.y);
+    }
+    return ends;
+  }
+
+  Offsets start;
+  int to_pack;
+  int head;
+  int tail;
+  Run packs;
+};
+
 template <int Width, class Loads, class Source, class Collector>
 KOKKOS_FORCEINLINE_FUNCTION void visit_contiguous(const Source& source, const Run& run, const Share& share,
                                                   Collector& collector) {
-  const Index head = smaller<Index>(source.x.template before_pack<Width>(run.start.x), run.count);
-  const Index packs = (run.count - head) / Width;
-  visit_packs<Source::template batch<Width>, Width, Loads>(
-      source, {run.start + Offsets{head, head}, {Width, Width}, packs}, share, collector);
-  if (share.part != 0) return;
-  COBBLE_KEEP_ROLLED
-  for (Index loose = share.rank; loose < run.count - packs * Width; loose += share.threads) {
-    const Index i = loose < head ? loose : loose + packs * Width;
-    collector.add(Batch<Source, 1, 1>{{{{source.x[run.start.x + i]}}}, {{{source.y[run.start.y + i]}}}, 1});
+  const PackedRun<Width> packed(source, run);
+  visit_packs<Source::template batch<Width>, Width, Loads>(source, packed.packs, share, collector);
+  packed.visit_loose(source, share, collector);
+}
+
+/// The same for one of many rows, whose ends matter. Those of one view are read as packs too, unless these could leave
+/// its `span`.
+template <int Width, class Loads, class Source, class Collector>
+KOKKOS_FORCEINLINE_FUNCTION void visit_row(const Source& source, const Run& run, Index span, const Share& share,
+                                           Collector& collector) {
+  const PackedRun<Width> packed(source, run);
+  visit_packs<Source::template batch<Width>, Width, Loads>(source, packed.packs, share, collector, share.threads >= 32);
+  if (!Source::is_one_view || run.start.x < Width || run.start.x + run.count + Width > span) {
+    packed.visit_loose(source, share, collector);
+  } else if (share.part == 0 && share.rank + 1 == share.threads && packed.head + packed.tail > 0) {
+    collector.add(packed.template load_ends<Loads>(source));
   }
+}
+
+inline constexpr Index most_batches_of_a_row = 8;
+
+/// How many threads should share a row, if each loads so many bytes at once. Where all rows have bytes enough to fill a
+/// device anyway, a thread takes several batches, which repays finding its row.
+inline Index sharers_of_row(Index row_bytes, Index batch_bytes, Index all_bytes) {
+  constexpr Index most_bytes = 256;
+  constexpr Index least_bytes = 64;
+  constexpr Index neighbours = 4; // Whose packs fill two sectors.
+  const Index batches = clamped<Index>(smaller(all_bytes >> 22, most_bytes / batch_bytes), 1, most_batches_of_a_row);
+  const Index even = ceil_div(row_bytes, batches * batch_bytes);
+  return larger(even, smaller(neighbours, row_bytes / larger(least_bytes, batch_bytes)));
 }
 
 } // namespace cobble::detail

@@ -27,6 +27,7 @@ Recipe<CheckedValue<Op, T>, Op, Map> recipe_for(const Op& op, const Map& map = {
 template <class Exec, class Traversal, class Recipe, class Out> struct ReduceWhole {
   using Value = typename Recipe::Value;
   static constexpr int threads = Traversal::threads;
+  static constexpr int teams_per_unit = wanted_teams_per_unit<Traversal>;
   static constexpr bool starts_early = reads_no_memory<Recipe>;
   static constexpr Index scratch = larger(team_reduce_bytes<Value>, last_team_bytes) + traversal_scratch<Traversal>;
 

@@ -50,12 +50,15 @@ KOKKOS_FORCEINLINE_FUNCTION void start_batches(int count, From from, To to) {
         [&](int i) -> decltype(auto) { return to(done + i); });
 }
 
-/// Waits for this thread's copies. Others see them after a barrier.
-template <class Exec> KOKKOS_FORCEINLINE_FUNCTION void await_elements() {
-  if constexpr (AsyncCopy<Exec>::exists) {
-    AsyncCopy<Exec>::commit();
-    AsyncCopy<Exec>::template wait<0>();
-  }
+/// The copies that this thread has started since the last call become a group.
+template <class Exec> KOKKOS_FORCEINLINE_FUNCTION void end_group_of_elements() {
+  if constexpr (AsyncCopy<Exec>::exists) AsyncCopy<Exec>::commit();
+}
+
+/// Ends a group, and waits for all of this thread's but the last Pending. Others see them after a barrier.
+template <class Exec, int Pending = 0> KOKKOS_FORCEINLINE_FUNCTION void await_elements() {
+  end_group_of_elements<Exec>();
+  if constexpr (AsyncCopy<Exec>::exists) AsyncCopy<Exec>::template wait<Pending>();
 }
 
 /// Thread `place` of `threads` neighbours moves its share of `count` elements, with a batch of loads in flight.

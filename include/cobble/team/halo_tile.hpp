@@ -4,6 +4,7 @@
 // in flight together.
 
 #include <cobble/backend/async_copy.hpp>
+#include <cobble/backend/pack.hpp>
 #include <cobble/team/extended_view.hpp>
 #include <cobble/team/team.hpp>
 
@@ -64,9 +65,11 @@ inline constexpr int halo_margin = 16;
 
 } // namespace detail
 
-/// Rows rows of one column for each of the team's `threads`, and a halo, in scratch.
-template <ExecutionSpace Exec, class T, int Rows, Copies Way = Copies::automatic> class HaloTile {
-  static constexpr int margin = detail::halo_margin;
+/// Rows rows of one column for each of the team's `threads`, and a halo of less than Margin, in scratch.
+template <ExecutionSpace Exec, class T, int Rows, Copies Way = Copies::automatic, int Margin = detail::halo_margin>
+  requires(Margin == 16 || Margin == 32)
+class HaloTile {
+  static constexpr int margin = Margin;
   static constexpr int most_rows = Rows + margin;
   static_assert(Rows > 0 && Rows % 8 == 0 && Rows <= 64, "cobble::HaloTile: the rows must be a multiple of 8 up to 64");
 
@@ -92,7 +95,8 @@ public:
   /// (0, 0) is the first cell of the halo.
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(int row, int col) const { return cells_[row * pitch + col]; }
 
-  /// All threads call it, once none reads the tile, and then `finish_loading`. It may synchronise.
+  /// All threads call it, once none reads the tile, and then `finish_loading`. It may synchronise. Asynchronous
+  /// copies take whole packs if the region's rows start on them.
   template <class Extended, class In = typename Extended::source_type>
     requires std::derived_from<Extended, ExtendedView<In, T>>
   KOKKOS_FORCEINLINE_FUNCTION void start_loading(const Team<Exec>& team, const Extended& view,
@@ -107,6 +111,14 @@ public:
     if (cols > 1 && (plane_offset | region.top | region.left) >= 0 && bottom <= in.extent[1] && right <= in.extent[2]) {
       const Index row_step = region.fold > 0 ? region.fold * in.stride[2] : in.stride[1];
       const In* const corner = in.data + plane_offset + region.top * in.stride[1] + region.left * in.stride[2];
+      if constexpr (is_asynchronous<In>) {
+        if (in.stride[2] == 1 && row_step % width == 0 && starts_pack<width>(corner)) {
+          // Tall tiles leave too little of the first cache.
+          if (margin > detail::halo_margin && region.extra_rows >= detail::halo_margin)
+            return load_packs<false>(team.rank(), region, corner, row_step);
+          return load_packs<true>(team.rank(), region, corner, row_step);
+        }
+      }
       load_columns<In>(team, view.fill, region, [&](int row, int col, int step) {
         return [first = corner + row * row_step + col * in.stride[2], stride = step * row_step](int i) {
           return Cell{first + i * stride, true};
@@ -147,6 +159,32 @@ private:
   static constexpr bool is_asynchronous =
       Way == Copies::automatic && std::same_as<In, T> && detail::CopiesAsynchronously<Exec, T>;
   template <class In> using CopyOf = detail::AsyncCopy<std::conditional_t<is_asynchronous<In>, Exec, void>>;
+
+  static constexpr int width = pack_width<Exec, T>;
+
+  template <bool IsCached>
+  KOKKOS_FORCEINLINE_FUNCTION void load_packs(int rank, const HaloRegion& region, const T* corner,
+                                              Index row_step) const {
+    constexpr int across = cols / width;
+    constexpr int beside = margin / width;
+    constexpr int bytes = sizeof(T);
+    const int height = Rows + region.extra_rows;
+    const int row = rank / across;
+    const int col = rank % across * width;
+    const T* source = corner + row * row_step + col;
+    COBBLE_UNROLL
+    for (int i = 0; i < most_rows; i += width, source += width * row_step)
+      if (i < Rows || row + i < height)
+        CopyOf<T>::template start_pack<IsCached>(&(*this)(row + i, col), source, width * bytes);
+    COBBLE_KEEP_ROLLED
+    for (int n = rank; region.extra_cols > 0 && n < height * beside; n += threads) {
+      const int i = n / beside;
+      const int j = n % beside * width;
+      if (j < region.extra_cols)
+        CopyOf<T>::template start_pack<IsCached>(&(*this)(i, cols + j), corner + i * row_step + cols + j,
+                                                 detail::smaller(region.extra_cols - j, int{width}) * bytes);
+    }
+  }
 
   /// Each thread copies its own column, and a share of those past the last thread's. `column(row, col, step)` gives the
   /// sources of every `step`-th cell from there down.

@@ -2,6 +2,7 @@
 
 #include <cobble/view/strided.hpp>
 
+#include <array>
 #include <cstdint>
 
 namespace cobble::detail {
@@ -34,6 +35,13 @@ struct Axes {
     return count;
   }
 
+  /// From the first element to just past the last, in both arrays.
+  [[nodiscard]] Offsets span() const {
+    Offsets end{1, 1};
+    for (int i = 0; i < rank; ++i) end = end + (axis[i].extent - 1) * axis[i].stride;
+    return end;
+  }
+
   [[nodiscard]] Axes without(int removed) const {
     Axes rest;
     for (int i = 0; i < rank; ++i)
@@ -47,6 +55,26 @@ struct Axes {
     for (int i = 1; i < rank; ++i)
       if (const Index stride = axis[i].stride.*side; stride > 0 && stride < axis[fastest].stride.*side) fastest = i;
     return fastest;
+  }
+
+  /// The axes from the fastest in the array `side`, and then the unused ones. Equals keep their order.
+  [[nodiscard]] std::array<int, max_rank> order_in(Index Offsets::* side) const {
+    std::array<int, max_rank> order{};
+    int* const sorted = order.data();
+    for (int i = 0; i < max_rank; ++i) {
+      int place = i;
+      for (; i < rank && place > 0 && axis[sorted[place - 1]].stride.*side > axis[i].stride.*side; --place)
+        sorted[place] = sorted[place - 1];
+      sorted[place] = i;
+    }
+    return order;
+  }
+
+  /// Whether they are in that order.
+  [[nodiscard]] bool rise_in(Index Offsets::* side) const {
+    for (int i = 1; i < rank; ++i)
+      if (axis[i].stride.*side < axis[i - 1].stride.*side) return false;
+    return true;
   }
 
   /// Whether each step along the axes from `first` on is a multiple of `multiple` in the array `side`.
@@ -71,13 +99,8 @@ inline Axes simplified(const Axes& axes, Index Offsets::* leader) {
     return merged;
   }
   Axes sorted;
-  for (int i = 0; i < axes.rank; ++i) {
-    if (axes.axis[i].extent == 1) continue;
-    int place = sorted.rank++;
-    for (; place > 0 && sorted.axis[place - 1].stride.*leader > axes.axis[i].stride.*leader; --place)
-      sorted.axis[place] = sorted.axis[place - 1];
-    sorted.axis[place] = axes.axis[i];
-  }
+  for (const int i : axes.order_in(leader))
+    if (i < axes.rank && axes.axis[i].extent > 1) sorted.push(axes.axis[i]);
   merged.push(sorted.axis[0]);
   for (int i = 1; i < sorted.rank; ++i) {
     Axis& last = merged.axis[merged.rank - 1];

@@ -22,10 +22,12 @@ template <> struct AsyncCopy<Kokkos::Cuda> {
     KOKKOS_IF_ON_DEVICE((copy_async<sizeof(T)>(scratch, source);))
   }
 
-  /// Of 16 bytes, of which those after the first `bytes` become zeros and are not read.
+  /// Of 16 bytes, of which those after the first `bytes` become zeros and are not read. It is better cached if its
+  /// neighbours lie otherwise in scratch than in memory.
+  template <bool IsCached = false>
   KOKKOS_FORCEINLINE_FUNCTION static void start_pack([[maybe_unused]] void* scratch,
                                                      [[maybe_unused]] const void* source, [[maybe_unused]] int bytes) {
-    KOKKOS_IF_ON_DEVICE((copy_async_prefix(scratch, source, bytes);))
+    KOKKOS_IF_ON_DEVICE((copy_async_prefix<IsCached>(scratch, source, bytes);))
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void commit() { KOKKOS_IF_ON_DEVICE((commit_copies();)) }

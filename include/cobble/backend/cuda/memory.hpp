@@ -30,12 +30,13 @@ template <> struct FastestLoadsFor<Kokkos::Cuda> {
 };
 
 /// Starts a copy of Bytes (4, 8 or 16, so aligned) to shared memory; if not `present`, of zeros, and nothing is read.
-/// Before sm_80 the copy is done at once.
-template <int Bytes>
+/// A copy that bypasses the first cache fetches a sector twice if the target splits it. Before sm_80 the copy is done
+/// at once.
+template <int Bytes, bool IsCached = (Bytes < 16)>
 __device__ __forceinline__ void copy_async(void* scratch, const void* source, bool present = true) {
 #if __CUDA_ARCH__ >= 800
   const auto target = static_cast<std::uint32_t>(__cvta_generic_to_shared(scratch));
-  if constexpr (Bytes == 16) {
+  if constexpr (!IsCached) {
     asm volatile(
         "{ .reg .pred absent; setp.eq.b32 absent, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, absent; }" ::"r"(
             target),
@@ -52,11 +53,15 @@ __device__ __forceinline__ void copy_async(void* scratch, const void* source, bo
 }
 
 /// The same for the first `bytes` of 16. The rest become zeros.
+template <bool IsCached>
 __device__ __forceinline__ void copy_async_prefix(void* scratch, const void* source, int bytes) {
 #if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(
-                   static_cast<std::uint32_t>(__cvta_generic_to_shared(scratch))),
-               "l"(source), "r"(bytes));
+  const auto target = static_cast<std::uint32_t>(__cvta_generic_to_shared(scratch));
+  if constexpr (IsCached) {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(bytes));
+  } else {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(bytes));
+  }
 #else
   for (int i = 0; i < 16; ++i) static_cast<char*>(scratch)[i] = i < bytes ? static_cast<const char*>(source)[i] : 0;
 #endif

@@ -41,7 +41,7 @@ inline double gemm_cycles(const model::Device& device, const model::GemmProblem&
                           int resident, Index parts) {
   constexpr double groups_to_hide_latency = 8;
   constexpr double cycles_to_start = 1500; // Until a team's first slice has arrived.
-  constexpr double cycles_for_a_launch = 4000;
+  const double cycles_for_a_launch = knob("launch", 7000);
   const double sums_a_cycle = 24.0 / std::max(problem.word_bytes, 4); // That one unit moves to or from memory.
 
   const Index units = std::max(device.units / tile.cluster, 1);
@@ -50,15 +50,20 @@ inline double gemm_cycles(const model::Device& device, const model::GemmProblem&
   const double outputs = static_cast<double>(tile.rows) * tile.cols / tile.cluster;
   const double alone =
       outputs * static_cast<double>(round_up(ceil_div(problem.k, parts), tile.depth)) / speed_of(tile, problem);
+  // A team has only its other stages in flight, which matters where they come from memory and serve few others.
+  const double cycles_to_arrive = knob("lat", 2400);
+  const bool streams = (problem.m + problem.n) * problem.k * problem.batches * problem.word_bytes > device.last_cache &&
+                       std::min(problem.m, problem.n) <= std::max(tile.rows, tile.cols);
+  const double waiting =
+      streams ? static_cast<double>(ceil_div(problem.k, parts * tile.depth)) * cycles_to_arrive / std::max(tile.stages - 1, 1) : 0;
   const auto wave = [&](Index together) {
     // A unit with too few lane groups runs below the tile's speed, but less so than in proportion.
     const double groups = static_cast<double>(together * tile.threads()) / tile.cluster / device.lanes;
     const double full =
         std::min(groups_to_hide_latency, static_cast<double>(resident * tile.threads()) / tile.cluster / device.lanes);
     const double slowdown = groups >= full ? 1 : 0.7 + 0.3 * full / groups;
-    return together == 0
-               ? 0
-               : cycles_to_start + static_cast<double>(together) * (alone * slowdown + outputs / sums_a_cycle);
+    const double busy = static_cast<double>(together) * (alone * slowdown + outputs / sums_a_cycle);
+    return together == 0 ? 0 : cycles_to_start + std::max(busy, waiting);
   };
   const Index full_waves = turns / resident;
   const double partial_sums =

@@ -2,18 +2,19 @@
 
 // Chooses the kernels of an axis reduction, and how many parts each output is cut into.
 
+#include <cobble/reduce/axis/columns.hpp>
 #include <cobble/reduce/axis/host.hpp>
-#include <cobble/reduce/axis/kernels.hpp>
+#include <cobble/reduce/axis/rows.hpp>
+#include <cobble/reduce/axis/short_columns.hpp>
 #include <cobble/reduce/traverse.hpp>
 
 namespace cobble::detail {
 
-/// Enough parts to fill the device once if each keeps 4 steps, and four times, which evens out the end,
-/// if each keeps 32.
+/// Enough parts to fill the device once if each keeps 4 steps, and up to four times, which evens out the end, if each
+/// keeps 32. A last wave of few teams would take as long as a full one.
 inline Index parts_for(Index threads_in_part, Index steps, Index resident_threads) {
-  const Index to_fill = smaller(steps / 4, resident_threads / threads_in_part);
-  const Index to_even_out = smaller(steps / 32, ceil_div(4 * resident_threads, threads_in_part));
-  return larger<Index>(larger(to_fill, to_even_out), 1);
+  const Index waves = clamped<Index>(steps / 32 * threads_in_part / resident_threads, 1, 4);
+  return clamped<Index>(waves * resident_threads / threads_in_part, 1, larger<Index>(steps / 4, 1));
 }
 
 template <class Params> Choice axis_choice(const Params& params, const char* kernel, const char* reason, Index parts) {
@@ -26,11 +27,15 @@ template <class Params> Choice axis_choice(const Params& params, const char* ker
 
 template <class Exec, class Params> void reduce_parts(const Call& call, const Exec& exec, const Params& params);
 
+/// The kernel says how many threads it gives to one part of all outputs, and how many steps those would take if there
+/// were only one part.
 template <class Kernel, class Exec, class Params> // NOLINTNEXTLINE(misc-no-recursion)
 void reduce_in_parts(const Call& call, const Exec& exec, const Params& params, const char* name, const char* reason) {
   Kernel kernel(params);
   const Index resident = resident_teams<Kernel>(exec, {.scratch = Kernel::scratch}) * Kernel::threads;
-  const Index parts = resident == 1 ? 1 : parts_for(kernel.threads_in_part(), kernel.steps(), resident);
+  Index parts = resident == 1 ? 1 : parts_for(kernel.threads_in_part(), kernel.steps(), resident);
+  if constexpr (requires { kernel.parts_multiple(); })
+    parts = larger(parts - parts % kernel.parts_multiple(), kernel.parts_multiple());
   const Index outputs = params.kept.size();
   const Workspace<typename Params::Value, Exec> partials(exec, parts > 1 ? outputs * parts : 0);
   const bool as_rows = parts > outputs;
@@ -41,10 +46,19 @@ void reduce_in_parts(const Call& call, const Exec& exec, const Params& params, c
   if (parts > 1) reduce_parts(call.unreported(), exec, results.remainder_of(params));
 }
 
+template <class Loads, class Exec, class Params> // NOLINTNEXTLINE(misc-no-recursion)
+void reduce_rows(const Call& call, const Exec& exec, const Params& params, const char* name, const char* reason) {
+  if constexpr (pack_width<Exec, typename Params::Element> > 1) {
+    using Wide = ReduceRows<Exec, Params, Loads>;
+    if (Wide::takes(params)) return reduce_in_parts<Wide>(call, exec, params, name, reason);
+  }
+  reduce_in_parts<ReduceRows<Exec, Params, void>>(call, exec, params, name, reason);
+}
+
 template <class Exec, class Params> // NOLINTNEXTLINE(misc-no-recursion)
 void reduce_parts(const Call& call, const Exec& exec, const Params& params) {
   constexpr const char* name = "cobble::reduce_axis::parts";
-  if (params.is_by_rows()) return reduce_in_parts<ReduceRows<Exec, Params, PlainLoads>>(call, exec, params, name, "");
+  if (params.is_by_rows()) return reduce_rows<PlainLoads>(call, exec, params, name, "");
   reduce_in_parts<ReduceColumns<Exec, Params, 1>>(call, exec, params, name, "");
 }
 
@@ -52,6 +66,12 @@ template <class Loads, class Exec, class Params>
 void reduce_axis_with(const Call& call, const Exec& exec, const Params& params, const char* rows_kernel) {
   using Short = ReduceShortRows<Exec, Params>;
   using Wide = ReduceColumns<Exec, Params, smaller(pack_width<Exec, typename Params::Element>, 4)>;
+  if constexpr (HasShortColumnKernel<Exec, Params>) {
+    if (const auto kernel = ReduceShortColumns<Exec, Params>::plan(params))
+      return run(call, exec,
+                 axis_choice(params, "cobble::reduce_axis::boxed", "the axis is short, and another is the fastest", 1),
+                 kernel->shape(), *kernel);
+  }
   if (Short::takes(params)) {
     // Rows in eights, where there are many, keep the stores aligned.
     int rows = Short::Stage::capacity / static_cast<int>(params.along.extent);
@@ -60,10 +80,10 @@ void reduce_axis_with(const Call& call, const Exec& exec, const Params& params, 
         {.teams = ceil_div(params.kept.size(), rows), .scratch = Short::Stage::bytes_for(Short::Stage::capacity)},
         Short{params, rows});
   } else if (params.is_by_rows()) {
-    reduce_in_parts<ReduceRows<Exec, Params, Loads>>(call, exec, params, rows_kernel, "the axis is the fastest");
+    reduce_rows<Loads>(call, exec, params, rows_kernel, "the axis is the fastest");
   } else if (Wide::takes(params)) {
     reduce_in_parts<Wide>(call, exec, params, "cobble::reduce_axis::columns",
-                          "another axis is the fastest, and is aligned");
+                          "another axis is the fastest, and wide loads fit");
   } else {
     reduce_in_parts<ReduceColumns<Exec, Params, 1>>(call, exec, params, "cobble::reduce_axis::strided",
                                                     "another axis is the fastest, and wide loads do not fit");

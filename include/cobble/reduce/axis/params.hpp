@@ -19,6 +19,9 @@ template <class T, class V, class Op, class Out> struct AxisParams {
     return along.extent > 1 && (kept.size() == 1 || along.stride.x < kept.axis[0].stride.x);
   }
 
+  /// From the first element to just past the last.
+  [[nodiscard]] Index span() const { return kept.span().x + (along.extent - 1) * along.stride.x; }
+
   const T* x;
   Axis along;
   Axes kept;

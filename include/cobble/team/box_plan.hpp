@@ -3,7 +3,8 @@
 // A box is a tile of any rank. Where extents are tiny it takes in several axes, so that it is still read
 // and written in long runs.
 
-#include <cobble/layout/params.hpp>
+#include <cobble/team/walk.hpp>
+#include <cobble/view/scalar.hpp>
 
 #include <algorithm>
 #include <array>
@@ -12,20 +13,17 @@
 
 namespace cobble::detail {
 
-/// Grows a box of at most `capacity` elements, each time along the side whose runs cost more.
+/// Grows a box of at most `capacity` elements, each time for the array whose runs are the shorter, counting an element
+/// of each by its weight. The axes are ordered from the fastest in y.
 class BoxPlan {
 public:
-  BoxPlan(const Axes& axes, Index from_bytes, Index to_bytes, Index capacity) : axes_(axes), capacity_(capacity) {
+  BoxPlan(const Axes& axes, Index x_weight, Index y_weight, Index capacity) : axes_(axes), capacity_(capacity) {
     std::fill_n(side_, max_rank, 1);
     std::iota(write_order_, write_order_ + max_rank, 0);
-    std::iota(read_order_, read_order_ + max_rank, 0);
-    for (int i = 1; i < axes.rank; ++i)
-      for (int j = i; j > 0 && axes.axis[read_order_[j]].stride.x < axes.axis[read_order_[j - 1]].stride.x; --j)
-        std::swap(read_order_[j], read_order_[j - 1]);
+    std::ranges::copy(axes.order_in(&Offsets::x), read_order_);
 
-    // A sector that is partly written must also be read, so the end of a run costs a store twice as much.
     for (bool grown = true; grown;) {
-      const bool reads_first = 2 * run(read_order_) * from_bytes < run(write_order_) * to_bytes;
+      const bool reads_first = run(read_order_) * x_weight < run(write_order_) * y_weight;
       grown = grow(reads_first ? read_order_ : write_order_) || grow(reads_first ? write_order_ : read_order_);
     }
   }
@@ -47,9 +45,8 @@ public:
 
   /// Whether offsets within a box fit 32 bits.
   [[nodiscard]] bool is_compact() const {
-    Offsets last;
-    for (int i = 0; i < axes_.rank; ++i) last = last + (side_[i] - 1) * axes_.axis[i].stride;
-    return larger(last.x, last.y) <= Limits<std::int32_t>::top;
+    const Offsets span = writes().span();
+    return larger(span.x, span.y) <= Limits<std::int32_t>::top;
   }
 
   /// From an element's number in the order of `from` to its offset there, as x.
@@ -120,28 +117,46 @@ private:
 /// every box is whole; the few elements that two boxes then share get the same value from both.
 class BoxOrigins {
 public:
+  /// The places along an axis that its last box shares with the one before. A plan has two such axes at most.
+  struct Overlap {
+    int axis = -1;
+    int count = 0;
+  };
+
+  struct Box {
+    Offsets origin;
+    unsigned moved = 0; ///< A bit for each overlap that it has.
+  };
+
   explicit BoxOrigins(const BoxPlan& plan) {
+    int overlaps = 0;
     for (const int i : plan.box_order()) {
       const Axis& axis = plan.axes().axis[i];
       if (i >= plan.axes().rank || plan.side(i) == axis.extent) continue;
       cut_[cuts_] = {FastDivmod(ceil_div(axis.extent, plan.side(i))), plan.side(i), axis.extent - plan.side(i),
-                     axis.stride};
+                     axis.stride, 1U << overlaps};
       size_ *= cut_[cuts_++].boxes.divisor();
+      if (const Index shared = round_up(axis.extent, plan.side(i)) - axis.extent; shared > 0)
+        overlap_[overlaps++] = {i, static_cast<int>(shared)};
     }
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Index size() const { return size_; }
+  [[nodiscard]] KOKKOS_FUNCTION Overlap overlap(int which) const { return overlap_[which]; }
 
-  KOKKOS_FORCEINLINE_FUNCTION Offsets operator[](Index box) const {
-    Offsets origin;
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Box locate(Index number) const {
+    Box box;
     COBBLE_KEEP_ROLLED
     for (int i = 0; i < cuts_; ++i) {
-      const auto [rest, place] = cut_[i].boxes(box);
-      origin = origin + smaller(place * cut_[i].side, cut_[i].last_start) * cut_[i].stride;
-      box = rest;
+      const auto [rest, place] = cut_[i].boxes(number);
+      box.origin = box.origin + smaller(place * cut_[i].side, cut_[i].last_start) * cut_[i].stride;
+      box.moved |= place * cut_[i].side > cut_[i].last_start ? cut_[i].bit : 0;
+      number = rest;
     }
-    return origin;
+    return box;
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION Offsets operator[](Index number) const { return locate(number).origin; }
 
 private:
   struct Cut {
@@ -149,20 +164,13 @@ private:
     Index side;
     Index last_start;
     Offsets stride;
+    unsigned bit;
   };
 
   int cuts_ = 0;
   Index size_ = 1;
   Cut cut_[max_rank] = {};
+  Overlap overlap_[2];
 };
-
-template <class From, class To>
-Choice box_choice(const CopyParams<From, To>& params, const BoxPlan& plan, const char* kernel, const char* reason) {
-  Choice choice = params.choice(kernel, reason, 0);
-  for (int i = 0; i < params.axes.rank; ++i) choice.tile[i] = plan.side(i);
-  choice.traffic_bytes *=
-      static_cast<double>(BoxOrigins(plan).size() * plan.volume()) / static_cast<double>(params.axes.size());
-  return choice;
-}
 
 } // namespace cobble::detail
