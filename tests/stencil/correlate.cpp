@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <numeric>
+#include <set>
 
 using namespace test;
 
@@ -17,6 +18,8 @@ template <std::size_t Rank> struct FilterCase {
   Modes<Rank> modes;
   bool convolves;
   bool is_row_major = false;
+  Index shift = 1;              ///< Of row-major views, off alignment.
+  const char* on_gpu = nullptr; ///< The kernel that must run there.
 
   [[nodiscard]] Index before(std::size_t axis) const {
     return convolves ? taps[axis] - 1 - taps[axis] / 2 : taps[axis] / 2;
@@ -54,7 +57,7 @@ template <std::size_t Rank> struct FilterCase {
 template <class Exec, class In, class Out, std::size_t Rank, class Filter, class Weight>
 void check_filter(Random& random, const FilterCase<Rank>& of, const Filter& filter, Weight weight) {
   const auto layout = [&](const Extents<Rank>& extents) {
-    return of.is_row_major ? Shape<Rank>::right(extents, 1) : Shape<Rank>::random(random, extents);
+    return of.is_row_major ? Shape<Rank>::right(extents, of.shift) : Shape<Rank>::random(random, extents);
   };
   const Array<Exec, In, Rank> in(layout(of.extents), [&] { return random.small<In>(); });
   const auto shape = layout(of.of_output());
@@ -73,10 +76,13 @@ void check_filter(Random& random, const FilterCase<Rank>& of, const Filter& filt
     shape.for_each([&](const Extents<Rank>& at) { out[at] = *next++; });
     CAPTURE(in.shape, shape, of.taps, described(of.modes), of.convolves, report);
     REQUIRE(out.differences() == 0);
+    if (cobble::GpuSpace<Exec> && of.on_gpu != nullptr) REQUIRE(report.kernel == of.on_gpu);
     if (cobble::GpuSpace<Exec> && of.is_row_major && shape.extents[Rank - 1] > 1024 && of.taps[Rank - 1] >= 12 &&
         std::count(of.taps.begin(), of.taps.end(), 1) == Rank - 1)
       REQUIRE(report.kernel == "cobble::filter::rows");
-    if (report.kernel == "none" || report.kernel == "cobble::filter::rows" || !std::is_floating_point_v<In>) continue;
+    const std::set<std::string> of_any_path{"none", "cobble::filter::rows", "cobble::filter::direct",
+                                            "cobble::filter::separable"};
+    if (of_any_path.contains(report.kernel) || !std::is_floating_point_v<In>) continue;
     // On CUDA, few taps of floats go to the portable kernel. A separable filter reports its first pass.
     const bool on_cuda = expected_kernel<Exec>(path) == "cuda";
     const bool floats = std::is_same_v<In, float>;
@@ -131,6 +137,9 @@ SPACE_TEST("filters are right in inner tiles, for each number of taps, and past 
   for (Index taps = 1; taps <= 9; ++taps)
     check_dense<TestType, float, float, TestType, float>(
         random, FilterCase<2>{{70 + taps, 270}, {taps, taps % 2 + 2}, {}, false});
+  for (const Index taps : {4, 5, 7, 13, 16}) // Rows of whole packs.
+    check_dense<TestType, float, float, TestType, float>(
+        random, FilterCase<2>{{70, 276}, {3, taps}, {}, false, true, taps % 3});
   check_dense<TestType, float, float, HostExec, float>(
       random, FilterCase<2>{{9, 5}, {35, 19}, {Boundary::reflect, Boundary::wrap}, true});
   check_dense<TestType, float, float, HostExec, float>(random, FilterCase<2>{{20, 20}, {131, 2}, {}, false, true});
@@ -163,6 +172,50 @@ SPACE_TEST("a separable filter is the outer product of its factors", "[stencil]"
   check_separable<TestType>(random, {{2, 30, 12}, {90, 2, 1}, {}, true, true});
   check_separable<TestType>(
       random, {{2, 30, 12}, {2, 70, 2}, {Boundary::constant, Boundary::wrap, Boundary::constant}, false, true});
+}
+
+SPACE_TEST("two odd factors take one pass, at any alignment", "[stencil]") {
+  Random random(6);
+  int trial = 0;
+  for (const auto& [down, across] :
+       {Extents<2>{3, 31}, {5, 5}, {7, 11}, {9, 3}, {13, 15}, {25, 7}, {31, 9}, {11, 13}}) {
+    const Index length = trial % 4 == 3 ? 275 : 276;
+    check_separable<TestType>(random, {{1, 66 + down, length},
+                                       {1, down, across},
+                                       trial % 2 == 0 ? Modes<3>{} : random_modes<3>(random, trial, 5),
+                                       random.one_in(2),
+                                       true,
+                                       trial % 3 / 2,
+                                       "cobble::filter::separable"});
+    ++trial;
+  }
+}
+
+SPACE_TEST("small filters of bytes and of volumes are right on every boundary", "[stencil]") {
+  Random random(7);
+  constexpr const char* direct = "cobble::filter::direct";
+  for (int trial = 0; trial < 10; ++trial) {
+    const Extents<2> taps{trial % 3 == 0 ? 3 : 5, trial % 4 * 2 % 6 + 1};
+    check_dense<TestType, std::uint8_t, std::uint8_t, TestType, double>(
+        random, FilterCase<2>{{random.between(45, 64), trial % 2 == 0 ? 256 : 360},
+                              taps,
+                              random_modes<2>(random, trial, 5),
+                              random.one_in(2),
+                              true,
+                              0,
+                              direct});
+    check_dense<TestType, double, double, HostExec, double>(
+        random, FilterCase<3>{{random.between(6, 8), random.between(22, 35), trial % 2 == 0 ? 64 : 57},
+                              {3, 3, 3},
+                              random_modes<3>(random, trial, 5),
+                              random.one_in(2),
+                              true,
+                              0,
+                              direct});
+  }
+  for (int trial = 0; trial < 6; ++trial) // With borders that are left out or kept.
+    check_dense<TestType, double, double, HostExec, double>(
+        random, FilterCase<3>{{9, 34, 34}, {3, 3, 3}, random_modes<3>(random, trial + 5, 7), false, true});
 }
 
 SPACE_TEST("interleaved channels are filtered apart, and boundaries repeat whole pixels", "[stencil]") {

@@ -2,8 +2,10 @@
 
 // Chooses the order of a filter's axes, its passes and their kernel.
 
+#include <cobble/stencil/filter/direct.hpp>
 #include <cobble/stencil/filter/host.hpp>
 #include <cobble/stencil/filter/rows.hpp>
+#include <cobble/stencil/filter/separable.hpp>
 #include <cobble/stencil/filter/tiled.hpp>
 #include <cobble/stencil/tuned.hpp>
 
@@ -22,7 +24,11 @@ Declined filter_tuned(const Call& call, const Exec& exec, const Params& params) 
 template <bool HasFactors = false, class Exec, class Params>
 void run_filter(const Call& call, const Exec& exec, const Params& params) {
   if constexpr (GpuSpace<Exec>) {
-    if (try_row_filter(call, exec, params)) return;
+    if constexpr (HasFactors) {
+      if (suits_separable_kernel(params) && (sizeof(typename Params::Source) > 2 || params.weights.size() > 9))
+        return separable_filter(call, exec, params);
+    }
+    if (try_row_filter(call, exec, params) || try_direct_filter(call, exec, params)) return;
   }
   if (const Declined why = call.try_tuned([&] { return filter_tuned<HasFactors>(call, exec, params); }))
     filter_by_tiles<Copies::through_registers, HasFactors>(call, exec, params, "cobble::filter::portable", why);
@@ -75,7 +81,8 @@ FilterParams<In, T, Out> with_long_rows(const FilterParams<In, T, Out>& params) 
 template <class Exec, class Params> bool takes_one_pass(const Call& call, const Params& params) {
   if (params.weights.long_factors() <= 1) return true;
   if (CpuSpace<Exec> && call.path != Path::portable) return params.taps(1) <= host_filter_block;
-  return sums_factors_in_turn(params) || (params.taps(0) == 1 && params.weights.size() <= 49);
+  return (GpuSpace<Exec> && suits_separable_kernel(params)) || sums_factors_in_turn(params) ||
+         (params.taps(0) == 1 && params.weights.size() <= 49);
 }
 
 /// Applies a separable filter through temporary memory, and returns the number of passes.

@@ -70,6 +70,14 @@ template <class In, class T, class Out> struct FilterParams {
 
   [[nodiscard]] KOKKOS_FUNCTION Index taps(int axis) const { return weights.axis[axis].taps; }
 
+  /// How many cells early a tile must start for its rows to start packs of Width, if it can.
+  template <int Width> [[nodiscard]] int cells_to_align() const {
+    const Field<const In>& cells = in.cells;
+    if (!std::same_as<In, T> || cells.stride[2] != 1 || (cells.stride[0] | cells.stride[1]) % Width != 0) return 0;
+    return static_cast<int>(
+        modulo(static_cast<Index>(reinterpret_cast<std::uintptr_t>(cells.data) / sizeof(In)) + shift[2], Width));
+  }
+
   /// For a kernel that loads `loaded` cells for each tile of `rows` x `cols`.
   [[nodiscard]] Choice choice(const char* kernel, const char* reason, Index rows, Index cols, Index tiles,
                               Index loaded) const {

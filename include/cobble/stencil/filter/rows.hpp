@@ -4,6 +4,7 @@
 // from a sliding window in its registers, so that a value read from scratch serves many sums.
 
 #include <cobble/stencil/filter/params.hpp>
+#include <cobble/stencil/filter/taps.hpp>
 #include <cobble/team/element_copy.hpp>
 #include <cobble/team/fast_divmod.hpp>
 
@@ -43,13 +44,14 @@ template <class Exec, class Params> struct SlidingFilter {
       team.barrier();
     }
     COBBLE_UNROLL
-    for (int i = 0; i < run; ++i) cells[team.rank() * pitch + i] = sums[i];
+    for (int i = 0; i < run; i += width)
+      store_pack(with_bits_of<Pack<Pack<T, width>, run / width>>(sums)[i / width], cells + team.rank() * pitch + i);
     team.barrier();
-    auto* const out = &cell_at(params.out, row.quotient, row.remainder, left);
+    auto* out = &cell_at(params.out, row.quotient, row.remainder, left + team.rank());
     const auto length = static_cast<int>(smaller<Index>(params.out.extent[2] - left, tile));
-    for_first<run>((length - team.rank() + threads - 1) / threads, [&](int i) {
-      out[(team.rank() + i * threads) * params.out.stride[2]] =
-          convert<std::remove_pointer_t<decltype(out)>>(striped[i * (threads / run * pitch)]);
+    for_all_or_first<run>((length - team.rank() + threads - 1) / threads, [&](int i) {
+      *out = convert<std::remove_pointer_t<decltype(out)>>(striped[i * (threads / run * pitch)]);
+      out += threads * params.out.stride[2];
     });
   }
 
@@ -57,21 +59,36 @@ template <class Exec, class Params> struct SlidingFilter {
     const auto& in = params.in.cells;
     const Index plane = params.in.offset(0, z);
     const Index row = params.in.offset(1, y);
-    T values[run + 1];
-    COBBLE_UNROLL
-    for (int i = 0; i <= run; ++i) {
-      const Index x = left + rank + i * threads;
-      values[i] =
-          (plane | row | x) >= 0 && x < in.extent[2] ? convert<T>(in.data[plane + row + x * in.stride[2]]) : T{};
-    }
-    COBBLE_UNROLL
-    for (int i = 0; i <= run; ++i) striped[i * (threads / run * pitch)] = values[i];
-    const Index needed = params.out.extent[2] + params.shift[2] + params.taps(2);
-    if ((plane | row | left) >= 0 && left + tile + block <= in.extent[2]) return;
+    const auto slot = [&](int i) -> T& { return striped[i * (threads / run * pitch)]; };
+    const auto load_all = [&](auto is_inside) {
+      const auto* source = in.data + plane + row + (left + rank) * in.stride[2];
+      T values[run + 1];
+      COBBLE_UNROLL
+      for (int i = 0; i <= run; ++i, source += threads * in.stride[2])
+        values[i] = is_inside(i) ? convert<T>(*source) : T{};
+      COBBLE_UNROLL
+      for (int i = 0; i <= run; ++i) slot(i) = values[i];
+    };
+    if ((plane | row | left) >= 0 && left + tile + block <= in.extent[2])
+      return load_all([](int /*i*/) { return true; });
+
+    const auto cells_before = [&](Index x) {
+      return static_cast<int>(clamped<Index>(x - left - rank, 0, tile + block));
+    };
+    const int first = cells_before(0);
+    const int end = (plane | row) >= 0 ? cells_before(in.extent[2]) : 0;
+    const auto is_inside = [&](int i) { return i * threads >= first && i * threads < end; };
+    load_all(is_inside);
+    const int needed = cells_before(params.out.extent[2] + params.shift[2] + params.taps(2));
+    const auto extend = [&](int i) {
+      slot(i) = params.in.value(plane, row, params.in.offset(2, left + rank + i * threads));
+    };
+    const int outer = larger(first, end);
     COBBLE_KEEP_ROLLED
-    for (int i = 0; i <= run; ++i)
-      if (const Index x = left + rank + i * threads; ((plane | row | x) < 0 || x >= in.extent[2]) && x < needed)
-        striped[i * (threads / run * pitch)] = params.in.value(plane, row, params.in.offset(2, x));
+    for (int i = first > 0 ? 0 : (outer + threads - 1) / threads; i * threads < needed;) {
+      extend(i);
+      if (is_inside(++i)) i = (outer + threads - 1) / threads;
+    }
   }
 
   /// Adds `count` taps, but at most Taps, for a window that starts a run.
@@ -80,17 +97,7 @@ template <class Exec, class Params> struct SlidingFilter {
     if constexpr (Taps > 1) {
       if (count < Taps) return add_taps<Taps - 1>(count, weights, window, sums);
     }
-    Pack<T, width> taps[(Taps + width - 1) / width];
-    COBBLE_UNROLL
-    for (int tap = 0; tap < Taps; tap += width) taps[tap / width] = load_pack<width>(weights + tap);
-    COBBLE_UNROLL
-    for (int first = 0; first < run + Taps - 1; first += width) {
-      const Pack<T, width> values = load_pack<width>(window + first / run * pitch + first % run);
-      COBBLE_UNROLL
-      for (int n = 0; n < width * Taps; ++n)
-        if (const int tap = n % Taps, i = first + n / Taps - tap; i >= 0 && i < run)
-          sums[i] += taps[tap / width][tap % width] * values[n / Taps];
-    }
+    TapsInRegisters<Exec, T, Taps>(weights).add_along([&](int i) { return window + i / run * pitch + i % run; }, sums);
   }
 
   Params params;

@@ -4,9 +4,9 @@
 // which for most is the whole of it. Each thread then sums a run of one column, so that a value read from scratch
 // serves several sums, and lanes lie along x in every load and store.
 
-#include <cobble/backend/pack.hpp>
 #include <cobble/model/tuning/streaming.hpp>
 #include <cobble/stencil/filter/params.hpp>
+#include <cobble/stencil/filter/taps.hpp>
 #include <cobble/team/fast_divmod.hpp>
 #include <cobble/team/halo_tile.hpp>
 
@@ -46,6 +46,8 @@ template <class Exec, class Params, Copies Way, FilterForm Form> struct TiledFil
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int channels() const { return is_plain ? 1 : params.in.channels; }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int block_cols() const { return is_plain ? block : taps_in_halo; }
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int lead() const { return Way == Copies::automatic ? cells_to_align : 0; }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const View& view() const { return params.in; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T weight(Index z, Index y, Index x) const {
@@ -69,7 +71,8 @@ template <class Exec, class Params, Copies Way, FilterForm Form> struct TiledFil
     const auto load_block = [&] {
       input.start_loading(team, view(),
                           {z + params.shift[0] + plane, top + params.shift[1] + y,
-                           left + params.shift[2] + x * channels(), height() - 1, (width() - 1) * channels(), fold});
+                           left + params.shift[2] + x * channels() - lead(), height() - 1,
+                           (width() - 1) * channels() + lead(), fold});
       if constexpr (Form == FilterForm::in_turn) {
         for (int i = team.rank(); i < height() + width(); i += threads)
           weights[i] = i < height() ? params.weights.factor(0, 0) * params.weights.factor(1, i)
@@ -86,11 +89,11 @@ template <class Exec, class Params, Copies Way, FilterForm Form> struct TiledFil
     load_block();
     T sums[run] = {};
     if constexpr (Form == FilterForm::in_turn) {
-      add_in_turn<block>(height(), width(), weights, &input(0, team.rank()), sums);
+      add_in_turn<block>(height(), width(), weights, &input(0, lead() + team.rank()), sums);
     } else {
       while (true) {
         for (int first = 0; first < height(); first += taps_at_once)
-          add_taps<taps_at_once>(height() - first, width(), weights + first, &input(first, team.rank()), sums);
+          add_taps<taps_at_once>(height() - first, width(), weights + first, &input(first, lead() + team.rank()), sums);
         if (!next_block(plane, y, x)) break;
         team.barrier();
         load_block();
@@ -116,20 +119,9 @@ template <class Exec, class Params, Copies Way, FilterForm Form> struct TiledFil
     if constexpr (Taps > 1) {
       if (height < Taps) return add_taps<Taps - 1>(height, width, weights, column, sums);
     }
-    constexpr int at_once = pack_width<Exec, T>;
     COBBLE_KEEP_ROLLED
-    for (const T* const end = column + width * channels(); column != end; column += channels(), weights += block) {
-      Pack<T, at_once> taps[(Taps + at_once - 1) / at_once];
-      COBBLE_UNROLL
-      for (int tap = 0; tap < Taps; tap += at_once) taps[tap / at_once] = load_pack<at_once>(weights + tap);
-      COBBLE_UNROLL
-      for (int i = 0; i < run + Taps - 1; ++i) {
-        const T value = column[i * pitch];
-        COBBLE_UNROLL
-        for (int tap = 0; tap < Taps; ++tap)
-          if (i >= tap && i - tap < run) sums[i - tap] += taps[tap / at_once][tap % at_once] * value;
-      }
-    }
+    for (const T* const end = column + width * channels(); column != end; column += channels(), weights += block)
+      TapsInRegisters<Exec, T, Taps>(weights).template add_down<pitch>(column, sums);
   }
 
   /// Sums each row along x, and then those sums down the column, which has at most Taps weights. They come first.
@@ -178,6 +170,9 @@ template <class Exec, class Params, Copies Way, FilterForm Form> struct TiledFil
   FastDivmod across;
   FastDivmod down;
   int taps_in_halo = Input::most_extra / params.in.channels + 1;
+  int cells_to_align = (params.taps(2) - 1) * params.in.channels + pack_width<Exec, T> <= block
+                           ? params.template cells_to_align<pack_width<Exec, T>>()
+                           : 0;
 };
 
 template <Copies Way, FilterForm Form, class Exec, class Params>
