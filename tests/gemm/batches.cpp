@@ -23,6 +23,9 @@ template <class Exec, class T> void check_random_batches(cobble::Precision preci
           {.path = path, .precision = precision}, 1, trial % 3);
   }
   check_gemm<Exec, T>(random, batch_shapes(one_after_another, 3, 72, 40, 88), {.precision = precision});
+  if (takes_huge_views<Exec>())
+    for (const Path path : paths)
+      check_gemm<Exec, T>(random, batch_shapes(any, 301, 22, 25, 178), {.path = path, .precision = precision});
   check_gemm<Exec, T>(random, batch_shapes(one_after_another, 2, 8, 24, 8200), {.precision = precision});
 }
 
@@ -78,8 +81,13 @@ SPACE_TEST("dense products with a tiny B go through scratch in stretches", "[gem
     shape.strides = {extents[1] * extents[2], 1, extents[1]};
     return shape;
   };
-  for (const auto& [count, m, n, k] :
-       {Extents<4>{301, 3, 3, 3}, {33, 1, 9, 5}, {45, 23, 22, 21}, {37, 8, 64, 7}, {2, 4099, 7, 9}, {1, 5000, 2, 3}}) {
+  for (const auto& [count, m, n, k] : {Extents<4>{301, 3, 3, 3},
+                                       {33, 1, 9, 5},
+                                       {45, 23, 22, 21},
+                                       {37, 8, 64, 7},
+                                       {2, 4099, 7, 9},
+                                       {1, 5000, 2, 3},
+                                       {263, 5, 5, 5}}) {
     auto shapes = batch_shapes(one_after_another, count, m, n, k);
     if (random.one_in(2)) shapes.b = by_columns(shapes.b.extents);
     if (count > 40) shapes.a = by_columns(shapes.a.extents);
@@ -89,6 +97,23 @@ SPACE_TEST("dense products with a tiny B go through scratch in stretches", "[gem
     check_gemm<TestType, Half>(random, shapes);
   }
   check_shared_operand<TestType, float>(5, 6, Path::automatic, 70);
+}
+
+SPACE_TEST("batches whose rows are whole packs are right, with gaps too", "[gemm]") {
+  Random random(4);
+  for (const auto& [count, m, n, k] : {Extents<4>{131, 4, 4, 4}, {35, 23, 24, 28}, {33, 32, 32, 32}, {1, 4099, 8, 8}}) {
+    auto shapes = batch_shapes(one_after_another, count, m, n, k);
+    if (m == 23) shapes.a.strides = {m * (k + 4) + 8, k + 4, 1};
+    const auto report = check_gemm<TestType, float>(random, shapes, {}, -2, static_cast<int>(m % 2));
+    if (cobble::GpuSpace<TestType>) CHECK(report.kernel == "cobble::gemm::staged");
+  }
+}
+
+SPACE_TEST("lanes share the long inner extent of tiny matrices", "[gemm]") {
+  Random random(5);
+  const auto report = check_gemm<TestType, float>(random, batch_shapes(one_after_another, 257, 3, 7, 693),
+                                                  {.path = Path::portable}, 2, 1);
+  CHECK(report.kernel == "cobble::gemm::direct");
 }
 
 SPACE_TEST("an operand of rank 2 serves a whole batch", "[gemm]") {

@@ -37,8 +37,9 @@ struct Differ {
 template <class Exec, class T>
 void check_epilogue(Random& random, const Extents<3>& size, const Shape<3>& of_c, Path path) {
   const auto [m, n, k] = size;
-  const Array<Exec, T, 3> a(Shape<3>::right({2, m, k}), [&] { return random.small<T>(); });
-  const Array<Exec, T, 3> b(Shape<3>::right({2, k, n}), [&] { return random.small<T>(); });
+  const Index count = of_c.extents[0];
+  const Array<Exec, T, 3> a(Shape<3>::right({count, m, k}), [&] { return random.small<T>(); });
+  const Array<Exec, T, 3> b(Shape<3>::right({count, k, n}), [&] { return random.small<T>(); });
   const Array<Exec, float, 1> bias(Shape<1>::right({m}), [&] { return random.small<float>(); });
   Array<Exec, T, 3> c(of_c);
   cobble::matmul(Exec(), a.view(), b.view(), c.view(), cobble::epilogue(BiasedRamp<decltype(bias.view())>{bias.view()}),
@@ -76,12 +77,14 @@ void check_semiring(const Ring& ring, T identity, Make make, Step step) {
 
 SPACE_TEST("an epilogue gets each product once, with its indices", "[gemm]") {
   Random random(1);
-  for (const Extents<3>& size : {Extents<3>{72, 40, 24}, {67, 133, 31}, {8, 16, 8400}}) {
+  for (const Extents<3>& size :
+       {Extents<3>{72, 40, 24}, {67, 133, 31}, {8, 16, 8400}, {takes_huge_views<TestType>() ? 1203 : 3, 136, 136}}) {
     const Extents<3> extents{2, size[0], size[1]};
     for (const auto& of_c :
          {Shape<3>::right(extents), Shape<3>::dense(extents, {1, 2, 0}), Shape<3>::random(random, extents)})
       for (const Path path : paths) check_epilogue<TestType, BrainHalf>(random, size, of_c, path);
   }
+  check_epilogue<TestType, BrainHalf>(random, {6, 7, 5}, Shape<3>::right({77, 6, 7}), Path::automatic);
 }
 
 SPACE_TEST("an epilogue's result is converted to C's type", "[gemm]") {

@@ -10,9 +10,11 @@ namespace {
 template <class Exec, class T, class C = T> void check_random_products(int trials) {
   Random random(sizeof(T) + sizeof(C));
   for (int trial = 0; trial < trials; ++trial) {
-    const Index m = random.between(0, trial % 5 == 4 ? 16 : 140);
-    const Index n = random.between(1, trial % 5 == 4 ? 16 : 140);
-    const Index k = trial < 2 ? trial : random.between(0, trial % 4 == 0 ? 700 : 40);
+    // A large GPU takes only a large product by tiles.
+    const bool is_large = takes_huge_views<Exec>() && trial % 4 == 3;
+    const Index m = random.between(0, trial % 5 == 4 ? 16 : 140) + (is_large ? 1500 : 0);
+    const Index n = random.between(1, trial % 5 == 4 ? 16 : 140) + (is_large ? 50 : 0);
+    const Index k = trial < 2 ? trial : random.between(0, trial % 4 == 0 ? 700 : 40) + (is_large ? 300 : 0);
     for (const Path path : paths)
       check_gemm<Exec, T, C>(random, random_shapes(random, m, n, k), {.path = path}, trial % 3 == 0 ? -2 : 1,
                              trial % 2 * 3);
@@ -27,18 +29,20 @@ void check_every_tile(cobble::GemmOptions options, const std::string& kernel, st
   Random random(1);
   std::set<std::vector<Index>> tiles;
   using Rows = Kokkos::View<T**, Kokkos::LayoutRight, typename Exec::memory_space>;
-  for (Index size = 0; size < 16 && tiles.size() < wanted; ++size) {
-    const auto rows = static_cast<std::size_t>(size < 4 ? 64 : (size / 4 == 1 ? 32 : 64 * (size / 4 - 1)) * units);
+  for (Index size = 0; size < 24 && tiles.size() < wanted; ++size) {
+    const auto rows = static_cast<std::size_t>(cobble::detail::round_up((8 << size / 4) * units, 64));
     const auto cols = static_cast<std::size_t>(64 * (size % 4 + 1));
     cobble::Report report;
     options.report = &report;
-    cobble::matmul(Exec(), Rows("a", rows, k), Rows("b", k, cols), Rows("c", rows, cols), options);
-    if (!tiles.insert(report.tile).second) continue;
+    cobble::matmul(Exec(), Rows("a", rows - 8, k - 8), Rows("b", k - 8, cols - 8), Rows("c", rows - 8, cols - 8),
+                   options);
+    if (report.kernel == "cobble::gemm::direct" || !tiles.insert(report.tile).second) continue;
     for (int trial = 0; trial < 10; ++trial) {
       const Index off = trial < 4 ? 0 : trial < 8 ? 8 : trial % 2 * 2 - 1;
       const auto shapes = dense_shapes(trial % 4, static_cast<Index>(rows) - std::abs(off),
                                        static_cast<Index>(cols) - off, static_cast<Index>(k) - off);
-      REQUIRE(check_gemm<Exec, T>(random, shapes, options, trial == 2 ? 2 : 1, trial == 5 ? 1 : 0).kernel == kernel);
+      const auto ran = check_gemm<Exec, T>(random, shapes, options, trial == 2 ? 2 : 1, trial == 5 ? 1 : 0);
+      REQUIRE((ran.kernel == kernel || (trial >= 8 && mentions(ran, "too small to repay packing"))));
     }
   }
   CAPTURE(kernel, tiles);
@@ -82,7 +86,8 @@ SPACE_TEST("gemm takes any extents, strides, alignment and element type", "[gemm
   check_random_products<TestType, BrainHalf>(20);
   check_random_products<TestType, BrainHalf, float>(10);
   check_random_products<TestType, std::int8_t, int>(10);
-  check_random_products<TestType, Kokkos::complex<double>>(6);
+  check_random_products<TestType, Kokkos::complex<double>>(8);
+  if constexpr (is_cuda<TestType>()) check_random_products<TestType, Kokkos::complex<float>>(8);
 }
 
 SPACE_TEST("matmul is right with each kernel, tile and pair of layouts, at and off the tile's edges", "[gemm]") {
@@ -90,13 +95,17 @@ SPACE_TEST("matmul is right with each kernel, tile and pair of layouts, at and o
                                     cobble::GpuSpace<TestType> ? 2 : 1);
   if constexpr (cobble::GpuSpace<TestType>) {
     check_every_tile<TestType, double>({.path = Path::portable}, "cobble::gemm::portable", 2);
-    check_every_tile<TestType, BrainHalf>({.path = Path::portable}, "cobble::gemm::portable", 2, 200);
+    // On a large GPU only batches take the small tile of halves.
+    check_every_tile<TestType, BrainHalf>({.path = Path::portable}, "cobble::gemm::portable",
+                                          takes_huge_views<TestType>() ? 1 : 2, 200);
   }
   if constexpr (cobble::CpuSpace<TestType>) check_every_tile<TestType, float>({}, "cobble::gemm::host", 1);
   if constexpr (is_cuda<TestType>()) {
     const std::size_t tensor_tiles = tensor_kernel == "cobble::gemm::wgmma" ? 5 : 3;
     check_every_tile<TestType, float>({}, "cobble::gemm::cuda", 4);
-    check_every_tile<TestType, double>({}, "cobble::gemm::mma", 3);
+    check_every_tile<TestType, double>({}, "cobble::gemm::mma", 4);
+    check_every_tile<TestType, Kokkos::complex<float>>({}, "cobble::gemm::cuda", 3);
+    check_every_tile<TestType, Kokkos::complex<double>>({}, "cobble::gemm::cuda", 2);
     check_every_tile<TestType, BrainHalf>({}, tensor_kernel, tensor_tiles, 328);
     check_every_tile<TestType, float>({.precision = cobble::Precision::tf32}, tensor_kernel, tensor_tiles, 168);
     check_every_tile<TestType, float>({.precision = cobble::Precision::split}, tensor_kernel, 2, 520);
@@ -110,21 +119,30 @@ TEST_CASE("bytes and complex numbers take the tuned kernels, in any layout", "[g
   using Complex = Kokkos::complex<double>;
   Random random(6);
   for (int layouts = 0; layouts < 8; ++layouts) {
-    const auto shapes = dense_shapes(layouts, 144 + layouts % 3, 208 - layouts % 3, layouts % 3 == 0 ? 400 : 291);
+    const auto shapes = dense_shapes(layouts, 720 + layouts % 3, 208 - layouts % 3, layouts % 3 == 0 ? 400 : 291);
     CHECK(check_gemm<Exec, std::int8_t, int>(random, shapes, {}, -2, layouts % 2).kernel == tensor_kernel);
-    CHECK(mentions(check_gemm<Exec, Complex>(random, shapes, {}, -2, layouts % 2), "real form"));
+    CHECK(check_gemm<Exec, Complex>(random, shapes, {}, -2, layouts % 2).kernel == "cobble::gemm::cuda");
   }
+  for (const int layouts : {0, 2}) {
+    const auto shapes = dense_shapes(layouts, 2051, 513, 131);
+    CHECK(mentions(check_gemm<Exec, Complex>(random, shapes, {}, -2, layouts), "real form"));
+    CHECK(mentions(check_gemm<Exec, Kokkos::complex<float>>(random, shapes), "real form"));
+  }
+  CHECK(check_gemm<Exec, Kokkos::complex<float>>(random, dense_shapes(1, 13, 1001, 2003)).tile[0] == 16);
+  CHECK(check_gemm<Exec, std::int8_t, int>(random, dense_shapes(1, 9001, 1003, 19)).kernel == tensor_kernel);
   for (const Index side : {1504, 2560, 4112})
     check_gemm<Exec, std::int8_t, int>(random, dense_shapes(2, side, side, 528));
-  check_gemm<Exec, std::uint8_t, int>(random, random_shapes(random, 70, 90, 300));
+  check_gemm<Exec, std::uint8_t, int>(random, random_shapes(random, 1700, 90, 300));
 
   const auto small = [&] { return random.small<Complex>(); };
-  const Array<Exec, Complex, 3> a(Shape<3>::random(random, {3, 130, 141}), small);
-  const Array<Exec, Complex, 3> b(Shape<3>::random(random, {3, 141, 99}), small);
-  Array<Exec, Complex, 3> c(Shape<3>::right({3, 130, 99}));
-  cobble::gemm(Exec(), Complex(2, -3), a.view(), b.view(), 0, c.view());
-  c.shape.for_each([&](const Extents<3>& at) { c[at] = Complex(2, -3) * dot_at<Complex>(a, b, at); });
-  CHECK(c.differences() == 0);
+  for (const auto& [m, n] : {Extents<2>{130, 99}, {2048, 512}}) { // The second in real form.
+    const Array<Exec, Complex, 3> a(Shape<3>::right({2, m, 129}), small);
+    const Array<Exec, Complex, 3> b(Shape<3>::random(random, {2, 129, n}), small);
+    Array<Exec, Complex, 3> c(Shape<3>::right({2, m, n}));
+    cobble::gemm(Exec(), Complex(2, -3), a.view(), b.view(), 0, c.view());
+    c.shape.for_each([&](const Extents<3>& at) { c[at] = Complex(2, -3) * dot_at<Complex>(a, b, at); });
+    CHECK(c.differences() == 0);
+  }
 #endif
 }
 

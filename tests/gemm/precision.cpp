@@ -37,7 +37,7 @@ void check_rounding(double epsilon, Precision precision = Precision::full, doubl
   Random random(2);
   constexpr Index k = 1001;
   const auto any = [&] { return cobble::detail::convert<T>(random.real()); };
-  const Array<Exec, T, 2> a(Shape<2>::right({37, k}), any);
+  const Array<Exec, T, 2> a(Shape<2>::right({is_cuda<Exec>() ? 237 : 37, k}), any);
   const Array<Exec, T, 2> b(Shape<2>::right({k, 45}), any);
   for (const Path path : paths)
     CHECK(checked_error(a, b, {.path = path, .precision = precision}, of_terms + k * epsilon) <
@@ -89,13 +89,14 @@ SPACE_TEST("infinities, NaN and the largest floats act alike in every precision"
   constexpr float infinity = std::numeric_limits<float>::infinity();
   constexpr float largest = std::numeric_limits<float>::max();
   const float column[] = {infinity, -infinity, std::numeric_limits<float>::quiet_NaN(), largest, 3};
+  constexpr Index rows = is_cuda<TestType>() ? 1500 : 15; // Enough for the tensor cores.
   const float row[] = {0.25F, -0.3F, 0, infinity};
-  const Array<TestType, float, 2> a(Shape<2>::right({15, 600}),
+  const Array<TestType, float, 2> a(Shape<2>::right({rows, 600}),
                                     [&](const Extents<2>& at) { return at[1] == 77 ? column[at[0] % 5] : 0; });
   const Array<TestType, float, 2> b(Shape<2>::right({600, 12}),
                                     [&](const Extents<2>& at) { return at[0] == 77 ? row[at[1] % 4] : 1; });
   for (const Precision precision : {Precision::full, Precision::split, Precision::tf32}) {
-    Array<TestType, float, 2> c(Shape<2>::right({15, 12}));
+    Array<TestType, float, 2> c(Shape<2>::right({rows, 12}));
     cobble::Report report;
     cobble::matmul(TestType(), a.view(), b.view(), c.view(), {.precision = precision, .report = &report});
     c.download();

@@ -19,7 +19,7 @@ template <class Exec, class T, class C = T> void check_thin_products(const std::
       const auto report = check_gemm<Exec, T, C>(random, shapes, {}, trial % 3 == 0 ? -2 : 1, trial % 2);
       CAPTURE(report);
       const bool is_rank_update = cobble::CpuSpace<Exec> && k <= 4 && mentions(report, "the inner extent is short");
-      if (few <= 2) CHECK((is_rank_update || mentions(report, "few rows or columns")));
+      if (few <= 2) CHECK((is_rank_update || mentions(report, "too small") || mentions(report, "few rows or columns")));
     }
 }
 
@@ -44,6 +44,11 @@ SPACE_TEST("a product with few rows or columns is right in any layout", "[gemm]"
   check_thin_products<TestType, std::int8_t, int>({{1, 3, 2064}, {8, 68, 48}});
   check_thin_products<TestType, Kokkos::complex<double>>({{2, 2, 700}, {3, 270, 9}});
   if constexpr (is_cuda<TestType>()) {
+    // Too large for the direct kernel.
+    check_thin_products<TestType, float>({{2, 9001, 203}, {7, 1031, 1700}});
+    check_thin_products<TestType, double>({{2, 1030, 1700}});
+    check_thin_products<TestType, std::int8_t, int>({{2, 1031, 1700}});
+    check_thin_products<TestType, Kokkos::complex<double>>({{2, 531, 1700}});
     Random random(2);
     check_gemm<TestType, BrainHalf, float>(random, dense_shapes(2, 1, 4100, 1032));
     check_gemm<TestType, Kokkos::complex<double>>(random, dense_shapes(2, 5, 9001, 203));

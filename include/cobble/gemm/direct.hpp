@@ -1,34 +1,41 @@
 #pragma once
 
-// The portable kernel for batches of tiny matrices, which would leave most of a tile empty. Each thread sums a
-// block of one C straight from memory, and the first cache serves the threads that share its factors.
+// The portable kernel for batches of tiny matrices, which would leave most of a tile empty, and for products that are
+// shorter than a second launch. Each thread sums a block of one C straight from memory, and the first cache serves the
+// threads that share its factors. Where k is long, a few lanes, its `ways`, share each block's terms.
 
 #include <cobble/gemm/split_k.hpp>
 
+#include <bit>
+
 namespace cobble::detail {
+
+inline constexpr int direct_side = 4;
 
 template <class Exec, class Params> struct DirectGemm {
   using T = typename Params::Total;
-  static constexpr int side = 4;
-  static constexpr int threads = team_threads<Exec, 256>;
+  static constexpr int unrolled = sizeof(T) <= 4 ? 4 : 2;
+  static constexpr int side = direct_side;
+  static constexpr int threads = team_threads<Exec, 128>;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
-    const auto [group, lane] = together(team.index() * threads + team.rank());
+    const auto [group, lane] = together((team.index() * threads + team.rank()) >> way_bits);
     const FastDivmod::Result in_row = across(group);
     const FastDivmod::Result in_matrix = down(in_row.quotient);
     const Index batch = in_matrix.quotient * together.divisor() + lane;
-    if (batch >= params.batches) return;
+    const int ways = 1 << way_bits;
+    const int way = team.rank() & (ways - 1);
 
     // A block's rows and columns are spread over the matrix, so that neighbouring threads touch neighbours.
     const auto row = [&](int i) { return in_matrix.remainder + i * down.divisor(); };
     const auto col = [&](int j) { return in_row.remainder + j * across.divisor(); };
-    const auto a = params.a[batch];
-    const auto b = params.b[batch];
+    const auto a = params.a[smaller(batch, params.batches - 1)];
+    const auto b = params.b[smaller(batch, params.batches - 1)];
     T sums[side * side];
     COBBLE_UNROLL
     for (T& sum : sums) sum = params.zero();
-    COBBLE_UNROLL_BY(2)
-    for (Index k = 0; k < params.k(); ++k) {
+    COBBLE_UNROLL_BY(unrolled)
+    for (Index k = way; k < params.k(); k += ways) {
       T of_a[side];
       T of_b[side];
       COBBLE_UNROLL
@@ -40,35 +47,82 @@ template <class Exec, class Params> struct DirectGemm {
       for (int i = 0; i < side * side; ++i)
         sums[i] = multiply_add(params.ring, of_a[i / side], of_b[i % side], sums[i]);
     }
+    COBBLE_KEEP_ROLLED
+    for (int apart = 1; apart < ways; apart *= 2) {
+      COBBLE_UNROLL
+      for (T& sum : sums) sum = static_cast<T>(params.ring.add(sum, team.shuffle_xor(sum, apart)));
+    }
+    if (batch >= params.batches || way != 0) return;
+    const auto c = params.out.c[batch];
     COBBLE_UNROLL
-    for (int i = 0; i < side * side; ++i)
-      if (row(i / side) < params.m() && col(i % side) < params.n())
-        params.out.write_whole(batch, row(i / side), col(i % side), sums[i]);
+    for (int i = 0; i < side; ++i) {
+      if (row(i) >= params.m()) break;
+      auto* element = &c(row(i), col(0));
+      COBBLE_UNROLL
+      for (int j = 0; j < side; ++j, element += across.divisor() * c.stride[1])
+        if (col(j) < params.n()) *element = params.out.finish(sums[i * side + j], *element, batch, row(i), col(j));
+    }
   }
 
   Params params;
   FastDivmod together; ///< The matrices whose like blocks go to neighbouring threads.
   FastDivmod across;
   FastDivmod down;
+  int way_bits;
 };
 
+template <class Params> Index direct_blocks(const Params& params) {
+  return params.batches * ceil_div(params.m(), direct_side) * ceil_div(params.n(), direct_side);
+}
+
+/// Enough to fill the device, or to leave each lane few terms. Where matrices are interleaved, the lanes go across them
+/// instead.
+template <class Exec, class Params> int direct_ways(const Exec& exec, const Params& params) {
+  constexpr Index fewest_terms = 4;
+  constexpr Index most_terms = 32;
+  constexpr Index threads_of_unit = 256;
+  if (params.out.c.interleaved()) return 1;
+  const Index to_fill = Index{Traits<Exec>::device(exec).units} * threads_of_unit / direct_blocks(params);
+  const Index ways = std::min(params.k() / fewest_terms, std::max(to_fill, params.k() / most_terms));
+  return static_cast<int>(std::bit_floor(static_cast<unsigned>(clamped<Index>(ways, 1, Team<Exec>::lanes))));
+}
+
 /// Tiles of interleaved matrices cannot be read by coalesced loads, so for those this kernel wins for longer.
-template <class Params> bool suits_direct_kernel(const Params& params) {
+template <class Params> bool is_batch_of_tiny_matrices(const Params& params) {
   constexpr Index fewest_batches = 32;
-  const Index longest_side = params.out.c.interleaved() ? 128 : 16;
-  return params.batches >= fewest_batches && std::max(params.m(), params.n()) <= longest_side &&
-         params.k() <= 8 * longest_side;
+  if (params.batches < fewest_batches) return false;
+  const Index side = std::max(params.m(), params.n());
+  if (params.out.c.interleaved()) return side <= 128 && params.k() <= 1024;
+  const bool has_little_reuse = params.m() * params.n() <= 32 && params.batches >= 8 * fewest_batches;
+  return side <= 16 && params.k() <= (has_little_reuse ? 4096 : 128);
+}
+
+inline constexpr const char* tiny_batch_reason = "a batch of tiny matrices";
+inline constexpr const char* small_product_reason = "the product is too small or shallow for tiles";
+
+/// Whether this kernel ends before another would have filled its pipeline and added up its splits, having first packed
+/// its operands if it `would_pack`. Tensor cores take shallow doubles better.
+template <class Exec, class Params>
+bool is_small_product(const Exec& exec, const Params& params, bool would_pack = false) {
+  if (!GpuSpace<Exec>) return false;
+  const Index shorter = std::min(params.m(), params.n());
+  if (shorter > 2 && shorter <= 16 && params.k() <= 40 && !std::same_as<typename Params::Factor, double>) return true;
+  const Index steps_of_thread = would_pack ? 64 : 32;
+  const Index steps_of_unit = (would_pack ? 16384 : 3072) / ceil_div(bytes_of<typename Params::Total>, 8);
+  return params.k() <= steps_of_thread * direct_ways(exec, params) &&
+         direct_blocks(params) * params.k() <= steps_of_unit * Traits<Exec>::device(exec).units;
 }
 
 template <class Exec, class Params>
-void gemm_directly(const Call& call, const Exec& exec, const Params& params, const char* remark) {
+void gemm_directly(const Call& call, const Exec& exec, const Params& params, const char* reason, const char* remark) {
   using Kernel = DirectGemm<Exec, Params>;
   const Index together = params.out.c.interleaved() ? Team<Exec>::lanes : 1;
   const Index across = ceil_div(params.n(), Kernel::side);
   const Index down = ceil_div(params.m(), Kernel::side);
-  run_gemm(call, exec, {"cobble::gemm::direct", "a batch of tiny matrices", remark}, {Kernel::side, Kernel::side, 1},
-           {.teams = ceil_div(round_up(params.batches, together) * down * across, Kernel::threads)},
-           Kernel{params, FastDivmod(together), FastDivmod(across), FastDivmod(down)});
+  const int way_bits = std::countr_zero(static_cast<unsigned>(direct_ways(exec, params)));
+  run_gemm(call, exec, {"cobble::gemm::direct", reason, remark}, {Kernel::side, Kernel::side, 1},
+           {.teams = ceil_div(round_up(params.batches, together) * down * across << way_bits, Kernel::threads)},
+           Kernel{params, FastDivmod(together), FastDivmod(across), FastDivmod(down), way_bits});
 }
 
 } // namespace cobble::detail

@@ -82,9 +82,10 @@ template <class T, int Depth> struct MatrixCoreTiles {
 template <class Exec, class Params>
 void gemm_portably(const Call& call, const Exec& exec, const Params& params, const char* reason, const char* remark) {
   if constexpr (HasStagedKernel<Exec, Params>) {
-    if (const auto share = staged_share(params)) return staged_gemm(call, exec, params, *share, remark);
+    if (const auto share = staged_share<Exec>(params)) return staged_gemm(call, exec, params, *share, remark);
   }
-  if (suits_direct_kernel(params)) return gemm_directly(call, exec, params, remark);
+  if (is_batch_of_tiny_matrices(params)) return gemm_directly(call, exec, params, tiny_batch_reason, remark);
+  if (is_small_product(exec, params)) return gemm_directly(call, exec, params, small_product_reason, remark);
   if constexpr (HasThinKernel<Exec, Params>) {
     if (suits_thin_kernel<Exec>(params)) return thin_gemm(call, exec, params, remark);
   }

@@ -13,10 +13,12 @@
 namespace cobble::detail {
 
 /// What a thread reads of B in a step: 64 bytes, which keep memory busy.
-template <class Factor, class Total> struct ThinBlock {
+template <class Factor, class Total, int Rows> struct ThinBlock {
   static constexpr int threads = 256;
-  static constexpr int cols = sizeof(Total) <= 4 ? 4 : sizeof(Total) <= 8 ? 2 : 1;
-  static constexpr int depth = sizeof(Factor) <= 2 ? 8 : 4;
+  /// A column's run of k is one pack where the sums leave room, so that lanes read neighbouring packs.
+  static constexpr int spread = sizeof(Factor) >= 8 && Rows <= 2 ? 2 : 1;
+  static constexpr int cols = spread * (sizeof(Total) <= 4 ? 4 : sizeof(Total) <= 8 ? 2 : 1);
+  static constexpr int depth = (sizeof(Factor) <= 2 ? 8 : 4) / spread;
   static constexpr int staged = threads * cols; ///< The columns of A in scratch.
 };
 
@@ -24,7 +26,7 @@ template <class Factor, class Total> struct ThinBlock {
 template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
   using T = typename Params::Total;
   using Factor = typename Params::Factor;
-  using Shape = ThinBlock<Factor, T>;
+  using Shape = ThinBlock<Factor, T, Rows>;
   static constexpr int threads = Shape::threads;
   static constexpr int cols = Shape::cols;
   static constexpr int depth = Shape::depth;
@@ -35,6 +37,8 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
   using Stage = Tile<T, Rows, Shape::staged, width_of_a>;
   /// Packs along B's fastest axis.
   using Block = Pack<Factor, width>[cols * depth / width];
+
+  static model::GemmTile tile(int ways) { return {Rows, threads / ways * cols, ways * depth}; }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     const Stage stage(team);
@@ -175,39 +179,60 @@ concept HasThinKernel = GpuSpace<Exec> && Number<typename Params::Factor> && Num
 template <class Exec, class Params> bool suits_thin_kernel(const Params& params) {
   constexpr Index least_of_b = 1024; // Less would leave most threads idle.
   constexpr Index short_k = 64;
-  const bool has_cores =
-      Params::ordinary && may_have_matrix_core<Exec, typename Params::Factor> && params.k() > short_k;
+  using Part = std::conditional_t<sizeof(typename Params::Factor) == 16, double, typename Params::Factor>;
+  const bool has_cores = Params::ordinary && may_have_matrix_core<Exec, Part> && params.k() > short_k;
   return std::min(params.m(), params.n()) <= (has_cores ? 2 : most_thin_rows) &&
          std::max(params.m(), params.n()) * params.k() >= least_of_b;
 }
 
-template <int Rows, bool ByColumns, class Exec, class Params>
-void launch_thin_gemm(const Call& call, const Exec& exec, const Params& params, const char* remark) {
-  using Kernel = ThinGemm<Exec, Params, Rows, ByColumns>;
+struct ThinPlan {
+  int ways;
+  Index splits;
+};
+
+/// More ways, or else splits, fill a device of `resident` teams. Both are costed in the waits for memory that a team
+/// has one after another: for each step of B, and for each round of staging A.
+template <class Kernel, class Params> ThinPlan plan_thin_gemm(const Params& params, int least_ways, Index resident) {
   constexpr int threads = Kernel::threads;
+  constexpr Index waits_of_a_launch = 7;
   const auto threads_for = [](Index extent, int each, int most) {
     return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min<Index>(ceil_div(extent, each), most))));
   };
   const int most_ways =
       threads_for(params.k(), Kernel::depth, std::min(threads, Kernel::Shape::staged / Kernel::depth));
   const int most_places = threads_for(params.n(), Kernel::cols, threads);
+  ThinPlan best{std::min(most_ways, std::max(least_ways, threads / most_places)), 1};
+  Index least_waits = Limits<Index>::top;
+  for (int ways = best.ways; ways <= most_ways; ways *= 2) {
+    const Index teams = ceil_div(params.n(), Kernel::tile(ways).cols) * params.batches;
+    const Index steps = ceil_div(params.k(), Kernel::tile(ways).depth);
+    for (const Index splits : {Index{1}, clamped<Index>(resident / teams, 1, larger<Index>(steps, 1))}) {
+      const Index of_team = ceil_div(steps, splits) + ceil_div(params.k(), splits * threads);
+      const Index waits = ceil_div(teams * splits, resident) * of_team + (splits > 1 ? waits_of_a_launch : 0);
+      if (waits >= least_waits - least_waits / 8) continue;
+      best = {ways, splits};
+      least_waits = waits;
+    }
+    if (teams >= resident || 4 * ways > threads) break;
+  }
+  return {best.ways, std::max(best.splits, splits_for_accuracy(params, Index{best.ways} * 1024))};
+}
+
+template <int Rows, bool ByColumns, class Exec, class Params>
+void launch_thin_gemm(const Call& call, const Exec& exec, const Params& params, const char* remark) {
+  using Kernel = ThinGemm<Exec, Params, Rows, ByColumns>;
+  constexpr int threads = Kernel::threads;
   // A lane group goes along the fastest axis, and further where the other axis is too short for the rest.
   constexpr int lanes = Team<Exec>::lanes;
   // Many rows cost much to stage and to add up, which more columns repay while there are teams enough.
   const bool widens =
       Rows > 2 && params.n() * params.batches >= 2 * threads / 8 * Kernel::cols * Traits<Exec>::device(exec).units;
   const int least_ways = !ByColumns ? threads / lanes : widens ? 8 : lanes;
-  const int ways = std::min(most_ways, std::max(least_ways, threads / most_places));
-  const model::GemmTile tile{Rows, threads / ways * Kernel::cols, ways * Kernel::depth};
-
-  constexpr Index least_split = 1024;
-  const Index teams = ceil_div(params.n(), tile.cols) * params.batches;
-  const Index to_fill = resident_teams<Kernel>(exec, {.scratch = Kernel::Stage::bytes}) / teams;
-  const Index splits = std::max(
-      {std::min(to_fill, params.k() / least_split), splits_for_accuracy(params, Index{ways} * 1024), Index{1}});
-  with_split_k(exec, params, tile, splits, [&](const Params& cut) {
-    run_gemm(call, exec, {"cobble::gemm::thin", "the output has few rows or columns", remark}, tile,
-             {.teams = cut.scheduler.count(), .scratch = Kernel::Stage::bytes}, Kernel{cut, ways});
+  const ThinPlan plan =
+      plan_thin_gemm<Kernel>(params, least_ways, resident_teams<Kernel>(exec, {.scratch = Kernel::Stage::bytes}));
+  with_split_k(exec, params, Kernel::tile(plan.ways), plan.splits, [&](const Params& cut) {
+    run_gemm(call, exec, {"cobble::gemm::thin", "the output has few rows or columns", remark}, Kernel::tile(plan.ways),
+             {.teams = cut.scheduler.count(), .scratch = Kernel::Stage::bytes}, Kernel{cut, plan.ways});
   });
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cobble/backend/cuda/architecture.hpp>
-#include <cobble/gemm/cuda/complex.hpp>
-#include <cobble/gemm/cuda/float.hpp>
 #include <cobble/gemm/cuda/mma.hpp>
+#include <cobble/gemm/cuda/multistage.hpp>
 #include <cobble/gemm/cuda/pack.hpp>
+#include <cobble/gemm/cuda/real_form.hpp>
 #include <cobble/gemm/cuda/small.hpp>
 #include <cobble/gemm/direct.hpp>
 #include <cobble/gemm/options.hpp>
@@ -19,9 +19,7 @@ namespace cobble::detail {
 
 /// The CUDA kernels count along k in bytes, and along the other axes in elements, with 32 bits.
 template <class Params> bool fits_cuda_kernels(const Params& params) {
-  constexpr Index parts = is_complex<typename Params::Factor> ? 2 : 1;
-  return params.k() > 0 && parts * params.k() >> 27 == 0 &&
-         std::max({params.m(), parts * params.n(), params.batches}) >> 30 == 0;
+  return params.k() > 0 && params.k() >> 27 == 0 && std::max({params.m(), params.n(), params.batches}) >> 30 == 0;
 }
 
 template <class Format, class T> bool needs_packing(const Matrices<const T>& operand) {
@@ -33,18 +31,23 @@ template <class Format, class T> bool needs_packing(const Matrices<const T>& ope
 template <class Params> bool is_large_and_narrow(const Params& params) {
   using T = typename Params::Factor;
   if constexpr (sizeof(T) <= 2)
-    return std::max(params.m(), params.n()) * params.k() >= 1 << 22 && params.k() >= 256 &&
+    return std::max(params.m(), params.n()) * params.k() >= 1 << 24 && params.k() >= 256 &&
            !needs_packing<PlainFormat<T>>(params.m() > params.n() ? params.a : flipped(params.b));
+  return false;
+}
+
+/// Whether the tensor cores would have to wait for a packed copy.
+template <class Params> bool is_narrow_and_unaligned(const Params& params) {
+  using T = typename Params::Factor;
+  if constexpr (sizeof(T) <= 2)
+    return needs_packing<PlainFormat<T>>(params.a) || needs_packing<PlainFormat<T>>(flipped(params.b));
   return false;
 }
 
 /// Such a product takes less time than a second launch does.
 template <class Params> bool is_too_small_to_pack(const Params& params) {
-  using T = typename Params::Factor;
-  if constexpr (sizeof(T) <= 2)
-    return params.k() <= 256 && real(params.batches * params.m()) * real(params.n() * (params.k() + 16)) <= 1 << 25 &&
-           (needs_packing<PlainFormat<T>>(params.a) || needs_packing<PlainFormat<T>>(flipped(params.b)));
-  return false;
+  return params.k() <= 256 && real(params.batches * params.m()) * real(params.n() * (params.k() + 16)) <= 1 << 25 &&
+         is_narrow_and_unaligned(params);
 }
 
 template <class Format, class Params>
@@ -84,29 +87,39 @@ template <class Params>
 concept HasByteFactors = Integer<typename Params::Factor> && sizeof(typename Params::Factor) == 1 &&
                          std::same_as<typename Params::Total, int>;
 
-/// Complex products with no epilogue.
+/// Their copies take whole elements, which Kokkos aligns unless it was built not to.
 template <class Params>
-concept HasRealForm =
-    is_complex<typename Params::Factor> && std::same_as<decltype(Params::out.finish), Scale<typename Params::Factor>>;
+concept HasComplexFactors =
+    is_complex<typename Params::Factor> && alignof(typename Params::Factor) == sizeof(typename Params::Factor);
 
 template <class Params>
 concept HasCudaKernel =
     Params::ordinary && (std::floating_point<typename Params::Factor> || HalfPrecision<typename Params::Factor> ||
-                         HasByteFactors<Params> || HasRealForm<Params>);
+                         HasByteFactors<Params> || HasComplexFactors<Params>);
+
+template <class Params>
+void gemm_in_real_form(const Call& call, const Kokkos::Cuda& exec, const Params& params, Precision precision) {
+  with_real_form(exec, params, [&]<class Real>(const Real& real) {
+    if constexpr (std::same_as<typename Real::Factor, double>) {
+      gemm_on_tensor_cores<PlainFormat<double>>(call, exec, real, "double; complex, in real form");
+    } else {
+      gemm_of_floats(call, exec, real,
+                     precision == Precision::full ? "; complex, in real form"
+                                                  : "; complex, in real form and full precision");
+    }
+  });
+}
 
 template <class Params>
 void gemm_by_tiles(const Call& call, const Kokkos::Cuda& exec, const Params& params, Precision precision) {
   using T = typename Params::Factor;
   if constexpr (std::same_as<T, float>) {
     gemm_in_precision(call, exec, params, precision);
-  } else if constexpr (std::same_as<T, Kokkos::complex<float>>) {
-    const char* const remark =
-        precision == Precision::full ? "; complex, in real form" : "; complex, in real form and full precision";
-    with_real_form(exec, params, [&](const auto& real) { gemm_of_floats(call, exec, real, remark); });
   } else if constexpr (is_complex<T>) {
-    with_real_form(exec, params, [&](const auto& real) {
-      gemm_on_tensor_cores<PlainFormat<double>>(call, exec, real, "double; complex, in real form");
-    });
+    if constexpr (HasRealForm<Params>) {
+      if (suits_real_form(params)) return gemm_in_real_form(call, exec, params, precision);
+    }
+    gemm_of_complex(call, exec, params, remark_on_full(precision));
   } else {
     gemm_on_tensor_cores<PlainFormat<T>>(call, exec, params,
                                          sizeof(T) == 8   ? "double"
@@ -119,25 +132,27 @@ template <HasCudaKernel Params>
 Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& params, Precision precision) {
   using T = typename Params::Factor;
   constexpr bool needs_tensor_cores = !std::same_as<T, float> && !std::same_as<T, Kokkos::complex<float>>;
-  if (!fits_cuda_kernels(params))
-    return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30, in real numbers";
+  if (!fits_cuda_kernels(params)) return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30";
   if (needs_tensor_cores && compiled_architecture<Params>(exec).version < 80) return "the CUDA kernel needs sm_80";
-  if (suits_direct_kernel(params)) {
+  if (is_batch_of_tiny_matrices(params)) {
     if constexpr (std::same_as<T, double>) {
-      if (!params.out.c.interleaved() && (std::min(params.m(), params.n()) >= 8 || !staged_share(params))) {
+      if (!params.out.c.interleaved() &&
+          (std::min(params.m(), params.n()) >= 8 || !staged_share<Kokkos::Cuda>(params))) {
         gemm_of_small_doubles(call, exec, params, remark_on_full(precision));
         return nullptr;
       }
     }
-    return "a batch of tiny matrices";
+    return tiny_batch_reason;
   }
-  if (staged_share(params)) return "B is tiny";
+  if (staged_share<Kokkos::Cuda>(params)) return "B is tiny";
+  if (is_small_product(exec, params)) return small_product_reason;
   if (suits_thin_kernel<Kokkos::Cuda>(params) && !is_large_and_narrow(params))
     return "the output has few rows or columns";
-  if (is_too_small_to_pack(params)) return "the product is too small to repay packing";
-  if constexpr (is_complex<T>) {
-    if (const Declined why = declines_real_form(params)) return why;
+  if (is_narrow_and_unaligned(params) && is_small_product(exec, params, true)) {
+    gemm_directly(call, exec, params, "the product is too small to repay packing", remark_on_full(precision));
+    return nullptr;
   }
+  if (is_too_small_to_pack(params)) return "the product is too small to repay packing";
   gemm_by_tiles(call, exec, params, precision);
   return nullptr;
 }

@@ -24,8 +24,10 @@ template <> struct MmaTiles<SplitFormat> {
 };
 
 template <> struct MmaTiles<PlainFormat<double>> {
-  static constexpr model::GemmTile tiles[] = {
-      {128, 128, 16, 8, 8, 4, 1, 122}, {64, 64, 16, 4, 8, 4, 3, 112}, {32, 32, 16, 2, 8, 3, 8, 70}};
+  static constexpr model::GemmTile tiles[] = {{128, 128, 16, 8, 8, 4, 1, 122},
+                                              {64, 64, 16, 4, 8, 4, 3, 112},
+                                              {32, 32, 16, 2, 8, 3, 8, 70},
+                                              {32, 64, 16, 2, 8, 4, 4, 78}};
 };
 
 template <class Format, class Params, class Table, std::size_t Entry, bool AcrossA, bool AcrossB> struct MmaGemm {

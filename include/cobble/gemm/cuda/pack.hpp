@@ -60,7 +60,10 @@ void with_packed(const Kokkos::Cuda& exec, Params params, bool pack_a, bool pack
   using Kernel = PackLines<Format, T>;
   if (!pack_a && !pack_b) return multiply(params);
 
-  const Index pitch = ceil_div(params.k(), Format::depth) * Kernel::line_words;
+  // Lines start on cache lines, unless most of each would be padding.
+  const bool is_shallow = !Format::converts && params.k() < Format::depth;
+  const Index pitch = is_shallow ? round_up(params.k(), 2 * chunk_bytes / bytes_of<T>)
+                                 : ceil_div(params.k(), Format::depth) * Kernel::line_words;
   const Index depth = Format::converts ? pitch : params.k();
   params.given_k = params.k();
   Kernel kernel;

@@ -35,9 +35,10 @@ private:
   Index step_;
 };
 
-/// One float at a time, for any strides. Lanes run along the operand's fastest axis, so the copy also
+/// One element at a time, for any strides. Lanes run along the operand's fastest axis, so the copy also
 /// transposes; eight rows by four columns of the padded tile fall in different banks.
 template <class Tile, int Threads> class NarrowSlices {
+  using T = typename Tile::value_type;
   static constexpr int rows_at_once = 8;
   static constexpr int cols_at_once = Threads / rows_at_once;
   static constexpr int across = Tile::cols / cols_at_once;
@@ -45,7 +46,7 @@ template <class Tile, int Threads> class NarrowSlices {
 public:
   static constexpr int parts = Tile::rows / rows_at_once * across;
 
-  __device__ NarrowSlices(const Matrix<const float>& matrix, Index left, unsigned rank)
+  __device__ NarrowSlices(const Matrix<const T>& matrix, Index left, unsigned rank)
       : row_(is_row_major(matrix) ? rank / cols_at_once : rank % rows_at_once),
         col_(is_row_major(matrix) ? rank % cols_at_once : rank / rows_at_once), step_(rows_at_once * matrix.stride[0]) {
     COBBLE_UNROLL
@@ -56,7 +57,7 @@ public:
   __device__ __forceinline__ void copy(int part, const Tile& tile, int depth) {
     const int row = row_ + part / across * rows_at_once;
     const int j = part % across;
-    copy_async<4>(&tile(row, col_ + j * cols_at_once), source_[j], row < depth);
+    copy_async<sizeof(T), true>(&tile(row, col_ + j * cols_at_once), source_[j], row < depth);
     source_[j] += step_;
   }
 
@@ -64,7 +65,7 @@ private:
   int row_;
   int col_;
   Index step_;
-  const float* source_[across];
+  const T* source_[across];
 };
 
 } // namespace cobble::detail

@@ -41,7 +41,7 @@ inline double gemm_cycles(const model::Device& device, const model::GemmProblem&
                           int resident, Index parts) {
   constexpr double groups_to_hide_latency = 8;
   constexpr double cycles_to_start = 1500; // Until a team's first slice has arrived.
-  const double cycles_for_a_launch = knob("launch", 7000);
+  constexpr double cycles_for_a_launch = 7000;
   const double sums_a_cycle = 24.0 / std::max(problem.word_bytes, 4); // That one unit moves to or from memory.
 
   const Index units = std::max(device.units / tile.cluster, 1);
@@ -51,11 +51,13 @@ inline double gemm_cycles(const model::Device& device, const model::GemmProblem&
   const double alone =
       outputs * static_cast<double>(round_up(ceil_div(problem.k, parts), tile.depth)) / speed_of(tile, problem);
   // A team has only its other stages in flight, which matters where they come from memory and serve few others.
-  const double cycles_to_arrive = knob("lat", 2400);
-  const bool streams = (problem.m + problem.n) * problem.k * problem.batches * problem.word_bytes > device.last_cache &&
+  constexpr double cycles_to_arrive = 2400;
+  const bool streams = real(problem.m + problem.n) * real(problem.k) * real(problem.batches) * problem.word_bytes >
+                           real(device.last_cache) &&
                        std::min(problem.m, problem.n) <= std::max(tile.rows, tile.cols);
-  const double waiting =
-      streams ? static_cast<double>(ceil_div(problem.k, parts * tile.depth)) * cycles_to_arrive / std::max(tile.stages - 1, 1) : 0;
+  const double waiting = streams ? static_cast<double>(ceil_div(problem.k, parts * tile.depth)) * cycles_to_arrive /
+                                       std::max(tile.stages - 1, 1)
+                                 : 0;
   const auto wave = [&](Index together) {
     // A unit with too few lane groups runs below the tile's speed, but less so than in proportion.
     const double groups = static_cast<double>(together * tile.threads()) / tile.cluster / device.lanes;

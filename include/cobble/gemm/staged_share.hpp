@@ -1,0 +1,82 @@
+#pragma once
+
+// Which products the staged kernel takes, and how many of them a team does.
+
+#include <cobble/gemm/params.hpp>
+#include <cobble/team/staged_box.hpp>
+
+#include <optional>
+
+namespace cobble::detail {
+
+/// A team takes `products` neighbouring products, or `rows` rows of one.
+template <class Exec, class Factor> struct StagedShare {
+  static constexpr int threads = 128;
+
+  /// Its axes are an operand's products, the rows of A or columns of B, and k.
+  using Stage = StagedBox<Exec, const Factor>;
+
+  static Stage stage_of(const Matrices<const Factor>& operand, Index batches, Index products, Index rows) {
+    const Matrix<const Factor>& first = operand.first;
+    Axes axes{3,
+              {{batches, {operand.step}}, {first.extent[0], {first.stride[0]}}, {first.extent[1], {first.stride[1]}}}};
+    const Index span = axes.span().x;
+    axes.axis[0].extent = products;
+    axes.axis[1].extent = rows;
+    return {first.data, span, axes, &Offsets::x};
+  }
+
+  int products;
+  int rows;
+  int side; ///< Of a thread's block.
+  Stage a;
+  Stage b;
+};
+
+template <class Exec, class Params>
+concept HasStagedKernel =
+    Stageable<Exec, typename Params::Factor> && Number<typename Params::Factor> && Number<typename Params::Total>;
+
+template <class Params> inline constexpr bool has_wider_blocks = sizeof(typename Params::Total) <= 4;
+
+/// For each element moved. Packs save loads, and narrow rows that are not aligned would have to be packed for tiles.
+template <class Params> Index most_staged_terms(const Params& params) {
+  constexpr Index bytes = bytes_of<typename Params::Factor>;
+  const bool has_packs = (params.n() | params.k()) * bytes % 16 == 0;
+  if (bytes == 4) return has_packs ? 11 : 9;
+  return bytes < 4 && !has_packs ? 12 : 6;
+}
+
+/// Nothing unless C is dense and the operands nearly so, there is much of them, and each element has few terms to wait
+/// for.
+template <class Exec, class Params, class Share = StagedShare<Exec, typename Params::Factor>>
+std::optional<Share> staged_share(const Params& params) {
+  constexpr Index most_bytes = 24 << 10;
+  constexpr Index most_held = most_bytes / bytes_of<typename Params::Factor>;
+  const auto& c = params.out.c;
+  const Index n = params.n();
+  const Index k = params.k();
+  const bool is_dense = (c.step == 0 || c.step == c.first.size()) && (n == 1 || c.first.stride[1] == 1) &&
+                        (params.m() == 1 || c.first.stride[0] == n);
+  if (!is_dense || k == 0 || k * n >= most_held || (params.batches < 32 && params.m() < 4096)) return std::nullopt;
+  // A thread's work is mostly the same for any block, so fewer threads are the faster, unless rows are packs.
+  const auto blocks = [&](Index side) { return ceil_div(std::min<Index>(params.m(), 40), side) * ceil_div(n, side); };
+  const Index side = has_wider_blocks<Params> && (n | k) % 4 != 0 && 4 * blocks(5) < 3 * blocks(4) ? 5 : 4;
+  const Index most_down = Share::threads / ceil_div(n, side);
+  const Index rows = std::min({params.m(), most_down * side, most_held / k - n});
+  if (rows < 1) return std::nullopt;
+  const Index down = ceil_div(rows, side);
+  const Index products = rows < params.m() ? 1 : std::min(most_down / down, most_held / (k * (rows + n)));
+  const bool keeps_threads_busy = 4 * products * down >= most_down;
+  if (!keeps_threads_busy || rows * n * k > most_staged_terms(params) * (rows * k + k * n + rows * n))
+    return std::nullopt;
+  const Share share{static_cast<int>(products), static_cast<int>(rows), static_cast<int>(side),
+                    Share::stage_of(params.a, params.batches, products, rows),
+                    Share::stage_of(flipped(params.b), params.batches, products, n)};
+  const Index room = most_bytes / 2 * 3;
+  if (!share.a.fits(room) || !share.b.fits(room - bytes_of<typename Params::Factor> * share.a.size()))
+    return std::nullopt;
+  return share;
+}
+
+} // namespace cobble::detail
