@@ -2,6 +2,7 @@
 
 #include "support/data.hpp"
 #include "support/loops.hpp"
+#include "vendor/cupy.hpp"
 
 #include <cobble/stencil.hpp>
 
@@ -168,12 +169,24 @@ template <class T> void add_filter(const char* family, const FilterCase& shape) 
                                               {Boundary::nearest, "nearest"},
                                               {Boundary::wrap, "wrap"},
                                               {Boundary::constant, "constant"}};
-  add_row(
-      family,
-      join(listed(shape.extents), ' ', type_name<T>(), " by ", listed(shape.taps),
-           shape.is_separable ? ", separable, " : ", ", modes.at(shape.boundary)),
-      "GB/s", shape.is_separable ? std::vector<std::string>{"copy"} : std::vector<std::string>{"copy", "Kokkos"},
-      [=] { return any_filter_work<T>(shape); }, Portable::no);
+  std::vector<std::string> peers{"copy"};
+  if (!shape.is_separable) peers.emplace_back("Kokkos");
+  const auto cupy = shape.is_separable
+                        ? std::nullopt
+                        : cupy_correlate(std::integral<T> ? "uint8"
+                                         : sizeof(T) == 4 ? "float32"
+                                                          : "float64",
+                                         listed(shape.extents), listed(shape.taps), modes.at(shape.boundary));
+  if (cupy) peers.push_back(cupy->name);
+  const auto make = [=] {
+    Work work = any_filter_work<T>(shape);
+    if (cupy) work.contenders.push_back(*cupy);
+    return work;
+  };
+  add_row(family,
+          join(listed(shape.extents), ' ', type_name<T>(), " by ", listed(shape.taps),
+               shape.is_separable ? ", separable, " : ", ", modes.at(shape.boundary)),
+          "GB/s", peers, make, Portable::no);
 }
 
 void add_named_filters() {
