@@ -47,8 +47,10 @@ template <class Position> struct NumberPositions {
 /// Takes the bits from `shift` on of each position's key. The lowest bits come first, and so number the positions.
 template <class Key, class KeyOf, class Part, class Position> struct GatherKeyParts {
   KOKKOS_FUNCTION void operator()(Index i) const {
-    if (shift == 0) positions[i] = static_cast<Position>(i);
-    parts[i] = static_cast<Part>(order(key_of(shift == 0 ? i : static_cast<Index>(positions[i]))) >> shift);
+    // A key that is one part is never shifted. Unless it is told so, nvcc 12.4 optimises this for ever.
+    const int skipped = sizeof(Key) > sizeof(Part) ? shift : 0;
+    if (skipped == 0) positions[i] = static_cast<Position>(i);
+    parts[i] = static_cast<Part>(order(key_of(skipped == 0 ? i : static_cast<Index>(positions[i]))) >> skipped);
   }
 
   KeyOf key_of;
