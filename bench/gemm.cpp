@@ -34,8 +34,8 @@ template <class T> void add_random_shapes(const char* type) {
 }
 
 void add_precisions() {
-  for (const auto& [name, precision] : {std::pair{"split", Precision::split}, {"tf32", Precision::tf32}}) {
-    for (const Products& shape : {Products{4096, 4096, 512}, {4096, 4096, 4096}, {8192, 8192, 8192}}) {
+  for (const auto& [name, precision] : std::vector{std::pair{"split", Precision::split}, {"tf32", Precision::tf32}}) {
+    for (const Products& shape : std::vector{Products{4096, 4096, 512}, {4096, 4096, 4096}, {8192, 8192, 8192}}) {
       const std::string label = join(name, ", ", shape.m, " x ", shape.n, " x ", shape.k);
       add_row(
           "matmul of floats on tensor cores, beside full precision", label, "TFLOP/s", libraries,
@@ -57,7 +57,7 @@ template <class T> void add_small_outputs(const char* type) {
   };
   for (const Index n : {8, 16, 32})
     add(join("batch of ", n, " x ", n, " ", type), {n, n, n, false, false, (1 << 25) / n / n});
-  for (const Products& shape : {Products{16, 16, 1 << 22, true, false}, {16, 16, 1 << 22, false, true}})
+  for (const Products& shape : std::vector{Products{16, 16, 1 << 22, true, false}, {16, 16, 1 << 22, false, true}})
     add(join("16 x 16 x 2^22 ", type, ", ", layouts_of(shape)), shape);
 }
 

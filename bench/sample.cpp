@@ -102,7 +102,7 @@ void add_sample_rows() {
   add_row("Constant", "one address in a warp", "us", {"plain loads"}, constant_work<false>, Portable::no);
   add_row("Constant", "32 addresses in a warp", "us", {"plain loads"}, constant_work<true>, Portable::no);
   for (const auto& [name, order] :
-       {std::pair{"coherent", Order::coherent}, {"rotated", Order::rotated}, {"random", Order::random}})
+       std::vector{std::pair{"coherent", Order::coherent}, {"rotated", Order::rotated}, {"random", Order::random}})
     add_row(
         "resample by linear_fast", std::string("4096^2 floats, ") + name, "us", {"linear", "plain loads"},
         [places = order] { return texture_work(places, false); }, Portable::no);

@@ -79,7 +79,7 @@ void add_graph_count_rows() {
   for (const Question& question : on_gpu ? for_gpu : for_host) add_question("graph counts", question);
   if (!on_gpu) return;
   for (const Question& question :
-       {Question{"6-cycle", "email-Enron"}, {"5-motifs", "email-Enron"}, {"6-motifs", "CA-GrQc"}})
+       std::vector{Question{"6-cycle", "email-Enron"}, {"5-motifs", "email-Enron"}, {"6-motifs", "CA-GrQc"}})
     add_question("motifs and long cycles", question);
   for (const char* pattern : {"6-cycle", "0-1,1-2,2-0,3-4,4-5,5-3,0-3,1-4,2-5", "0-1,1-2,2-0,2-3,3-4,4-5,5-3",
                               "0-1,0-2,0-3,1-2,1-3,2-3,3-4,4-5,5-6,6-4", "0-1,1-2,2-0,0-3,3-4,4-0,0-5,5-6,6-0"})

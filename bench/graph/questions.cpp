@@ -158,7 +158,7 @@ void add_graph_question_rows() {
 
   const auto orca = find_peer("COBBLE_ORCA_DIR", "orca");
   for (const auto& [name, size] :
-       {std::pair{"email-Enron", 4}, {"facebook_combined", 4}, {"CA-GrQc", 5}, {"email-Enron", 5}})
+       std::vector{std::pair{"email-Enron", 4}, {"facebook_combined", 4}, {"CA-GrQc", 5}, {"email-Enron", 5}})
     if (is_available(name))
       add_row(
           "orbits, with ranking", cobble::detail::join("up to ", size, " vertices in ", name), "ms",

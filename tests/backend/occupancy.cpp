@@ -41,7 +41,7 @@ TEST_CASE("occupancy agrees with CUDA's own, on this device", "[backend]") {
 }
 
 TEST_CASE("the presets' occupancy agrees with CUDA's calculator", "[backend]") {
-  for (const auto& [key, version] : {std::pair{"t4", 75}, {"a100", 80}, {"h100", 90}}) {
+  for (const auto& [key, version] : std::vector{std::pair{"t4", 75}, {"a100", 80}, {"h100", 90}}) {
     const cobble::model::Device& device = cobble::model::preset(key);
     cudaOccDeviceProp limits;
     limits.computeMajor = version / 10;

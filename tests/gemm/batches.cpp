@@ -81,13 +81,13 @@ SPACE_TEST("dense products with a tiny B go through scratch in stretches", "[gem
     shape.strides = {extents[1] * extents[2], 1, extents[1]};
     return shape;
   };
-  for (const auto& [count, m, n, k] : {Extents<4>{301, 3, 3, 3},
-                                       {33, 1, 9, 5},
-                                       {45, 23, 22, 21},
-                                       {37, 8, 64, 7},
-                                       {2, 4099, 7, 9},
-                                       {1, 5000, 2, 3},
-                                       {263, 5, 5, 5}}) {
+  for (const auto& [count, m, n, k] : std::vector{Extents<4>{301, 3, 3, 3},
+                                                  {33, 1, 9, 5},
+                                                  {45, 23, 22, 21},
+                                                  {37, 8, 64, 7},
+                                                  {2, 4099, 7, 9},
+                                                  {1, 5000, 2, 3},
+                                                  {263, 5, 5, 5}}) {
     auto shapes = batch_shapes(one_after_another, count, m, n, k);
     if (random.one_in(2)) shapes.b = by_columns(shapes.b.extents);
     if (count > 40) shapes.a = by_columns(shapes.a.extents);
@@ -101,7 +101,8 @@ SPACE_TEST("dense products with a tiny B go through scratch in stretches", "[gem
 
 SPACE_TEST("batches whose rows are whole packs are right, with gaps too", "[gemm]") {
   Random random(4);
-  for (const auto& [count, m, n, k] : {Extents<4>{131, 4, 4, 4}, {35, 23, 24, 28}, {33, 32, 32, 32}, {1, 4099, 8, 8}}) {
+  for (const auto& [count, m, n, k] :
+       std::vector{Extents<4>{131, 4, 4, 4}, {35, 23, 24, 28}, {33, 32, 32, 32}, {1, 4099, 8, 8}}) {
     auto shapes = batch_shapes(one_after_another, count, m, n, k);
     if (m == 23) shapes.a.strides = {m * (k + 4) + 8, k + 4, 1};
     const auto report = check_gemm<TestType, float>(random, shapes, {}, -2, static_cast<int>(m % 2));

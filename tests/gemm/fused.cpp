@@ -56,7 +56,7 @@ template <class Exec, class T, class Ring, class Make, class Step>
 void check_semiring(const Ring& ring, T identity, Make make, Step step) {
   Random random(sizeof(T));
   for (const auto& [m, n, k] :
-       {Extents<3>{3, 4, 0}, {37, 70, 1}, {131, 29, 43}, {5, 9, 8300}, {90, 2, 37}, {3, 41, 30}}) {
+       std::vector{Extents<3>{3, 4, 0}, {37, 70, 1}, {131, 29, 43}, {5, 9, 8300}, {90, 2, 37}, {3, 41, 30}}) {
     for (const Path path : paths) {
       const auto shapes = random_shapes(random, m, n, k);
       const Array<Exec, T, 2> a(shapes.a, [&] { return make(random); });
@@ -77,8 +77,8 @@ void check_semiring(const Ring& ring, T identity, Make make, Step step) {
 
 SPACE_TEST("an epilogue gets each product once, with its indices", "[gemm]") {
   Random random(1);
-  for (const Extents<3>& size :
-       {Extents<3>{72, 40, 24}, {67, 133, 31}, {8, 16, 8400}, {takes_huge_views<TestType>() ? 1203 : 3, 136, 136}}) {
+  for (const Extents<3>& size : std::vector{
+           Extents<3>{72, 40, 24}, {67, 133, 31}, {8, 16, 8400}, {takes_huge_views<TestType>() ? 1203 : 3, 136, 136}}) {
     const Extents<3> extents{2, size[0], size[1]};
     for (const auto& of_c :
          {Shape<3>::right(extents), Shape<3>::dense(extents, {1, 2, 0}), Shape<3>::random(random, extents)})

@@ -135,7 +135,7 @@ TEST_CASE("bytes and complex numbers take the tuned kernels, in any layout", "[g
   check_gemm<Exec, std::uint8_t, int>(random, random_shapes(random, 1700, 90, 300));
 
   const auto small = [&] { return random.small<Complex>(); };
-  for (const auto& [m, n] : {Extents<2>{130, 99}, {2048, 512}}) { // The second in real form.
+  for (const auto& [m, n] : std::vector{Extents<2>{130, 99}, {2048, 512}}) { // The second in real form.
     const Array<Exec, Complex, 3> a(Shape<3>::right({2, m, 129}), small);
     const Array<Exec, Complex, 3> b(Shape<3>::random(random, {2, 129, n}), small);
     Array<Exec, Complex, 3> c(Shape<3>::right({2, m, n}));

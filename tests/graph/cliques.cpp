@@ -33,7 +33,7 @@ std::uint64_t brute_force_cliques(const Edges& edges, std::size_t vertices, int 
 SPACE_TEST("clique counts agree with brute force", "[graph]") {
   Random random(2);
   for (const auto& [vertices, percent, largest] :
-       {std::tuple{0, 0, 4}, {3, 100, 4}, {13, 100, 14}, {40, 60, 8}, {150, 70, 4}, {500, 6, 5}}) {
+       std::vector{std::tuple{0, 0, 4}, {3, 100, 4}, {13, 100, 14}, {40, 60, 8}, {150, 70, 4}, {500, 6, 5}}) {
     const Edges edges = random_edges(random, vertices, percent);
     const auto graph = graph_of<TestType>(edges, {.vertices = vertices});
     for (int size = 1; size <= largest; ++size) {

@@ -23,7 +23,7 @@ template <class Exec> void check_counts(const PlainGraph& plain, const cg::Patte
 
 /// As it is, with some labels, with all labels, with some arcs, and with only arcs.
 template <class Exec> void check_variants(Random& random, const cg::Pattern& shape, int vertices, Index percent) {
-  for (const auto& [arcs, labels] : {std::pair{0, 0}, {0, 40}, {0, 100}, {50, 15}, {100, 0}}) {
+  for (const auto& [arcs, labels] : std::vector{std::pair{0, 0}, {0, 40}, {0, 100}, {50, 15}, {100, 0}}) {
     const cg::Pattern pattern = varied(random, shape, arcs, labels);
     check_counts<Exec>(graph_holding(random, pattern, vertices, percent, arcs > 0 || random.one_in(4)), pattern);
   }
@@ -47,7 +47,7 @@ template <class Exec, class Graph> cg::Count count_of(const Graph& graph, const 
 
 SPACE_TEST("every connected pattern of up to 6 vertices agrees with brute force", "[graph]") {
   Random random(1);
-  for (const auto& [size, shapes] : {std::pair{2, 1}, {3, 2}, {4, 6}, {5, 21}, {6, 112}}) {
+  for (const auto& [size, shapes] : std::vector{std::pair{2, 1}, {3, 2}, {4, 6}, {5, 21}, {6, 112}}) {
     const auto all = cg::detail::connected_shapes(size);
     CHECK(std::ssize(all) == shapes);
     for (const auto& each : all) check_variants<TestType>(random, each.shape.pattern(), 9, 45);

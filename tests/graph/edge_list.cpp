@@ -128,26 +128,27 @@ TEST_CASE("options choose the columns and settle the header", "[graph]") {
 TEST_CASE("what is malformed, cut short or ambiguous is refused with its line", "[graph]") {
   std::string with_sizes = "13 12\n";
   for (int v = 1; v <= 12; ++v) with_sizes += "0 " + std::to_string(v) + "\n";
-  for (const auto& bad : {std::pair{"1 2\n2 3\n3"s, ":3: column 2 should hold a vertex"},
-                          {"1,2\n,3\n4,5\n"s, ":2: column 1 should hold"},
-                          {"1 2\n2 3\n3 x\n"s, ":3: the id 'x' is not an integer"},
-                          {"1 x\n2 3\n3 4\n"s, ":1: the id 'x'"},
-                          {"1 2\n2 3.5\n3 4\n"s, ":2: the id '3.5'"},
-                          {"1,2\n\"2,3\n"s, ":2: a quoted field"},
-                          {"1 2 3 4\n2 3\n"s, ":2: there are 2 fields"},
-                          {"id,from,to\n1,a,b\n2,Lee, Ann,c\n"s, ":3: there are 4 fields"},
-                          {"7 007\n"s, ":1: the ids '7' and '007'"},
-                          {"from,to\n1.2E+15,a\n"s, "spreadsheet has rounded"},
-                          {"person,friend\nann,bob\n"s, ":1: 'person,friend' may be a header"},
-                          {with_sizes, ":1: '13 12' may be a header"},
-                          {"a b\n#tag b\n"s, ":2: '#tag b' may be a comment or an edge"},
-                          {"# Nodes: 3 Edges: 3\n1 2\n2 3\n"s, "promises 3 edges, but the file ends after 2"},
-                          {"hello\n"s, "is not an edge"},
-                          {"\x1F\x8B\x08"s, "gzip"},
-                          {"1 2\n\0\0\0"s, "binary data"},
-                          {"\xFF\xFE"
-                           "1\0 "s,
-                           "cut short"}}) {
+  for (const auto& bad :
+       std::vector{std::pair{"1 2\n2 3\n3"s, ":3: column 2 should hold a vertex"},
+                   {"1,2\n,3\n4,5\n"s, ":2: column 1 should hold"},
+                   {"1 2\n2 3\n3 x\n"s, ":3: the id 'x' is not an integer"},
+                   {"1 x\n2 3\n3 4\n"s, ":1: the id 'x'"},
+                   {"1 2\n2 3.5\n3 4\n"s, ":2: the id '3.5'"},
+                   {"1,2\n\"2,3\n"s, ":2: a quoted field"},
+                   {"1 2 3 4\n2 3\n"s, ":2: there are 2 fields"},
+                   {"id,from,to\n1,a,b\n2,Lee, Ann,c\n"s, ":3: there are 4 fields"},
+                   {"7 007\n"s, ":1: the ids '7' and '007'"},
+                   {"from,to\n1.2E+15,a\n"s, "spreadsheet has rounded"},
+                   {"person,friend\nann,bob\n"s, ":1: 'person,friend' may be a header"},
+                   {with_sizes, ":1: '13 12' may be a header"},
+                   {"a b\n#tag b\n"s, ":2: '#tag b' may be a comment or an edge"},
+                   {"# Nodes: 3 Edges: 3\n1 2\n2 3\n"s, "promises 3 edges, but the file ends after 2"},
+                   {"hello\n"s, "is not an edge"},
+                   {"\x1F\x8B\x08"s, "gzip"},
+                   {"1 2\n\0\0\0"s, "binary data"},
+                   {"\xFF\xFE"
+                    "1\0 "s,
+                    "cut short"}}) {
     CAPTURE(bad.first);
     CHECK_ERROR(bad.second, edges_in(bad.first));
   }

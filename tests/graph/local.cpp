@@ -69,7 +69,7 @@ SPACE_TEST("counts for each vertex and edge agree with brute force", "[graph]") 
   };
   for (int size = 2; size <= 5; ++size)
     for (const auto& each : cg::detail::connected_shapes(size))
-      for (const auto& [arcs, labels] : {std::pair{0, 0}, {40, 30}, {100, 100}})
+      for (const auto& [arcs, labels] : std::vector{std::pair{0, 0}, {40, 30}, {100, 100}})
         check(each.shape.pattern(), arcs, labels);
   for (int trial = 0; trial < 12; ++trial) check(random_shape(random, 6, 7 * trial), trial % 2 * 100, trial % 3 * 50);
   for (const char* name : {"6-cycle", "7-cycle", "6-clique"}) check(name, 0, 0);
@@ -89,7 +89,7 @@ SPACE_TEST("counts for each edge are refused with the cause", "[graph]") {
 
 SPACE_TEST("orbits agree with brute force", "[graph]") {
   Random random(2);
-  for (const auto& [size, count] : {std::pair{2, 1}, {3, 4}, {4, 15}, {5, 73}}) {
+  for (const auto& [size, count] : std::vector{std::pair{2, 1}, {3, 4}, {4, 15}, {5, 73}}) {
     const std::vector<cg::Orbit> orbits = cg::orbits(size);
     REQUIRE(std::ssize(orbits) == count);
     const PlainGraph plain = PlainGraph::random(random, 13, 55, size == 4, size % 2 * 3);

@@ -7,18 +7,18 @@ using cobble::graph::Count;
 using cobble::graph::Pattern;
 
 TEST_CASE("patterns are read by name and by edges, and print as they are read", "[graph]") {
-  for (const auto& [text, printed] : {std::pair{" Triangle ", "0-1,0-2,1-2"},
-                                      {"0-1, 1-2, 2-0, 1-0", "0-1,0-2,1-2"},
-                                      {"wedge", "0-1,1-2"},
-                                      {"4-cycle", "0-1,1-2,0-3,2-3"},
-                                      {"directed-3-cycle", "0>1,2>0,1>2"},
-                                      {"directed-2-cycle", "0>1,1>0"},
-                                      {"3-path", "0-1,1-2"},
-                                      {"3-star", "0-1,0-2,0-3"},
-                                      {"1>0,0:7", "1>0,0:7"},
-                                      {"0:3", "0:3"},
-                                      {"1-clique", "1-clique"},
-                                      {"30-clique", "30-clique"}}) {
+  for (const auto& [text, printed] : std::vector{std::pair{" Triangle ", "0-1,0-2,1-2"},
+                                                 {"0-1, 1-2, 2-0, 1-0", "0-1,0-2,1-2"},
+                                                 {"wedge", "0-1,1-2"},
+                                                 {"4-cycle", "0-1,1-2,0-3,2-3"},
+                                                 {"directed-3-cycle", "0>1,2>0,1>2"},
+                                                 {"directed-2-cycle", "0>1,1>0"},
+                                                 {"3-path", "0-1,1-2"},
+                                                 {"3-star", "0-1,0-2,0-3"},
+                                                 {"1>0,0:7", "1>0,0:7"},
+                                                 {"0:3", "0:3"},
+                                                 {"1-clique", "1-clique"},
+                                                 {"30-clique", "30-clique"}}) {
     CHECK(Pattern::parse(text).to_string() == printed);
     CHECK(Pattern::parse(printed) == Pattern::parse(text));
   }
@@ -33,19 +33,19 @@ TEST_CASE("patterns are read by name and by edges, and print as they are read", 
 }
 
 TEST_CASE("a bad pattern is refused with its cause", "[graph]") {
-  for (const auto& bad : {std::pair{"", "empty"},
-                          {"pentagon", "or one of wedge"},
-                          {"0-1,2-3", "not connected"},
-                          {"1-2,2-3", "numbered from 0"},
-                          {"0-0", "self-loop"},
-                          {"0-1,", "'' is not an edge"},
-                          {"0-1-2", "'0-1-2' is not an edge"},
-                          {"33-cycle", "from 3 to 32"},
-                          {"0-clique", "needs a vertex"},
-                          {"0-1,0:1,0:2", "two labels"},
-                          {"0-32", "only a clique"},
-                          {"0-2147483647", "too large"},
-                          {"99999999999-clique", "with a number for K"}})
+  for (const auto& bad : std::vector{std::pair{"", "empty"},
+                                     {"pentagon", "or one of wedge"},
+                                     {"0-1,2-3", "not connected"},
+                                     {"1-2,2-3", "numbered from 0"},
+                                     {"0-0", "self-loop"},
+                                     {"0-1,", "'' is not an edge"},
+                                     {"0-1-2", "'0-1-2' is not an edge"},
+                                     {"33-cycle", "from 3 to 32"},
+                                     {"0-clique", "needs a vertex"},
+                                     {"0-1,0:1,0:2", "two labels"},
+                                     {"0-32", "only a clique"},
+                                     {"0-2147483647", "too large"},
+                                     {"99999999999-clique", "with a number for K"}})
     CHECK_ERROR(bad.second, Pattern::parse(bad.first));
 }
 

@@ -74,7 +74,7 @@ SPACE_TEST("formulas carry labels, arcs and credit on a skewed graph", "[graph]"
       with_random_labels<TestType>(random, cg::rmat(TestType(), 7, {.edge_factor = 5, .directed = true}));
   for (const char* name :
        {"triangle", "4-cycle", "house", "5-cycle", "0-3,0-4,1-3,1-4,2-3,2-4", "0-1,0-2,0-3,1-2,1-3,2-3,0-4,1-4"}) {
-    for (const auto& [arcs, labels] : {std::pair{0, 0}, {100, 0}, {0, 100}}) {
+    for (const auto& [arcs, labels] : std::vector{std::pair{0, 0}, {100, 0}, {0, 100}}) {
       const cg::Pattern pattern = varied(random, name, arcs, labels);
       check_against_search<TestType>(graph, pattern);
       check_locally_against_search<TestType>(graph, pattern);
@@ -84,11 +84,11 @@ SPACE_TEST("formulas carry labels, arcs and credit on a skewed graph", "[graph]"
 
 SPACE_TEST("cliques carry labels, arcs and credit in neighbourhoods of every class", "[graph][large]") {
   Random random(7);
-  for (const auto& [vertices, percent, largest] : {std::tuple{70, 62, 6}, {200, 35, 5}, {900, 33, 4}}) {
+  for (const auto& [vertices, percent, largest] : std::vector{std::tuple{70, 62, 6}, {200, 35, 5}, {900, 33, 4}}) {
     const auto graph = with_random_labels<TestType>(
         random, graph_of<TestType>(random_edges(random, vertices, percent), {.directed = true}));
     for (int size = vertices < 900 ? 3 : 4; size <= largest; ++size) {
-      for (const auto& [arcs, labels] : {std::pair{100, 100}, {0, 100}, {0, 0}}) {
+      for (const auto& [arcs, labels] : std::vector{std::pair{100, 100}, {0, 100}, {0, 0}}) {
         const cg::Pattern pattern = varied(random, cg::Pattern::clique(size), arcs, labels);
         check_against_search<TestType>(graph, pattern);
         check_locally_against_search<TestType>(graph, pattern);
@@ -117,7 +117,7 @@ SPACE_TEST("weights beyond 64 bits leave the count to the search", "[graph][larg
 
 SPACE_TEST("cliques agree with the search for neighbourhoods of every class", "[graph]") {
   Random random(2);
-  for (const auto& [vertices, percent, largest] : {std::tuple{90, 62, 9}, {200, 35, 6}, {900, 33, 4}}) {
+  for (const auto& [vertices, percent, largest] : std::vector{std::tuple{90, 62, 9}, {200, 35, 6}, {900, 33, 4}}) {
     const auto graph = graph_of<TestType>(random_edges(random, vertices, percent));
     for (int size = 3; size <= largest; ++size) check_against_search<TestType>(graph, cg::Pattern::clique(size));
   }
@@ -199,13 +199,14 @@ SPACE_TEST("pivoting counts cliques that could never be visited", "[graph]") {
 
 TEST_CASE("a plan shows the formula, however the pattern is numbered", "[graph]") {
   Random random(5);
-  for (const auto& [name, words] : {std::pair{"house", "weighted by t1(0,1) * t2(0,1): a pass over the edges"},
-                                    {"diamond", "weighted by t1(0,1) * t1(0,1)"},
-                                    {"4-cycle", "the same lower one"},
-                                    {"5-cycle", "two ends of a lower edge"},
-                                    {"8-clique", "by pivoting"},
-                                    {"6-cycle", "as walks from each vertex"},
-                                    {"0-1,1-2,2-0,3-4,4-5,5-3,0-3,1-4,2-5", "counted by the search"},
-                                    {"12-cycle", "warning: this query may run for long"}})
+  for (const auto& [name, words] :
+       std::vector{std::pair{"house", "weighted by t1(0,1) * t2(0,1): a pass over the edges"},
+                   {"diamond", "weighted by t1(0,1) * t1(0,1)"},
+                   {"4-cycle", "the same lower one"},
+                   {"5-cycle", "two ends of a lower edge"},
+                   {"8-clique", "by pivoting"},
+                   {"6-cycle", "as walks from each vertex"},
+                   {"0-1,1-2,2-0,3-4,4-5,5-3,0-3,1-4,2-5", "counted by the search"},
+                   {"12-cycle", "warning: this query may run for long"}})
     CHECK(cg::plan(varied(random, cg::Pattern::parse(name))).text.find(words) != std::string::npos);
 }

@@ -64,7 +64,7 @@ SPACE_TEST("directed motifs are the induced counts of each pattern of arcs", "[g
   for (const auto& [from, to] : random_edges(random, 13, 30)) plain.edges.emplace_back(from, to);
   plain = {13, plain.edges, true};
   const auto graph = plain.on<TestType>();
-  for (const auto& [size, patterns] : {std::pair{3, 13}, {4, 199}}) {
+  for (const auto& [size, patterns] : std::vector{std::pair{3, 13}, {4, 199}}) {
     const std::vector<cg::Motif> motifs = cg::count_directed_motifs(TestType(), graph, size);
     CHECK(std::ssize(motifs) == patterns);
     cg::Count unclaimed;
@@ -111,7 +111,7 @@ SPACE_TEST("motifs are scored against evenly drawn graphs", "[graph][large]") {
 
 SPACE_TEST("frequent subgraphs agree with brute force", "[graph]") {
   Random random(2);
-  for (const auto& [labels, support] : {std::pair{3, 1}, {3, 3}, {2, 5}, {0, 9}}) {
+  for (const auto& [labels, support] : std::vector{std::pair{3, 1}, {3, 3}, {2, 5}, {0, 9}}) {
     const PlainGraph plain = PlainGraph::random(random, 16, 22, labels == 2, labels);
     Supports found;
     for (const auto& [pattern, its] : cg::frequent_subgraphs(TestType(), plain.on<TestType>(), 4, support))

@@ -123,18 +123,19 @@ TEST_CASE("text compares as text", "[graph]") {
 }
 
 TEST_CASE("a bad condition points at its place", "[graph]") {
-  for (const auto& bad : {std::pair{"y > 1", "no column 'y'; the rows have 'from', 'to', 't', 'x'\n  y > 1\n  ^"},
-                          {"x >= 2 * e0.y", "\n  x >= 2 * e0.y\n              ^"},
-                          {"x 1", "one of <, <=, ==, !=, >= and > should come here"},
-                          {"x > 1 and x < 3", "a condition of its own\n  x > 1 and x < 3\n        ^"},
-                          {"x >", "a column or a number should come here"},
-                          {"e1.x > 1", "edges are e0 to e0"},
-                          {"v0.x > 1", "no table of vertices"},
-                          {"x * x > 1", "only be multiplied by a number"},
-                          {"x >= 5,000", "write numbers as 5000"},
-                          {"1 < 2", "names no column"},
-                          {"x < 1h", "hold numbers, not dates"},
-                          {"from > 0", "does not keep column 'from'"}}) {
+  for (const auto& bad :
+       std::vector{std::pair{"y > 1", "no column 'y'; the rows have 'from', 'to', 't', 'x'\n  y > 1\n  ^"},
+                   {"x >= 2 * e0.y", "\n  x >= 2 * e0.y\n              ^"},
+                   {"x 1", "one of <, <=, ==, !=, >= and > should come here"},
+                   {"x > 1 and x < 3", "a condition of its own\n  x > 1 and x < 3\n        ^"},
+                   {"x >", "a column or a number should come here"},
+                   {"e1.x > 1", "edges are e0 to e0"},
+                   {"v0.x > 1", "no table of vertices"},
+                   {"x * x > 1", "only be multiplied by a number"},
+                   {"x >= 5,000", "write numbers as 5000"},
+                   {"1 < 2", "names no column"},
+                   {"x < 1h", "hold numbers, not dates"},
+                   {"from > 0", "does not keep column 'from'"}}) {
     CAPTURE(bad.first);
     CHECK_ERROR(bad.second, rows_where({"1"}, bad.first));
   }

@@ -79,7 +79,7 @@ SPACE_TEST("narrow elements in aligned rows move in packs", "[layout]") {
   }
   check.template operator()<std::uint16_t>(2056, 3, "cobble::copy::channels");
 
-  for (const Extents<3>& extents : {Extents<3>{5, 48, 3}, {2, 80, 272}}) {
+  for (const Extents<3>& extents : std::vector{Extents<3>{5, 48, 3}, {2, 80, 272}}) {
     const Array<TestType, std::int8_t, 3> a(Shape<3>::right(extents),
                                             [&] { return static_cast<std::int8_t>(random.bits()); });
     Array<TestType, std::int8_t, 3> b(Shape<3>::right({extents[0], extents[2], extents[1]}));

@@ -66,17 +66,18 @@ std::vector<std::pair<Index, double>> simulated(const std::vector<Index>& extent
 
 TEST_CASE("a curve keeps only the mappings that none beats", "[model]") {
   model::TrafficCurve curve;
-  for (const auto& [words, traffic] : {std::pair{8, 50}, {4, 90}, {16, 50}, {6, 70}, {5, 60}, {8, 40}, {4, 95}})
+  for (const auto& [words, traffic] :
+       std::vector{std::pair{8, 50}, {4, 90}, {16, 50}, {6, 70}, {5, 60}, {8, 40}, {4, 95}})
     curve.offer(words, traffic, [] { return ""; });
   CHECK(figures_of(curve) == std::vector<std::pair<Index, double>>{{4, 90}, {5, 60}, {8, 40}});
   CHECK(!curve.at(3));
 }
 
 TEST_CASE("the curves agree with a simulation of every tiling and loop order", "[model]") {
-  for (const auto& [m, n, k] : {std::array<Index, 3>{7, 5, 6}, {2, 9, 4}, {1, 3, 8}})
+  for (const auto& [m, n, k] : std::vector{std::array<Index, 3>{7, 5, 6}, {2, 9, 4}, {1, 3, 8}})
     CHECK(figures_of(model::matmul_curve(m, n, k)) == simulated({m, n, k}, {{{0}, {2}}, {{2}, {1}}, {{0}, {1}}}));
   for (const model::ConvolutionProblem& p :
-       {model::ConvolutionProblem{5, 1, 3, 1, 2, 3}, {4, 3, 2, 3}, {1, 5, 1, 2, 3, 2}})
+       std::vector{model::ConvolutionProblem{5, 1, 3, 1, 2, 3}, {4, 3, 2, 3}, {1, 5, 1, 2, 3, 2}})
     CHECK(figures_of(model::convolution_curve(p)) ==
           simulated({p.rows, p.cols, p.filter_rows, p.filter_cols, p.channels, p.filters},
                     {{{4}, {0, 2}, {1, 3}}, {{5}, {4}, {2}, {3}}, {{5}, {0}, {1}}}));

@@ -116,8 +116,8 @@ SPACE_TEST("scan_axis takes any axis of any layout", "[scan]") {
     check_axis<TestType>(random, Shape<3>::random(random, extents), Shape<3>::random(random, extents),
                          static_cast<std::size_t>(trial % 3));
   }
-  for (const Extents<2> extents :
-       {Extents<2>{0, 5}, {1, 900}, {3, 5000}, {9000, 9}, {2501, 16}, {3001, 8}, {1000, 70}, {5000, 3}, {150, 600}})
+  for (const Extents<2> extents : std::vector{
+           Extents<2>{0, 5}, {1, 900}, {3, 5000}, {9000, 9}, {2501, 16}, {3001, 8}, {1000, 70}, {5000, 3}, {150, 600}})
     for (const std::size_t axis : {0U, 1U})
       check_axis<TestType>(random, Shape<2>::right(extents), Shape<2>::right(extents), axis);
 }

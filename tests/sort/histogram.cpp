@@ -60,7 +60,8 @@ SPACE_TEST("histogram counts integers in few bins and in more than scratch holds
 
 SPACE_TEST("histogram has NumPy's edges", "[sort]") {
   Random random(2);
-  for (const auto& [low, high] : {std::pair{0.0, 1.0}, {-1.0, 1.0}, {-0.3, 0.3}, {1000.1, 1003.7}, {-7e20, -1e5}}) {
+  for (const auto& [low, high] :
+       std::vector{std::pair{0.0, 1.0}, {-1.0, 1.0}, {-0.3, 0.3}, {1000.1, 1003.7}, {-7e20, -1e5}}) {
     for (const Index bins : {1, 6, 10, 999}) {
       check_edges<TestType, float>(random, low, high, bins);
       check_edges<TestType, double>(random, low, high, bins);

@@ -249,8 +249,8 @@ SPACE_TEST("segmented_sort takes empty, tiny and huge segments, and leaves the r
 
 SPACE_TEST("bin_by_key lists each bin's positions in order", "[sort]") {
   Random random(9);
-  for (const auto& [size, bins] :
-       {std::pair<Index, Index>{0, 0}, {0, 3}, {1, 1}, {500, 4000}, {20000, 700}, {many_keys<TestType>(), 70001}}) {
+  for (const auto& [size, bins] : std::vector{
+           std::pair<Index, Index>{0, 0}, {0, 3}, {1, 1}, {500, 4000}, {20000, 700}, {many_keys<TestType>(), 70001}}) {
     CAPTURE(size, bins);
     const auto values = made(size, [&, last = bins - 1] { return static_cast<int>(random.between(0, last)); });
     std::vector<Index> expected(static_cast<std::size_t>(bins + 1));

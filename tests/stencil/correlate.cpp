@@ -178,7 +178,7 @@ SPACE_TEST("two odd factors take one pass, at any alignment", "[stencil]") {
   Random random(6);
   int trial = 0;
   for (const auto& [down, across] :
-       {Extents<2>{3, 31}, {5, 5}, {7, 11}, {9, 3}, {13, 15}, {25, 7}, {31, 9}, {11, 13}}) {
+       std::vector{Extents<2>{3, 31}, {5, 5}, {7, 11}, {9, 3}, {13, 15}, {25, 7}, {31, 9}, {11, 13}}) {
     const Index length = trial % 4 == 3 ? 275 : 276;
     check_separable<TestType>(random, {{1, 66 + down, length},
                                        {1, down, across},

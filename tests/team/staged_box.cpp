@@ -49,7 +49,7 @@ template <class Exec, class T> void check_stages() {
     CAPTURE(shape, sides, corner);
     REQUIRE(box.fits(48 << 10));
     const Index origin = shape.offset_of(corner) - shape.start;
-    Array<Exec, T, 1> out(Shape<1>::right({box.size()}));
+    Array<Exec, T, 1> out(Shape<1>::right({Index{box.size()}}));
     cobble::launch(Exec(), "show", {.scratch = cobble::scratch_bytes<T>(box.size())},
                    ShowStage<Exec, T>{box, origin, out.view().data()});
     out.download();
