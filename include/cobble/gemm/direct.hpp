@@ -88,12 +88,12 @@ template <class Exec, class Params> int direct_ways(const Exec& exec, const Para
 }
 
 /// Tiles of interleaved matrices cannot be read by coalesced loads, so for those this kernel wins for longer.
-template <class Params> bool is_batch_of_tiny_matrices(const Params& params) {
+template <class Exec, class Params> bool is_batch_of_tiny_matrices(const Params& params) {
   constexpr Index fewest_batches = 32;
   if (params.batches < fewest_batches) return false;
   const Index side = std::max(params.m(), params.n());
   if (params.out.c.interleaved()) return side <= 128 && params.k() <= 1024;
-  const bool has_little_reuse = params.m() * params.n() <= 32 && params.batches >= 8 * fewest_batches;
+  const bool has_little_reuse = GpuSpace<Exec> && params.m() * params.n() <= 32 && params.batches >= 8 * fewest_batches;
   return side <= 16 && params.k() <= (has_little_reuse ? 4096 : 128);
 }
 

@@ -175,11 +175,11 @@ inline constexpr int most_thin_rows = 8;
 template <class Exec, class Params>
 concept HasThinKernel = GpuSpace<Exec> && Number<typename Params::Factor> && Number<typename Params::Total>;
 
-/// Matrix cores keep up with memory though most of a tile is empty, unless k is short too.
-template <class Exec, class Params> bool suits_thin_kernel(const Params& params) {
+/// Matrix cores keep up with memory though most of a tile is empty, unless k is short too. Tiles would give them the
+/// type Part.
+template <class Exec, class Part, class Params> bool suits_thin_kernel(const Params& params) {
   constexpr Index least_of_b = 1024; // Less would leave most threads idle.
   constexpr Index short_k = 64;
-  using Part = std::conditional_t<sizeof(typename Params::Factor) == 16, double, typename Params::Factor>;
   const bool has_cores = Params::ordinary && may_have_matrix_core<Exec, Part> && params.k() > short_k;
   return std::min(params.m(), params.n()) <= (has_cores ? 2 : most_thin_rows) &&
          std::max(params.m(), params.n()) * params.k() >= least_of_b;

@@ -61,7 +61,8 @@ template <class Exec, class Source> struct CrossedTraversal {
       }
       COBBLE_UNROLL
       for (int first = 0; first < Boxes::share; first += group) {
-        MaskedBatch<Source, group, 1> batch{.mask = static_cast<std::uint32_t>(present >> first) % (1U << group)};
+        MaskedBatch<Source, group, 1> batch;
+        batch.mask = static_cast<std::uint32_t>(present >> first) % (1U << group);
         if (batch.mask == 0) continue;
         COBBLE_UNROLL
         for (int i = 0; i < group; ++i) {

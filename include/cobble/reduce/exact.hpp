@@ -80,11 +80,15 @@ template <class Real> struct Unrounded {
   std::int64_t counter[FixedPoint<Real>::counters];
 };
 
+template <class Exec, class Real>
+inline constexpr Index exact_scratch =
+    ExactColumns<Exec, Real>::bytes + scratch_bytes<std::int64_t>(FixedPoint<Real>::counters) + last_team_bytes;
+
 template <class Exec, class Traversal, class Real, class Out> struct ExactSum {
   using Columns = ExactColumns<Exec, Real>;
   static constexpr int threads = Traversal::threads;
   static constexpr int counters = FixedPoint<Real>::counters;
-  static constexpr Index scratch = Columns::bytes + scratch_bytes<std::int64_t>(counters) + last_team_bytes;
+  static constexpr Index scratch = exact_scratch<Exec, Real>;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     Columns columns(team);
@@ -120,18 +124,18 @@ template <class Exec, View X, class Out> void sum_exactly(const Call& call, cons
   const auto input = as_input(x);
   constexpr KernelNames names{"cobble::exact_sum::host", "cobble::exact_sum::portable", "cobble::exact_sum::strided",
                               "cobble::exact_sum::cuda"};
-  traverse(call, exec, Operands<Elements<T>>{{input.data}, {}}, paired_axes(input, input), names,
-           [&]<class Traversal>(const Traversal& traversal, const char* name, const char* reason) {
-             using Kernel = ExactSum<Exec, Traversal, Real, Out>;
-             const Index wave = resident_teams<Kernel>(exec, {.scratch = Kernel::scratch});
-             const Index needed = ceil_div(traversal.tiles(), Kernel::Columns::capacity / Traversal::tile);
-             const Index teams = larger<Index>(smaller(traversal.tiles(), round_up(needed, wave)), 1);
-             const Workspace<std::byte, Exec> workspace(exec, 0);
-             const double bytes = bytes_in<T>(input.size()) + bytes_in<Real>(1);
-             run(call, exec, {name, reason, {Traversal::tile}, bytes, bytes},
-                 {.teams = teams, .scratch = Kernel::scratch},
-                 Kernel{traversal, workspace.template zeroed<ExactTotals<Real>>(), result});
-           });
+  traverse(
+      call, exec, Operands<Elements<T>>{{input.data}, {}}, paired_axes(input, input), names, exact_scratch<Exec, Real>,
+      [&]<class Traversal>(const Traversal& traversal, const char* name, const char* reason) {
+        using Kernel = ExactSum<Exec, Traversal, Real, Out>;
+        const Index wave = resident_teams<Kernel>(exec, {.scratch = Kernel::scratch});
+        const Index needed = ceil_div(traversal.tiles(), Kernel::Columns::capacity / Traversal::tile);
+        const Index teams = larger<Index>(smaller(traversal.tiles(), round_up(needed, wave)), 1);
+        const Workspace<std::byte, Exec> workspace(exec, 0);
+        const double bytes = bytes_in<T>(input.size()) + bytes_in<Real>(1);
+        run(call, exec, {name, reason, {Traversal::tile}, bytes, bytes}, {.teams = teams, .scratch = Kernel::scratch},
+            Kernel{traversal, workspace.template zeroed<ExactTotals<Real>>(), result});
+      });
 }
 
 } // namespace detail

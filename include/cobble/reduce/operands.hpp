@@ -95,9 +95,9 @@ template <class Source, int Count, int Width> struct MaskedBatch {
     return all;
   }
 
-  Pack<typename Source::First, Width> x[Count] = {};
-  Pack<typename Source::Second, Width> y[Count] = {};
-  std::uint32_t mask = 0;
+  Pack<typename Source::First, Width> x[Count];
+  Pack<typename Source::Second, Width> y[Count];
+  std::uint32_t mask;
 };
 
 } // namespace cobble::detail

@@ -98,6 +98,7 @@ template <class Source, class Start> struct TraversalParams {
   Axes axes;
   KernelNames names;
   Start start;
+  Index own_scratch; ///< What the kernel takes beside its traversal.
 };
 
 template <class Exec, class Source, class Start>
@@ -108,7 +109,8 @@ void traverse_portably(const Exec& /*exec*/, const TraversalParams<Source, Start
   if constexpr (!Source::is_one_view && Stageable<Exec, typename Source::First> &&
                 Stageable<Exec, typename Source::Second>) {
     using Crossed = CrossedTraversal<Exec, Source>;
-    if (const auto boxes = Crossed::plan(params.source, params.axes))
+    if (const auto boxes = Crossed::plan(params.source, params.axes);
+        boxes && Crossed::scratch + params.own_scratch <= most_scratch<Exec>)
       return params.start(Crossed{*boxes}, params.names.strided, "the views' axes lie in different orders");
   }
   // Single loads of wider elements keep memory busy enough.

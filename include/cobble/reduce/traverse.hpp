@@ -32,8 +32,8 @@ Declined traverse_tuned(const Exec& /*exec*/, [[maybe_unused]] const TraversalPa
 
 template <class Exec, class Source, class Start>
 void traverse(const Call& call, const Exec& exec, const Source& source, const Axes& axes, const KernelNames& names,
-              Start start) {
-  const TraversalParams<Source, Start> params{source, simplified(axes, &Offsets::x), names, start};
+              Index own_scratch, Start start) {
+  const TraversalParams<Source, Start> params{source, simplified(axes, &Offsets::x), names, start, own_scratch};
   if (const Declined why = call.try_tuned([&] { return traverse_tuned(exec, params); }))
     traverse_portably(exec, params, why);
 }

@@ -72,14 +72,15 @@ template <int Width> struct PackedRun {
     }
   }
 
-  /// The two packs that hold the loose elements.
+  /// The two packs that hold the loose elements, of which there must be some. An end that has none repeats the other.
   template <class Loads, class Source>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MaskedBatch<Source, 2, Width> load_ends(const Source& source) const {
-    MaskedBatch<Source, 2, Width> ends{.mask = ((1U << head) - 1) << (Width - to_pack) | ((1U << tail) - 1) << Width};
+    MaskedBatch<Source, 2, Width> ends;
+    ends.mask = ((1U << head) - 1) << (Width - to_pack) | ((1U << tail) - 1) << Width;
     COBBLE_UNROLL
     for (int i = 0; i < 2; ++i) {
-      if ((i == 0 ? head : tail) == 0) continue;
-      const Offsets at = packs.start + (i == 0 ? -1 : packs.count) * packs.stride;
+      const bool is_head = i == 0 ? head > 0 : tail == 0;
+      const Offsets at = packs.start + (is_head ? -1 : packs.count) * packs.stride;
       ends.x[i] = source.x.template pack<Width, Loads>(at.x);
       ends.y[i] = source.y.template pack<Width, Loads>(at.y);
     }

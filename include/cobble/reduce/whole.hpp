@@ -23,13 +23,15 @@ Recipe<CheckedValue<Op, T>, Op, Map> recipe_for(const Op& op, const Map& map = {
   return {op, map};
 }
 
+template <class Value> inline constexpr Index whole_scratch = larger(team_reduce_bytes<Value>, last_team_bytes);
+
 /// Each team leaves a partial result, and the last to finish reduces those in the teams' order.
 template <class Exec, class Traversal, class Recipe, class Out> struct ReduceWhole {
   using Value = typename Recipe::Value;
   static constexpr int threads = Traversal::threads;
   static constexpr int teams_per_unit = wanted_teams_per_unit<Traversal>;
   static constexpr bool starts_early = reads_no_memory<Recipe>;
-  static constexpr Index scratch = larger(team_reduce_bytes<Value>, last_team_bytes) + traversal_scratch<Traversal>;
+  static constexpr Index scratch = whole_scratch<Value> + traversal_scratch<Traversal>;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     ThreadReducer<Value, decltype(recipe.op), decltype(recipe.map)> mine(recipe.op, recipe.map);
@@ -66,7 +68,7 @@ void reduce_whole(const Call& call, const Exec& exec, const Source& source, cons
                 "cobble: the reduction's result cannot be converted to the output view's element type");
   constexpr KernelNames names{"cobble::reduce::host", "cobble::reduce::portable", "cobble::reduce::strided",
                               "cobble::reduce::cuda"};
-  traverse(call, exec, source, axes, names,
+  traverse(call, exec, source, axes, names, whole_scratch<Value>,
            [&]<class Traversal>(const Traversal& traversal, const char* name, const char* reason) {
              using Kernel = ReduceWhole<Exec, Traversal, Recipe, Out>;
              const Index teams =

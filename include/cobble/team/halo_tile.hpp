@@ -111,7 +111,7 @@ public:
     if (cols > 1 && (plane_offset | region.top | region.left) >= 0 && bottom <= in.extent[1] && right <= in.extent[2]) {
       const Index row_step = region.fold > 0 ? region.fold * in.stride[2] : in.stride[1];
       const In* const corner = in.data + plane_offset + region.top * in.stride[1] + region.left * in.stride[2];
-      if constexpr (is_asynchronous<In>) {
+      if constexpr (is_asynchronous<In> && width * sizeof(T) == Traits<Exec>::widest_load) {
         if (in.stride[2] == 1 && row_step % width == 0 && starts_pack<width>(corner)) {
           // Tall tiles leave too little of the first cache.
           if (margin > detail::halo_margin && region.extra_rows >= detail::halo_margin)

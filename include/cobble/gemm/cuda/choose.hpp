@@ -134,7 +134,7 @@ Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& pa
   constexpr bool needs_tensor_cores = !std::same_as<T, float> && !std::same_as<T, Kokkos::complex<float>>;
   if (!fits_cuda_kernels(params)) return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30";
   if (needs_tensor_cores && compiled_architecture<Params>(exec).version < 80) return "the CUDA kernel needs sm_80";
-  if (is_batch_of_tiny_matrices(params)) {
+  if (is_batch_of_tiny_matrices<Kokkos::Cuda>(params)) {
     if constexpr (std::same_as<T, double>) {
       if (!params.out.c.interleaved() &&
           (std::min(params.m(), params.n()) >= 8 || !staged_share<Kokkos::Cuda>(params))) {
@@ -146,7 +146,8 @@ Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& pa
   }
   if (staged_share<Kokkos::Cuda>(params)) return "B is tiny";
   if (is_small_product(exec, params)) return small_product_reason;
-  if (suits_thin_kernel<Kokkos::Cuda>(params) && !is_large_and_narrow(params))
+  using Part = std::conditional_t<std::same_as<T, Kokkos::complex<double>>, double, T>;
+  if (suits_thin_kernel<Kokkos::Cuda, Part>(params) && !is_large_and_narrow(params))
     return "the output has few rows or columns";
   if (is_narrow_and_unaligned(params) && is_small_product(exec, params, true)) {
     gemm_directly(call, exec, params, "the product is too small to repay packing", remark_on_full(precision));

@@ -85,7 +85,7 @@ template <class Exec, class Params> struct SeparableFilter {
       *target = convert<Out>(input(i, team.rank()));
   }
 
-  /// Calls `add(taps, first)` for blocks of an odd number of weights. All but the last block are whole packs.
+  /// Calls `add(taps, first)` for each block of the weights, whose number is odd. All but the last are whole packs.
   template <class Add> KOKKOS_FORCEINLINE_FUNCTION static void for_each_block(const T* weights, int count, Add add) {
     constexpr int block = 12;
     int first = 0;
@@ -109,7 +109,7 @@ template <class Exec, class Params> struct SeparableFilter {
   }
 
   Params params;
-  int lead = params.template cells_to_align<width>();
+  int lead = params.template cells_to_align<width>();                       ///< The columns before the halo.
   int cols = static_cast<int>(threads + 1 - lead - params.taps(2)) / 8 * 8; ///< Of outputs. They fill sectors.
   bool stores_packs = out_width == width && params.out.stride[2] == 1 && starts_pack<width>(params.out.data) &&
                       (params.out.extent[2] | params.out.stride[0] | params.out.stride[1]) % width == 0;
