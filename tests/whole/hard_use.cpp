@@ -110,7 +110,7 @@ TEST_CASE("a graph that no memory holds is an error, after which the library wor
 TEST_CASE("a filter whose allocation fails writes nothing, and names itself", "[whole][memory]") {
   const Kokkos::View<float**> in("in", 40, 50);
   const Kokkos::View<float**> out("out", 40, 50);
-  const Kokkos::View<float*> taps("taps", 21); // Too many for a GPU's one pass.
+  const Kokkos::View<float*> taps("taps", 20); // A GPU has one pass only for odd numbers.
   Kokkos::deep_copy(in, 1.0F);
   const ShortOfMemory shortage;
   CHECK_ERROR("cobble::correlate: cannot allocate",
