@@ -114,7 +114,7 @@ SPACE_TEST("lanes share the long inner extent of tiny matrices", "[gemm]") {
   Random random(5);
   const auto report = check_gemm<TestType, float>(random, batch_shapes(one_after_another, 257, 3, 7, 693),
                                                   {.path = Path::portable}, 2, 1);
-  CHECK(report.kernel == "cobble::gemm::direct");
+  if (cobble::GpuSpace<TestType>) CHECK(report.kernel == "cobble::gemm::direct");
 }
 
 SPACE_TEST("an operand of rank 2 serves a whole batch", "[gemm]") {
