@@ -8,7 +8,7 @@ template <class T> void add_squares(const char* type) {
     for (int layouts = 0; layouts < 4; ++layouts) {
       const Products shape{n, n, n, layouts / 2 == 1, layouts % 2 == 1};
       const bool shows_all = n == 4096 && (std::same_as<T, float> || layouts == 0);
-      std::vector<std::string> peers = libraries;
+      std::vector<std::string> peers = libraries_for<T>();
       if (std::same_as<T, float> && n == 4096 && layouts == 0) peers.emplace_back("Kokkos");
       add_row(
           join("matmul of ", type), join(n, "^3, ", layouts_of(shape)), "TFLOP/s", peers,
@@ -28,7 +28,7 @@ template <class T> void add_random_shapes(const char* type) {
     const Products shape{extent(0), extent(1), extent(2), seed / 2 % 2 == 1, seed / 4 % 2 == 1};
     add_row(
         join("matmul of ", type, " in random shapes"),
-        join(shape.m, " x ", shape.n, " x ", shape.k, ", ", layouts_of(shape)), "TFLOP/s", libraries,
+        join(shape.m, " x ", shape.n, " x ", shape.k, ", ", layouts_of(shape)), "TFLOP/s", libraries_for<T>(),
         [=] { return matmul_work<T>(shape, Measure::flops, Precision::full); }, Portable::no);
   }
 }
@@ -38,17 +38,17 @@ void add_precisions() {
     for (const Products& shape : std::vector{Products{4096, 4096, 512}, {4096, 4096, 4096}, {8192, 8192, 8192}}) {
       const std::string label = join(name, ", ", shape.m, " x ", shape.n, " x ", shape.k);
       add_row(
-          "matmul of floats on tensor cores, beside full precision", label, "TFLOP/s", libraries,
+          "matmul of floats on tensor cores, beside full precision", label, "TFLOP/s", libraries_for<float>(),
           [=, asked = precision] { return matmul_work<float>(shape, Measure::flops, asked); }, Portable::no);
       add_row(
-          "matmul of floats on tensor cores: the error", label, "ppm", libraries,
+          "matmul of floats on tensor cores: the error", label, "ppm", libraries_for<float>(),
           [=, asked = precision] { return matmul_work<float>(shape, Measure::error, asked); }, Portable::no);
     }
   }
 }
 
 template <class T> void add_small_outputs(const char* type) {
-  std::vector<std::string> peers = libraries;
+  std::vector<std::string> peers = libraries_for<T>();
   peers.emplace_back("copy");
   const auto add = [&](const std::string& label, const Products& shape) {
     add_row(

@@ -173,10 +173,13 @@ template <class T> void by_library(const Operands<T>& /*of*/) {}
 #endif
 
 /// OpenBLAS has no integers. cuBLASLt is asked only for real floating-point types.
+template <class T> std::vector<std::string> libraries_for() {
+  if (!on_gpu && std::integral<T>) return {};
+  return std::integral<T> || cobble::detail::is_complex<T> ? libraries : with_cuda_peers(libraries, {"cuBLASLt"});
+}
+
 template <class T> std::vector<std::string> peers_of_products() {
-  std::vector<std::string> peers = libraries;
-  if (!std::integral<T> && !cobble::detail::is_complex<T>) peers = with_cuda_peers(peers, {"cuBLASLt"});
-  if (!on_gpu && std::integral<T>) peers.clear();
+  std::vector<std::string> peers = libraries_for<T>();
   if (!on_gpu) peers.emplace_back("plain loops");
   return peers;
 }
