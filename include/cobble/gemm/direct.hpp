@@ -106,7 +106,8 @@ template <class Exec, class Params>
 bool is_small_product(const Exec& exec, const Params& params, bool would_pack = false) {
   if (!GpuSpace<Exec>) return false;
   const Index shorter = std::min(params.m(), params.n());
-  if (shorter > 2 && shorter <= 16 && params.k() <= 40 && !std::same_as<typename Params::Factor, double>) return true;
+  const Index shallow = shorter <= 16 && !std::same_as<typename Params::Factor, double> ? 40 : 4;
+  if (shorter > 2 && params.k() <= shallow) return true;
   const Index steps_of_thread = would_pack ? 64 : 32;
   const Index steps_of_unit = (would_pack ? 16384 : 3072) / ceil_div(bytes_of<typename Params::Total>, 8);
   return params.k() <= steps_of_thread * direct_ways(exec, params) &&

@@ -44,10 +44,12 @@ template <class Params> bool is_narrow_and_unaligned(const Params& params) {
   return false;
 }
 
-/// Such a product takes less time than a second launch does.
+/// Such a product takes less time than a second launch does, or would leave most of a tensor core's tile empty.
 template <class Params> bool is_too_small_to_pack(const Params& params) {
-  return params.k() <= 256 && real(params.batches * params.m()) * real(params.n() * (params.k() + 16)) <= 1 << 25 &&
-         is_narrow_and_unaligned(params);
+  const bool is_brief =
+      params.k() <= 256 && real(params.batches * params.m()) * real(params.n() * (params.k() + 16)) <= 1 << 25;
+  const bool is_thin_and_shallow = std::min(params.m(), params.n()) <= 32 && params.k() <= 48;
+  return (is_brief || is_thin_and_shallow) && is_narrow_and_unaligned(params);
 }
 
 template <class Format, class Params>
