@@ -125,18 +125,7 @@ public:
         };
       });
     } else if (cols > 1 && region.fold == 0) {
-      if (team.rank() < most_rows) {
-        const Index offset = view.offset(1, region.top + team.rank());
-        row_offsets_[team.rank()] = (offset | plane_offset) < 0 ? detail::filled : offset + plane_offset;
-      }
-      team.barrier();
-      const Index own_offset = view.offset(2, region.left + team.rank());
-      const Index side_offset = view.offset(2, region.left + cols + team.rank() % margin);
-      load_columns<In>(team, view.fill, region, [&](int row, int col, int step) {
-        return [&in, first = row_offsets_ + row, step, offset = col < cols ? own_offset : side_offset](int i) {
-          return Cell{in.data + (first[i * step] + offset), (first[i * step] | offset) >= 0};
-        };
-      });
+      load_at_boundary<In>(team, view, region, plane_offset);
     } else {
       COBBLE_KEEP_ROLLED
       for (int cell = team.rank(); cell < (Rows + region.extra_rows) * pitch; cell += cols)
@@ -155,6 +144,26 @@ public:
   }
 
 private:
+  /// The boundary maps each row and each column once, and not each cell.
+  template <class In, class Extended>
+  KOKKOS_FORCEINLINE_FUNCTION void load_at_boundary(const Team<Exec>& team, const Extended& view,
+                                                    const HaloRegion& region, Index plane_offset) const {
+    using Cell = detail::HaloCell<In>;
+    const auto& in = view.cells;
+    if (team.rank() < most_rows) {
+      const Index offset = view.offset(1, region.top + team.rank());
+      row_offsets_[team.rank()] = (offset | plane_offset) < 0 ? detail::filled : offset + plane_offset;
+    }
+    team.barrier();
+    const Index own_offset = view.offset(2, region.left + team.rank());
+    const Index side_offset = view.offset(2, region.left + cols + team.rank() % margin);
+    load_columns<In>(team, view.fill, region, [&](int row, int col, int step) {
+      return [&in, first = row_offsets_ + row, step, offset = col < cols ? own_offset : side_offset](int i) {
+        return Cell{in.data + (first[i * step] + offset), (first[i * step] | offset) >= 0};
+      };
+    });
+  }
+
   template <class In>
   static constexpr bool is_asynchronous =
       Way == Copies::automatic && std::same_as<In, T> && detail::CopiesAsynchronously<Exec, T>;

@@ -53,7 +53,7 @@ private:
     Axes staged = box;
     for (int i = 0; i < box.rank; ++i)
       staged.axis[i].stride = {joined_halves(x.pitch(i), y.pitch(i)),
-                               joined_halves(i == origins.overlap(0).axis, i == origins.overlap(1).axis)};
+                               joined_halves(int{i == origins.overlap(0).axis}, int{i == origins.overlap(1).axis})};
     elements = BoxWalk(in_patches(staged, box.fastest_in(&Offsets::x)));
   }
 

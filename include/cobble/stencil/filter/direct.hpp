@@ -161,6 +161,16 @@ template <class Exec, class Params, int Planes, int Side, int Width> struct Dire
     return row;
   }
 
+  /// `outside` has a bit for each plane, and then one for each cell at the sides.
+  template <int Length> KOKKOS_FORCEINLINE_FUNCTION void fill(T (&window)[Planes][Length], unsigned outside) const {
+    COBBLE_UNROLL
+    for (int n = 0; n < Planes * Length; ++n) {
+      const int j = n % Length;
+      const unsigned side = j < radius ? 1U << j : j >= radius + Width ? 1U << (j - Width) : 0;
+      if ((outside & (1U << n / Length | side << Planes)) != 0) window[n / Length][j] = params.in.fill;
+    }
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void add(const Strip& strip, const Row& row, const T (&taps)[Planes * Side * Side],
                                        T (&sums)[Side][Width]) const {
     constexpr int length = Width + 2 * radius;
@@ -172,15 +182,8 @@ template <class Exec, class Params, int Planes, int Side, int Width> struct Dire
       COBBLE_UNROLL
       for (int j = 0; j < 2 * radius; ++j) window[p][place_of_side(j)] = convert<T>(row.sides[p][j]);
     }
-    if (row.is_filled || strip.filled != 0) {
-      const auto filled = static_cast<unsigned>(unhoisted(row.is_filled ? -1 : static_cast<int>(strip.filled)));
-      COBBLE_UNROLL
-      for (int n = 0; n < Planes * length; ++n) {
-        const int j = n % length;
-        const unsigned side = j < radius ? 1U << j : j >= radius + Width ? 1U << (j - Width) : 0;
-        if ((filled & (1U << n / length | side << Planes)) != 0) window[n / length][j] = params.in.fill;
-      }
-    }
+    if (row.is_filled || strip.filled != 0)
+      fill(window, static_cast<unsigned>(unhoisted(row.is_filled ? -1 : static_cast<int>(strip.filled))));
     COBBLE_UNROLL
     for (int y = Side - 1; y >= 0; --y) {
       COBBLE_UNROLL
