@@ -1,6 +1,12 @@
 #!/usr/bin/env bash
-# A compiler launcher. Optimising takes longer than it saves, but for the folders whose tests run long.
+# A launcher for clang. Optimising takes longer than it saves, but for the folders whose tests run long. Even for most
+# of those, the code generator of -O0 is good enough.
+# shellcheck source=.ci/allocator.sh
+source "$(dirname "$0")/allocator.sh"
 case "$*" in
-  *unity_graph* | *unity_reduce* | *unity_gemm* | *unity_model*) exec "$@" -O1 ;;
+  *fiber-tests*unity_graph*) exec "$@" -O1 ;;
+  *fiber-tests*unity_gemm* | *cobble-tests*unity_graph* | *cobble-tests*unity_reduce* | *unity_model*)
+    exec "$@" -O1 -mllvm -fast-isel -mllvm -optimize-regalloc=false -mllvm -regalloc=fast
+    ;;
   *) exec "$@" ;;
 esac

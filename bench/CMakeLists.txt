@@ -1,9 +1,5 @@
 find_package(benchmark REQUIRED)
 
-if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
-  set(has_gpu ON)
-endif()
-
 set(dense reduce.cpp axis.cpp segments.cpp scan.cpp sort.cpp layout.cpp sweeps/layouts.cpp)
 set(grids filter.cpp sweeps/filters.cpp stencil.cpp time_steps.cpp sample.cpp)
 set(graphs graph/counts.cpp graph/questions.cpp graph/graphset.cpp graph/matching.cpp graph/other.cpp graph/rows.cpp)

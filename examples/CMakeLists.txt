@@ -19,6 +19,8 @@ endfunction()
 
 cobble_add_program(cobble-tour tour/main.cpp tour/dense.cpp tour/grids.cpp tour/graph.cpp)
 cobble_add_program(cobble-mine mine/main.cpp mine/queries.cpp mine/surveys.cpp mine/files.cpp mine/ranks.cpp mine/interrupt.cpp)
+set_source_files_properties(mine/queries.cpp mine/surveys.cpp mine/files.cpp PROPERTIES UNITY_GROUP kernels) # They share most.
+set_target_properties(cobble-mine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 find_package(Threads REQUIRED)
 target_link_libraries(cobble-mine PRIVATE Threads::Threads)
 if(MPI_CXX_FOUND)

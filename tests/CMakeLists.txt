@@ -27,12 +27,15 @@ add_executable(cobble-tests ${sources})
 set_target_properties(cobble-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(cobble-tests PRIVATE cobble-test-support)
 
-# main.cpp makes the same calls as the others, so it stays apart.
 add_executable(cobble-whole-tests whole/main.cpp whole/hard_use.cpp whole/mdspan.cpp)
+set_source_files_properties(whole/hard_use.cpp whole/mdspan.cpp PROPERTIES UNITY_GROUP whole)
 if(Kokkos_ENABLE_CUDA)
   target_sources(cobble-whole-tests PRIVATE whole/cuda/capture.cpp)
 endif()
-set_source_files_properties(whole/hard_use.cpp whole/mdspan.cpp PROPERTIES UNITY_GROUP whole)
+# main.cpp makes the same calls as the others. It stays apart for a GPU's compiler, whose kernels the linker must merge.
+if(NOT has_gpu)
+  set_source_files_properties(whole/main.cpp PROPERTIES UNITY_GROUP whole)
+endif()
 set_target_properties(cobble-whole-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(cobble-whole-tests PRIVATE cobble-test-support)
 add_test(NAME whole COMMAND cobble-whole-tests "[whole]~[huge]")
@@ -65,7 +68,7 @@ function(cobble_add_misuse prefix source)
 endfunction()
 
 add_subdirectory(lifetime)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT (Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL))
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT has_gpu)
   add_subdirectory(simd)
 endif()
 if(COBBLE_TEST_FIBERS)
@@ -76,9 +79,11 @@ include(snippets.cmake)
 
 add_executable(cobble-released released/main.cpp)
 target_include_directories(cobble-released PRIVATE .)
+target_include_directories(cobble-released SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(cobble-released PRIVATE cobble::cobble)
 target_compile_options(cobble-released PRIVATE -O0) # It has every kernel, and runs few.
 add_test(NAME released COMMAND bash -c "'$<TARGET_FILE:cobble-released>' <<< '0 0' > /dev/null")
+add_test(NAME snippet-bodies COMMAND cobble-released snippets)
 
 if(COBBLE_BUILD_EXAMPLES)
   add_test(NAME programs COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/programs/check.sh" "$<TARGET_FILE_DIR:cobble-mine>")
@@ -144,6 +149,7 @@ add_test(NAME package-hopper COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/h
 set_tests_properties(package-hopper PROPERTIES LABELS build)
 
 add_library(cobble-every-call OBJECT EXCLUDE_FROM_ALL every_tuned_call.cpp example_kernels.cpp float_calls.cpp row_calls.cpp)
+set_target_properties(cobble-every-call PROPERTIES UNITY_BUILD ON)
 target_link_libraries(cobble-every-call PRIVATE cobble::cobble)
 
 # tests/fuzz/run.sh links this with libFuzzer. Here it only gets a compile command, for clang-tidy.

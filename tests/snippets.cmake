@@ -1,5 +1,5 @@
 # Compiles and runs the C++ blocks of the README and the manual. A block with a main() is a program. Any
-# other is the body of a function that has `exec`, an instance of `Exec`.
+# other is the body of a function that has `exec`, an instance of `Exec`, and released/main.cpp runs those.
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 list(APPEND pages "${CMAKE_CURRENT_SOURCE_DIR}/released/manual.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
@@ -27,15 +27,11 @@ foreach(page IN LISTS pages)
       add_test(NAME snippet-${title}-${number} COMMAND snippet-${title}-${number})
     else()
       string(MAKE_C_IDENTIFIER "${title}_${number}" function)
-      string(APPEND functions "void ${function}([[maybe_unused]] const Exec& exec) {\n${code}}\n")
+      string(APPEND functions "static void ${function}([[maybe_unused]] const Exec& exec) {\n${code}}\n")
       string(APPEND calls "  ${function}(Exec());\n")
     endif()
   endwhile()
 endforeach()
 
-file(CONFIGURE OUTPUT "${folder}/bodies.cpp" @ONLY CONTENT "#include <cobble/cobble.hpp>\n#include <iostream>
-using Exec = Kokkos::DefaultExecutionSpace;\n${functions}int main() {\n  Kokkos::ScopeGuard kokkos;\n${calls}}\n")
-add_executable(snippet-bodies "${folder}/bodies.cpp")
-target_link_libraries(snippet-bodies PRIVATE cobble::cobble)
-target_compile_options(snippet-bodies PRIVATE -O0) # It has most kernels, and runs each once.
-add_test(NAME snippet-bodies COMMAND snippet-bodies)
+file(CONFIGURE OUTPUT "${folder}/bodies.hpp" @ONLY CONTENT "#include <cobble/cobble.hpp>\n#include <iostream>
+using Exec = Kokkos::DefaultExecutionSpace;\n${functions}static void run_snippets() {\n${calls}}\n")

@@ -1,5 +1,8 @@
 // Runs every_call.cpp of release 35176e2, which must never be edited. It passes one view as both input and output, so
-// each run ends at the first call that refuses that, with the error that the release gave.
+// each run ends at the first call that refuses that, with the error that the release gave. With an argument it
+// runs the manual's blocks instead, which share the file since they instantiate the same kernels.
+
+#include <snippets/bodies.hpp>
 
 #include "released/every_call.cpp"
 
@@ -20,8 +23,12 @@ template <class Calls> bool ends_with(const std::string& expected, Calls calls) 
 
 } // namespace
 
-int main() {
+int main(int argc, char** /*argv*/) {
   const Kokkos::ScopeGuard kokkos;
+  if (argc > 1) {
+    run_snippets();
+    return 0;
+  }
   const Kokkos::View<float**> twos("twos", 3, 4);
   const Kokkos::View<float> squares("squares");
   Kokkos::deep_copy(twos, 2.0F);

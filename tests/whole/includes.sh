@@ -25,8 +25,8 @@ done < <(grep -r '^#include <cobble/' -- *)
 forbid() {
   local file
   while read -r file; do
-    if sed 's,//.*,,' "$file" | grep -E "$2" > /dev/null; then faults+=("$file uses $1"); fi
-  done < <(find -- * -name '*.hpp' | grep -vE "$3")
+    faults+=("$file uses $1")
+  done < <(find -- * -name '*.hpp' | grep -vE "$3" | xargs grep -lP "^((?!//).)*($2)")
 }
 forbid Kokkos 'Kokkos|KOKKOS' '^(view|backend|team|reduce|scan|sort|layout|gemm|sample|stencil|graph|mpi)'
 forbid 'a part of the model that is not for kernels' 'cobble/model(\.hpp|/pebble|/bounds/[^l])' '^(model|cobble\.hpp)'
