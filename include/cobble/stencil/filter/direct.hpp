@@ -203,14 +203,22 @@ template <class Exec, class Params, int Planes, int Side, int Width> struct Dire
   FastDivmod down{ceil_div(params.out.extent[1], strips_down* rows)};
 };
 
+/// Long strips share their halo among more rows. So the teams make as few waves as will do, and fill the last.
+template <class Kernel, class Params> Index rows_of_strips(const Params& params, Index resident) {
+  constexpr Index shortest = 8;
+  constexpr Index longest = 64;
+  const Index side_by_side =
+      ceil_div(params.out.extent[2], Kernel::cols) * ceil_div(params.out.extent[0], Kernel::team_planes);
+  const Index height = ceil_div(params.out.extent[1], Kernel::strips_down);
+  const Index waves = ceil_div(side_by_side * ceil_div(height, longest), resident);
+  return even_part(height, larger(ceil_div(height, waves * resident / side_by_side), shortest));
+}
+
 template <int Planes, int Side, int Width, class Exec, class Params>
 bool try_direct_filter_of(const Call& call, const Exec& exec, const Params& params) {
   using Kernel = DirectFilter<Exec, Params, Planes, Side, Width>;
   if (!Kernel::takes(params)) return false;
-  // Long strips share their halo among more rows, while they leave a few waves of teams.
-  const Index longest =
-      clamped<Index>(params.out.size() / (Kernel::threads * Width) / (3 * resident_teams<Kernel>(exec)), 8, 64);
-  const Index rows = even_part(ceil_div(params.out.extent[1], Kernel::strips_down), longest);
+  const Index rows = rows_of_strips<Kernel>(params, resident_teams<Kernel>(exec));
   const Kernel kernel{params, static_cast<int>(rows)};
   const Index tiles =
       kernel.across.divisor() * kernel.down.divisor() * ceil_div(params.out.extent[0], Kernel::team_planes);
