@@ -65,6 +65,12 @@ SPACE_TEST("transpose reports the kernel of its path", "[layout]") {
   }
 }
 
+SPACE_TEST("transpose takes a matrix so tall that its boxes go along the rows first", "[layout]") {
+  Random random(5);
+  for (const Path path : paths)
+    check_transpose<TestType, std::int8_t>(random, Shape<2>::right({34001, 131}), Shape<2>::right({131, 34001}), path);
+}
+
 SPACE_TEST("narrow elements in aligned rows move in packs", "[layout]") {
   Random random(4);
   const auto check = [&]<class T>(Index m, Index n, const std::string& kernel) {

@@ -88,6 +88,21 @@ SPACE_TEST("dot takes bytes whose rows have gaps, which may or may not keep them
   }
 }
 
+SPACE_TEST("dot adds the largest products of bytes exactly, in either layout", "[reduce]") {
+  const auto check = [&]<class T>(T x_value, T y_value) {
+    const Extents<2> extents{301, 277}; // More terms than 32 bits can add.
+    const Array<TestType, T, 2> x(Shape<2>::right(extents), [=] { return x_value; });
+    for (const auto& shape : {Shape<2>::right(extents), Shape<2>::left(extents)}) {
+      const Array<TestType, T, 2> y(shape, [=] { return y_value; });
+      for (const Path path : paths)
+        CHECK(static_cast<Index>(cobble::dot(TestType(), x.view(), y.view(), {.path = path})) ==
+              extents[0] * extents[1] * x_value * y_value);
+    }
+  };
+  check(std::uint8_t{255}, std::uint8_t{255});
+  check(std::int8_t{-128}, std::int8_t{127});
+}
+
 SPACE_TEST("dot refuses unequal extents", "[reduce]") {
   using Vector = Kokkos::View<float*, typename TestType::memory_space>;
   CHECK_ERROR("cobble::dot: 'y' (4) must be 3 to go with 'x' (3)",

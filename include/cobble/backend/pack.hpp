@@ -109,21 +109,28 @@ template <class To, class From, int N> KOKKOS_FORCEINLINE_FUNCTION Pack<To, N> c
   }
 }
 
-/// The sum of the elements whose bits are set in `mask`. CUDA adds four by one instruction.
+/// The sum of the bytes, of type T, whose bits are set in `mask`. CUDA adds four by one instruction.
+template <std::integral T, int Words>
+  requires(sizeof(T) == 1)
+KOKKOS_FORCEINLINE_FUNCTION int sum_of_bytes_in(const Pack<std::uint32_t, Words>& words, std::uint32_t mask) {
+  using Word = std::conditional_t<std::is_signed_v<T>, int, unsigned>;
+  Word sum = 0;
+#ifdef __CUDA_ARCH__
+  COBBLE_UNROLL
+  for (int i = 0; i < Words; ++i)
+    sum = __dp4a(static_cast<Word>(words[i]), static_cast<Word>((mask >> 4 * i & 15U) * 0x204081U & 0x1010101U), sum);
+#else
+  const auto bytes = with_bits_of<Pack<T, 4 * Words>>(words);
+  COBBLE_UNROLL
+  for (int i = 0; i < 4 * Words; ++i) sum += (mask >> i & 1U) != 0 ? bytes[i] : T{};
+#endif
+  return static_cast<int>(sum);
+}
+
 template <std::integral T, int N>
   requires(sizeof(T) == 1 && N % 4 == 0)
 KOKKOS_FORCEINLINE_FUNCTION int sum_of_bytes(const Pack<T, N>& bytes, std::uint32_t mask) {
-  std::conditional_t<std::is_signed_v<T>, int, unsigned> sum = 0;
-#ifdef __CUDA_ARCH__
-  const auto words = with_bits_of<Pack<decltype(sum), N / 4>>(bytes);
-  COBBLE_UNROLL
-  for (int i = 0; i < N / 4; ++i)
-    sum = __dp4a(words[i], static_cast<decltype(sum)>((mask >> 4 * i & 15U) * 0x204081U & 0x1010101U), sum);
-#else
-  COBBLE_UNROLL
-  for (int i = 0; i < N; ++i) sum += (mask >> i & 1U) != 0 ? bytes[i] : T{};
-#endif
-  return static_cast<int>(sum);
+  return sum_of_bytes_in<T>(with_bits_of<Pack<std::uint32_t, N / 4>>(bytes), mask);
 }
 
 /// How the portable kernels read; a back end may offer another with the same shape.

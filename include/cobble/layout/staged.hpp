@@ -14,22 +14,20 @@ template <class Exec, class From, class To> struct StagedCopy {
   static constexpr int teams_per_unit = Boxes::teams_per_unit;
   static constexpr int group = Boxes::group;
 
-  [[nodiscard]] Index scratch() const {
-    return scratch_bytes<From>(2 * boxes.x.size()) + scratch_bytes<To>(boxes.y.size()) + TasksAhead<Offsets>::bytes;
-  }
+  static constexpr int in_stage = Boxes::template stage_size<From>;
+  static constexpr Index scratch = 3 * Boxes::stage_bytes + TasksAhead<Offsets>::bytes;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
-    From* const incoming = team.template scratch<From>(2 * boxes.x.size());
-    To* const outgoing = team.template scratch<To>(boxes.y.size());
-    const auto places = boxes.elements.template places<Boxes::share>(team.rank(), threads);
+    From* const incoming = team.template scratch<From>(2 * in_stage);
+    To* const outgoing = team.template scratch<To>(Boxes::template stage_size<To>);
+    const auto places = boxes.own_places(team.rank());
     const auto loaded = boxes.x.template own_packs<Boxes::most_packs>(team.rank(), threads);
     const auto stored = boxes.y.template own_packs<Boxes::most_packs>(team.rank(), threads);
-    const int own = (boxes.elements.size() - team.rank() + threads - 1) / threads;
 
     const auto origin_of = [&](Index box) { return box >= 0 ? boxes.origins[box] : Offsets{-1, -1}; };
     TasksAhead<Offsets> queue(team, {ticket, 0, boxes.origins.size(), 1}, origin_of);
     const auto start_coming = [&](int turn) {
-      if (queue.coming().x >= 0) boxes.x.start_loading(loaded, queue.coming().x, incoming + turn * boxes.x.size());
+      if (queue.coming().x >= 0) boxes.x.start_loading(loaded, queue.coming().x, incoming + turn * in_stage);
     };
     start_coming(0);
     end_group_of_elements<Exec>();
@@ -39,21 +37,14 @@ template <class Exec, class From, class To> struct StagedCopy {
       start_coming(turn ^ 1);
       await_elements<Exec, 1>();
       team.barrier();
-      const std::uint32_t skews = boxes.skews(origin);
+      const std::uint32_t skews = boxes.skews(origin, turn * in_stage, 0);
       COBBLE_UNROLL
       for (int first = 0; first < Boxes::share; first += group) {
-        const auto move = [&](int count) {
-          const From* const stage = incoming + turn * boxes.x.size();
-          From values[group];
-          for_first<group>(count, [&](int i) { values[i] = stage[low_half(places[first + i].x + skews)]; });
-          for_first<group>(count,
-                           [&](int i) { outgoing[high_half(places[first + i].x + skews)] = convert<To>(values[i]); });
-        };
-        if (own >= first + group) {
-          move(group);
-        } else if (own > first) {
-          move(own - first);
-        }
+        if (first * threads >= boxes.elements.size()) break;
+        From values[group];
+        for_first<group>(group, [&](int i) { values[i] = incoming[low_half(places[first + i].x + skews)]; });
+        for_first<group>(group,
+                         [&](int i) { outgoing[high_half(places[first + i].x + skews)] = convert<To>(values[i]); });
       }
       team.barrier();
       boxes.y.template store<threads>(team.rank(), stored, origin.y, outgoing);
@@ -81,9 +72,9 @@ bool try_staged_copy(const Call& call, const Exec& exec, const CopyParams<From, 
   if (!boxes || boxes->y.run_bytes() < shortest_run) return false;
   const Workspace<std::byte, Exec> workspace(exec, 0);
   const Kernel kernel{*boxes, workspace.template zeroed<Index>()};
-  const Index resident = resident_teams<Kernel>(exec, {.scratch = kernel.scratch()});
+  const Index resident = resident_teams<Kernel>(exec, {.scratch = Kernel::scratch});
   run(call, exec, box_choice(params, boxes->box, "cobble::copy::staged", "the elements are narrow"),
-      {.teams = smaller(boxes->origins.size(), resident), .scratch = kernel.scratch()}, kernel);
+      {.teams = smaller(boxes->origins.size(), resident), .scratch = Kernel::scratch}, kernel);
   return true;
 }
 

@@ -17,7 +17,9 @@ template <class Exec, class Source> struct CrossedTraversal {
   static constexpr int teams_per_unit = Boxes::teams_per_unit;
   static constexpr int group = Boxes::group;
   static constexpr Index tile = Index{threads} * Boxes::share;
-  static constexpr Index scratch = 4 * Boxes::stage_bytes;
+  static constexpr int x_stage = Boxes::template stage_size<X>;
+  static constexpr int y_stage = Boxes::template stage_size<Y>;
+  static constexpr Index scratch = 4 * Boxes::stage_bytes + scratch_bytes<BoxOrigins::Box>(2);
 
   static std::optional<Boxes> plan(const Source& source, const Axes& axes) {
     if (axes.rise_in(&Offsets::y) || axes.size() <= tile) return std::nullopt;
@@ -28,8 +30,9 @@ template <class Exec, class Source> struct CrossedTraversal {
 
   template <class Collector>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team, Collector& collector) const {
-    X* const of_x = team.template scratch<X>(2 * boxes.x.size());
-    Y* const of_y = team.template scratch<Y>(2 * boxes.y.size());
+    X* const of_x = team.template scratch<X>(2 * x_stage);
+    Y* const of_y = team.template scratch<Y>(2 * y_stage);
+    auto* const located = team.template scratch<BoxOrigins::Box>(2);
     const auto packs_of_x = boxes.x.template own_packs<Boxes::most_packs>(team.rank(), threads);
     const auto packs_of_y = boxes.y.template own_packs<Boxes::most_packs>(team.rank(), threads);
     Mask own = 0;
@@ -41,10 +44,7 @@ template <class Exec, class Source> struct CrossedTraversal {
       repeated[0] |= Mask{low_half(indices) < boxes.origins.overlap(0).count} << i;
       repeated[1] |= Mask{high_half(indices) < boxes.origins.overlap(1).count} << i;
     }
-    auto places = boxes.elements.template places<Boxes::share>(team.rank(), threads);
-    COBBLE_UNROLL
-    for (int i = 0; i < Boxes::share; ++i)
-      if (i * threads + team.rank() >= boxes.elements.size()) places[i].x = 0;
+    const auto places = boxes.own_places(team.rank());
 
     // Each turn starts to load a box, and pairs the elements of the last.
     std::uint32_t skews = 0;
@@ -52,12 +52,13 @@ template <class Exec, class Source> struct CrossedTraversal {
     int turn = 0;
     COBBLE_KEEP_ROLLED
     for (Index number = team.index(); number < tiles() + team.count(); number += team.count(), turn ^= 1) {
-      const BoxOrigins::Box box = boxes.origins.locate(number);
+      if (team.rank() == threads - 1) located[turn] = boxes.origins.locate(number);
       await_elements<Exec>();
       team.barrier();
+      const BoxOrigins::Box box = located[turn];
       if (number < tiles()) {
-        boxes.x.start_loading(packs_of_x, box.origin.x, of_x + turn * boxes.x.size());
-        boxes.y.start_loading(packs_of_y, box.origin.y, of_y + turn * boxes.y.size());
+        boxes.x.start_loading(packs_of_x, box.origin.x, of_x + turn * x_stage);
+        boxes.y.start_loading(packs_of_y, box.origin.y, of_y + turn * y_stage);
       }
       COBBLE_UNROLL
       for (int first = 0; first < Boxes::share; first += group) {
@@ -66,8 +67,8 @@ template <class Exec, class Source> struct CrossedTraversal {
         if (batch.mask == 0) continue;
         COBBLE_UNROLL
         for (int i = 0; i < group; ++i) {
-          batch.x[i][0] = (of_x + (turn ^ 1) * boxes.x.size())[low_half(places[first + i].x + skews)];
-          batch.y[i][0] = (of_y + (turn ^ 1) * boxes.y.size())[high_half(places[first + i].x + skews)];
+          batch.x[i][0] = of_x[low_half(places[first + i].x + skews)];
+          batch.y[i][0] = of_y[high_half(places[first + i].x + skews)];
         }
         if (Boxes::share > group && batch.mask + 1 == 1U << group) {
           collector.add(batch.whole());
@@ -75,7 +76,7 @@ template <class Exec, class Source> struct CrossedTraversal {
           collector.add(batch);
         }
       }
-      skews = boxes.skews(box.origin);
+      skews = boxes.skews(box.origin, turn * x_stage, turn * y_stage);
       present = own & ~((box.moved & 1U) != 0 ? repeated[0] : 0) & ~((box.moved & 2U) != 0 ? repeated[1] : 0);
     }
   }

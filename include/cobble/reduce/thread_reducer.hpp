@@ -48,24 +48,21 @@ struct AsItIs {
   }
 };
 
-/// The type in which up to `terms_in_partial` terms of type T are reduced on their way to a Value. Sums of narrow
-/// integers fit 32 bits, which add several times faster than 64.
-template <class Value, class Op, class T>
-using PartialOf = std::conditional_t<std::same_as<Op, Sum> && std::integral<Value> && std::integral<T> &&
-                                         sizeof(T) <= 2 && sizeof(Value) == 8,
-                                     int, Value>;
-inline constexpr Index terms_in_partial = 1 << 15;
-
 /// A host's shorter runs are not worth vectors.
 inline constexpr Index long_run = 32;
 
 /// The collector that reduces `map(x, y)` by `op`.
 template <class Value, class Op, class Map = AsItIs> class ThreadReducer {
+  /// Products of bytes are no wider than the integers that have partial sums.
   template <class Source>
-  using PartialFor = std::conditional_t<std::same_as<Map, AsItIs>, PartialOf<Value, Op, typename Source::First>, Value>;
+  static constexpr bool has_narrow_terms =
+      std::same_as<Map, AsItIs> || (requires { requires Map::is_product; } && sizeof(typename Source::First) == 1 &&
+                                    sizeof(typename Source::Second) == 1);
+  template <class Source>
+  using PartialFor = std::conditional_t<has_narrow_terms<Source>, PartialOf<Value, Op, typename Source::First>, Value>;
   template <class Source, int Width>
-  static constexpr bool sums_bytes =
-      !std::same_as<PartialFor<Source>, Value> && sizeof(typename Source::First) == 1 && Width % 4 == 0;
+  static constexpr bool sums_bytes = std::same_as<Map, AsItIs> && !std::same_as<PartialFor<Source>, Value> &&
+                                     sizeof(typename Source::First) == 1 && Width % 4 == 0;
 
 public:
   KOKKOS_FUNCTION explicit ThreadReducer(const Op& op, const Map& map = {}) : op_(op), map_(map), accumulator_(op) {}
@@ -78,7 +75,7 @@ public:
                          return sum_of_bytes(batch.x[i], i < batch.present ? ~0U : 0);
                        } else {
                          const Partial pack = fold_tree<Partial, Width>(
-                             op_, [&](int j) { return convert<Partial>(map_(batch.x[i][j], batch.y[i][j])); });
+                             op_, [&](int j) { return term_of<Source>(batch.x[i][j], batch.y[i][j]); });
                          return i < batch.present ? pack : identity_of<Partial>(op_);
                        }
                      })));
@@ -95,7 +92,7 @@ public:
       } else {
         COBBLE_UNROLL
         for (int j = 0; j < Width; ++j)
-          if (batch.has(i, j)) total = op_(total, convert<Partial>(map_(batch.x[i][j], batch.y[i][j])));
+          if (batch.has(i, j)) total = op_(total, term_of<Source>(batch.x[i][j], batch.y[i][j]));
       }
     }
     accumulator_.add(op_, static_cast<Value>(total));
@@ -112,7 +109,7 @@ public:
     if constexpr (requires { Op::fold_host_run(source, run); }) {
       if (run.count >= long_run) return accumulator_.add(op_, Op::fold_host_run(source, run));
     }
-    const auto term = [&](Offsets at) { return convert<PartialFor<Source>>(map_(source.x[at.x], source.y[at.y])); };
+    const auto term = [&](Offsets at) { return term_of<Source>(source.x[at.x], source.y[at.y]); };
     if (run.stride == Offsets{1, 1} && (std::integral<Value> || run.count >= 2 * vector_slots)) {
       add_in_blocks(run.count, [&](Index i) { return term(run.start + Offsets{i, i}); });
     } else {
@@ -132,6 +129,16 @@ private:
   // terms.
   static constexpr int vector_slots = Real<Value> ? smaller(4 * simd_bytes / static_cast<int>(sizeof(Value)), 64) : 2;
   static constexpr int scalar_slots = smaller(vector_slots, 4);
+
+  template <class Source>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION PartialFor<Source> term_of(const typename Source::First& x,
+                                                                       const typename Source::Second& y) const {
+    if constexpr (std::same_as<PartialFor<Source>, Value>) {
+      return convert<Value>(map_(x, y));
+    } else {
+      return static_cast<PartialFor<Source>>(map_(x, y));
+    }
+  }
 
   /// The compiler may reorder the built-in operations on integers, and vectorises their plain loop best.
   template <int Slots = 0, class TermAt>

@@ -31,6 +31,8 @@ template <class X, class Y> struct DotFor {
 template <View X, View Y> using DotValue = typename DotFor<Element<X>, Element<Y>>::type;
 
 template <class Value> struct ConjugateTimes {
+  static constexpr bool is_product = true;
+
   template <class X, class Y> KOKKOS_FORCEINLINE_FUNCTION Value operator()(const X& x, const Y& y) const {
     if constexpr (is_complex<X>) {
       return Kokkos::conj(convert<Value>(x)) * convert<Value>(y);

@@ -5,6 +5,14 @@
 
 namespace cobble::detail {
 
+/// The type in which up to `terms_in_partial` terms of type T are reduced on their way to a Value. Sums of narrow
+/// integers fit 32 bits, which add several times faster than 64.
+template <class Value, class Op, class T>
+using PartialOf = std::conditional_t<std::same_as<Op, Sum> && std::integral<Value> && std::integral<T> &&
+                                         sizeof(T) <= 2 && sizeof(Value) == 8,
+                                     int, Value>;
+inline constexpr Index terms_in_partial = 1 << 15;
+
 /// One thread's running result.
 template <class Value, class Op> class Accumulator {
 public:

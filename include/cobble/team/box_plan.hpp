@@ -33,12 +33,17 @@ public:
   [[nodiscard]] Index volume() const { return std::accumulate(side_, side_ + max_rank, Index{1}, std::multiplies<>()); }
 
   /// The axes in the order in which boxes should follow each other: first those along which they continue a run of
-  /// writes or of reads, so that the sectors that they share are still in the last cache.
+  /// writes or of reads, so that the sectors that they share are still in the last cache. Writes come before reads,
+  /// unless so many boxes would lie between neighbours along the reads that it could not hold them.
   [[nodiscard]] std::array<int, max_rank> box_order() const {
+    constexpr Index most_between = 128;
     std::array<int, max_rank> order = std::to_array(write_order_);
     if (const int cut = first_cut(write_order_); cut < axes_.rank) {
       const int read_cut = read_order_[first_cut(read_order_)];
-      if (read_cut != cut) std::rotate(order.begin() + cut + 1, order.begin() + read_cut, order.begin() + read_cut + 1);
+      const bool reads_first = boxes_along(cut) > std::max(boxes_along(read_cut), most_between);
+      if (read_cut != cut)
+        std::rotate(order.begin() + cut + (reads_first ? 0 : 1), order.begin() + read_cut,
+                    order.begin() + read_cut + 1);
     }
     return order;
   }
@@ -72,6 +77,8 @@ public:
   }
 
 private:
+  [[nodiscard]] Index boxes_along(int axis) const { return ceil_div(axes_.axis[axis].extent, side_[axis]); }
+
   /// The place in `order` of the first axis that the box does not cover.
   [[nodiscard]] int first_cut(const int* order) const {
     int i = 0;

@@ -15,6 +15,7 @@ template <class Exec, class X, class Y> struct PairedBoxes {
   static constexpr int teams_per_unit = 2;
   static constexpr int box_bytes = most_scratch<Exec> >= 96 << 10 ? 16 << 10 : 8 << 10;
   static constexpr Index stage_bytes = box_bytes / 16 * 23; ///< With the gaps between runs.
+  template <class T> static constexpr int stage_size = stage_bytes / sizeof(T);
   static constexpr int share = box_bytes / threads / static_cast<int>(larger(sizeof(X), sizeof(Y)));
   static constexpr int most_packs = (stage_bytes / Traits<Exec>::widest_load + threads - 1) / threads; ///< Of a thread.
   static constexpr int group = smaller(share, 8); ///< The elements that a thread reads at once.
@@ -27,16 +28,26 @@ template <class Exec, class X, class Y> struct PairedBoxes {
       const BoxPlan plan(axes, (has_loose_ends ? 4 : 1) * bytes_of<X>, bytes_of<Y>, capacity);
       const StagedBox<Exec, X> of_x(x, axes.span().x, plan.writes(), &Offsets::x);
       const StagedBox<Exec, Y> of_y(y, axes.span().y, plan.writes(), &Offsets::y);
-      if (of_x.fits(stage_bytes) && of_y.fits(stage_bytes) &&
+      if (plan.volume() >= threads && of_x.fits(stage_bytes) && of_y.fits(stage_bytes) &&
           larger(of_x.packs(), of_y.packs()) <= most_packs * threads)
         return PairedBoxes(plan, of_x, of_y);
     }
     return std::nullopt;
   }
 
-  /// What to add to the x of an element's place, for the box at `origin`.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint32_t skews(Offsets origin) const {
-    return static_cast<std::uint32_t>(joined_halves(x.skew(origin.x), y.skew(origin.y)));
+  /// A thread's elements. Past the box's last they repeat the thread's first.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Pack<BoxWalk::Place, share> own_places(int rank) const {
+    auto places = elements.template places<share>(rank, threads);
+    COBBLE_UNROLL
+    for (int i = 1; i < share; ++i)
+      if (i * threads + rank >= elements.size()) places[i].x = places[0].x;
+    return places;
+  }
+
+  /// What to add to the x of an element's place, for the box at `origin`, whose stages start at these elements.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint32_t skews(Offsets origin, int x_start, int y_start) const {
+    static_assert(2 * stage_bytes <= 1 << 16);
+    return static_cast<std::uint32_t>(joined_halves(x_start + x.skew(origin.x), y_start + y.skew(origin.y)));
   }
 
   StagedBox<Exec, X> x;

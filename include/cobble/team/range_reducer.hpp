@@ -46,7 +46,7 @@ public:
     const T* const mine = first + (team.rank() * width - skew_);
     COBBLE_UNROLL
     for (int i = 0; i < packs_in_thread; ++i)
-      if (is_whole(i * threads + team.rank())) loaded_[i] = load_pack<width>(mine + i * threads * width);
+      if (is_whole(i * threads + team.rank())) loaded_[i] = load_held(mine + i * threads * width);
 
     const int head = whole_from_ * width - skew_;
     COBBLE_UNROLL
@@ -63,9 +63,8 @@ public:
     for (int i = 0; i < packs_in_thread; ++i) {
       const int pack = i * threads + team.rank();
       if (!is_whole(pack)) continue;
-      store_pack(loaded_[i], elements_ + pack * width);
-      packs_[slot(pack)] =
-          detail::fold_tree<Value, width>(op_, [&](int j) { return detail::convert<Value>(loaded_[i][j]); });
+      store_pack(loaded_[i], reinterpret_cast<Held*>(elements_ + pack * width));
+      packs_[slot(pack)] = fold(loaded_[i]);
     }
     COBBLE_UNROLL
     for (const Loose& loose : loose_)
@@ -91,6 +90,12 @@ public:
   }
 
 private:
+  using Partial = detail::PartialOf<Value, Op, T>;
+  static constexpr bool sums_bytes = !std::same_as<Partial, Value> && sizeof(T) == 1 && width % 4 == 0;
+  /// Such bytes stay in their words, or nvcc would give each a register.
+  using Held = std::conditional_t<sums_bytes, std::uint32_t, T>;
+  static constexpr int held_width = width * sizeof(T) / sizeof(Held);
+
   /// An element outside the whole packs.
   struct Loose {
     T value = {};
@@ -105,6 +110,19 @@ private:
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_whole(int pack) const {
     return static_cast<unsigned>(pack - whole_from_) < whole_count_;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Pack<Held, held_width> load_held(const T* first) {
+    return load_pack<held_width>(reinterpret_cast<const Held*>(first));
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value fold(const Pack<Held, held_width>& pack) const {
+    if constexpr (sums_bytes) {
+      return static_cast<Value>(detail::sum_of_bytes_in<T>(pack, ~0U));
+    } else {
+      return static_cast<Value>(
+          detail::fold_tree<Partial, width>(op_, [&](int i) { return detail::convert<Partial>(pack[i]); }));
+    }
   }
 
   /// For fewer elements than a pack has.
@@ -122,8 +140,7 @@ private:
     team.barrier();
     COBBLE_KEEP_ROLLED
     for (int pack = (skew_ + width - 1) / width + team.rank(); pack < (skew_ + count) / width; pack += threads)
-      packs_[slot(pack)] = detail::fold_tree<Value, width>(
-          op_, [&](int j) { return detail::convert<Value>(elements_[pack * width + j]); });
+      packs_[slot(pack)] = fold(load_held(elements_ + pack * width));
   }
 
   Op op_;
@@ -132,7 +149,7 @@ private:
   int skew_; ///< The first element's place in its pack.
   int whole_from_ = 0;
   unsigned whole_count_ = 0;
-  Pack<T, width> loaded_[packs_in_thread] = {};
+  Pack<Held, held_width> loaded_[packs_in_thread] = {};
   Loose loose_[loose_in_thread] = {};
 };
 

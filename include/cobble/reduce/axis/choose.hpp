@@ -62,12 +62,20 @@ void reduce_parts(const Call& call, const Exec& exec, const Params& params) {
   reduce_in_parts<ReduceColumns<Exec, Params, 1>>(call, exec, params, name, "");
 }
 
+/// Along long rows of words, a thread that has many terms or wide loads keeps memory busy by itself.
+template <class Wide, class Params> bool streams_without_staging(const Params& params) {
+  const Axis& row = params.kept.axis[0];
+  return sizeof(typename Params::Element) >= 4 && row.extent >= 256 && row.stride == Offsets{1, 1} &&
+         (params.along.extent >= 16 || Wide::is_aligned(params));
+}
+
 template <class Loads, class Exec, class Params>
 void reduce_axis_with(const Call& call, const Exec& exec, const Params& params, const char* rows_kernel) {
   using Short = ReduceShortRows<Exec, Params>;
   using Wide = ReduceColumns<Exec, Params, smaller(pack_width<Exec, typename Params::Element>, 4)>;
   if constexpr (HasShortColumnKernel<Exec, Params>) {
-    if (const auto kernel = ReduceShortColumns<Exec, Params>::plan(params))
+    if (const auto kernel =
+            streams_without_staging<Wide>(params) ? std::nullopt : ReduceShortColumns<Exec, Params>::plan(params))
       return run(call, exec,
                  axis_choice(params, "cobble::reduce_axis::boxed", "the axis is short, and another is the fastest", 1),
                  kernel->shape(), *kernel);

@@ -26,12 +26,12 @@ public:
   static constexpr int threads = 128;
   static constexpr Index longest = 256;
 
-  /// Nothing if the outputs are few, the box has too many gaps, or none is needed.
+  /// Nothing if the outputs are few, or the box has too many gaps.
   static std::optional<ReduceShortColumns> plan(const Params& params) {
     constexpr Index fewest_outputs = 1024;
     const Index terms = params.along.extent;
     if (params.is_by_rows() || terms < 1 || terms > longest || params.kept.size() < fewest_outputs ||
-        params.kept.rank == max_rank || streams_without_staging(params))
+        params.kept.rank == max_rank)
       return std::nullopt;
     const Index box_bytes = terms * bytes_of<T> > 128 ? 32 << 10 : 16 << 10; // So that runs fill cache lines.
     const BoxPlan plan(simplified(params.kept, &Offsets::y), 2 * bytes_of<T>, terms * bytes_of<typename Params::Output>,
@@ -60,15 +60,6 @@ public:
   }
 
 private:
-  /// Along long rows of words, a thread that has many terms or wide loads keeps memory busy by itself.
-  static bool streams_without_staging(const Params& params) {
-    constexpr int width = 4;
-    const Axis& row = params.kept.axis[0];
-    if (sizeof(T) < 4 || row.extent < 256 || row.stride.x != 1 || row.stride.y != 1) return false;
-    return params.along.extent >= 16 ||
-           (row.extent % width == 0 && params.along.stride.x % width == 0 && starts_pack<width>(params.x));
-  }
-
   ReduceShortColumns(const Params& params, const BoxPlan& plan, const StagedBox<Exec, const T>& stage)
       : stage_(stage), origins_(plan), terms_(static_cast<int>(params.along.extent)),
         pitch_(stage.pitch(plan.axes().rank)), op_(params.op), out_(params.out) {
