@@ -36,17 +36,31 @@ void check_every_tile(cobble::GemmOptions options, const std::string& kernel, st
     options.report = &report;
     cobble::matmul(Exec(), Rows("a", rows - 8, k - 8), Rows("b", k - 8, cols - 8), Rows("c", rows - 8, cols - 8),
                    options);
-    if (report.kernel == "cobble::gemm::direct" || !tiles.insert(report.tile).second) continue;
+    const bool is_for_thin_outputs = report.tile[0] + report.tile[1] == 128 + 32;
+    if (report.kernel == "cobble::gemm::direct" || is_for_thin_outputs || !tiles.insert(report.tile).second) continue;
     for (int trial = 0; trial < 10; ++trial) {
       const Index off = trial < 4 ? 0 : trial < 8 ? 8 : trial % 2 * 2 - 1;
       const auto shapes = dense_shapes(trial % 4, static_cast<Index>(rows) - std::abs(off),
                                        static_cast<Index>(cols) - off, static_cast<Index>(k) - off);
       const auto ran = check_gemm<Exec, T>(random, shapes, options, trial == 2 ? 2 : 1, trial == 5 ? 1 : 0);
-      REQUIRE((ran.kernel == kernel || (trial >= 8 && mentions(ran, "too small to repay packing"))));
+      REQUIRE((ran.kernel == kernel || (trial >= 8 && ran.kernel == "cobble::gemm::unaligned")));
     }
   }
   CAPTURE(kernel, tiles);
   CHECK(tiles.size() == wanted);
+}
+
+/// CUDA's tiles of floats for an output of up to 32 columns or rows.
+template <class Exec> void check_thin_tiles() {
+  const Index many = Index{512} * cobble::Traits<Exec>::device(Exec()).units;
+  Random random(2);
+  for (int trial = 0; trial < 8; ++trial) {
+    const Index off = trial < 4 ? 4 : 3;
+    const auto tall = check_gemm<Exec, float>(random, dense_shapes(trial % 4, many - off, 32 - off, 96 - off));
+    const auto wide = check_gemm<Exec, float>(random, dense_shapes(trial % 4, 32 - off, many - off, 96 - off));
+    CHECK(tall.tile == std::vector<Index>{128, 32, 16});
+    CHECK(wide.tile == std::vector<Index>{32, 128, 16});
+  }
 }
 
 template <class Exec, class T> void check_blas_rules(cobble::GemmOptions options) {
@@ -103,6 +117,7 @@ SPACE_TEST("matmul is right with each kernel, tile and pair of layouts, at and o
   if constexpr (is_cuda<TestType>()) {
     const std::size_t tensor_tiles = tensor_kernel == "cobble::gemm::wgmma" ? 5 : 3;
     check_every_tile<TestType, float>({}, "cobble::gemm::cuda", 4);
+    check_thin_tiles<TestType>();
     check_every_tile<TestType, double>({}, "cobble::gemm::mma", 4);
     check_every_tile<TestType, Kokkos::complex<float>>({}, "cobble::gemm::cuda", 3);
     check_every_tile<TestType, Kokkos::complex<double>>({}, "cobble::gemm::cuda", 2);
@@ -119,9 +134,11 @@ TEST_CASE("bytes and complex numbers take the tuned kernels, in any layout", "[g
   using Complex = Kokkos::complex<double>;
   Random random(6);
   for (int layouts = 0; layouts < 8; ++layouts) {
-    const auto shapes = dense_shapes(layouts, 720 + layouts % 3, 208 - layouts % 3, layouts % 3 == 0 ? 400 : 291);
-    CHECK(check_gemm<Exec, std::int8_t, int>(random, shapes, {}, -2, layouts % 2).kernel == tensor_kernel);
-    CHECK(check_gemm<Exec, Complex>(random, shapes, {}, -2, layouts % 2).kernel == "cobble::gemm::cuda");
+    const auto shapes = [&](Index m, Index n) {
+      return dense_shapes(layouts, m + layouts % 3, n - layouts % 3, layouts % 3 == 0 ? 400 : 291);
+    };
+    CHECK(check_gemm<Exec, std::int8_t, int>(random, shapes(3008, 1312), {}, -2, layouts % 2).kernel == tensor_kernel);
+    CHECK(check_gemm<Exec, Complex>(random, shapes(720, 208), {}, -2, layouts % 2).kernel == "cobble::gemm::cuda");
   }
   for (const int layouts : {0, 2}) {
     const auto shapes = dense_shapes(layouts, 2051, 513, 131);
@@ -129,7 +146,7 @@ TEST_CASE("bytes and complex numbers take the tuned kernels, in any layout", "[g
     CHECK(mentions(check_gemm<Exec, Kokkos::complex<float>>(random, shapes), "real form"));
   }
   CHECK(check_gemm<Exec, Kokkos::complex<float>>(random, dense_shapes(1, 13, 1001, 2003)).tile[0] == 16);
-  CHECK(check_gemm<Exec, std::int8_t, int>(random, dense_shapes(1, 9001, 1003, 19)).kernel == tensor_kernel);
+  CHECK(check_gemm<Exec, std::int8_t, int>(random, dense_shapes(1, 4001, 4004, 120)).kernel == tensor_kernel);
   for (const Index side : {1504, 2560, 4112})
     check_gemm<Exec, std::int8_t, int>(random, dense_shapes(2, side, side, 528));
   check_gemm<Exec, std::uint8_t, int>(random, random_shapes(random, 1700, 90, 300));

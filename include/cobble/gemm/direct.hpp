@@ -47,11 +47,7 @@ template <class Exec, class Params> struct DirectGemm {
       for (int i = 0; i < side * side; ++i)
         sums[i] = multiply_add(params.ring, of_a[i / side], of_b[i % side], sums[i]);
     }
-    COBBLE_KEEP_ROLLED
-    for (int apart = 1; apart < ways; apart *= 2) {
-      COBBLE_UNROLL
-      for (T& sum : sums) sum = static_cast<T>(params.ring.add(sum, team.shuffle_xor(sum, apart)));
-    }
+    lane_reduce_each(team, sums, params.ring.add, ways);
     if (batch >= params.batches || way != 0) return;
     const auto c = params.out.c[batch];
     COBBLE_UNROLL
@@ -100,16 +96,15 @@ template <class Exec, class Params> bool is_batch_of_tiny_matrices(const Params&
 inline constexpr const char* tiny_batch_reason = "a batch of tiny matrices";
 inline constexpr const char* small_product_reason = "the product is too small or shallow for tiles";
 
-/// Whether this kernel ends before another would have filled its pipeline and added up its splits, having first packed
-/// its operands if it `would_pack`. Tensor cores take shallow doubles better.
-template <class Exec, class Params>
-bool is_small_product(const Exec& exec, const Params& params, bool would_pack = false) {
+/// Whether this kernel ends before another would have filled its pipeline and added up its splits. Tensor cores take
+/// shallow doubles better.
+template <class Exec, class Params> bool is_small_product(const Exec& exec, const Params& params) {
   if (!GpuSpace<Exec>) return false;
   const Index shorter = std::min(params.m(), params.n());
   const Index shallow = shorter <= 16 && !std::same_as<typename Params::Factor, double> ? 40 : 4;
   if (shorter > 2 && params.k() <= shallow) return true;
-  const Index steps_of_thread = would_pack ? 64 : 32;
-  const Index steps_of_unit = (would_pack ? 16384 : 3072) / ceil_div(bytes_of<typename Params::Total>, 8);
+  constexpr Index steps_of_thread = 32;
+  constexpr Index steps_of_unit = 3072 / ceil_div(bytes_of<typename Params::Total>, 8);
   return params.k() <= steps_of_thread * direct_ways(exec, params) &&
          direct_blocks(params) * params.k() <= steps_of_unit * Traits<Exec>::device(exec).units;
 }

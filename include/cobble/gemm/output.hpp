@@ -52,6 +52,7 @@ template <class SumType, class C, class Finish> struct GemmOutput {
   Finish finish;
   Total* partial = nullptr;
   Index splits = 1;
+  Index* tickets = nullptr; ///< One for each tile of C, if the last of its teams adds the splits.
 
 private:
   struct Block {
@@ -62,13 +63,19 @@ private:
   template <class T>
   static constexpr int widest = sizeof(Total) < 16 && sizeof(T) <= sizeof(Total) ? 16 / sizeof(Total) : 1;
 
+  template <int Width, class T> KOKKOS_FORCEINLINE_FUNCTION static bool has_packs(const Matrix<T>& to) {
+    return to.stride[1] == 1 && (to.stride[0] | to.extent[1]) % Width == 0 && starts_pack<Width>(to.data);
+  }
+
   template <int Threads, class T, class Last, class Tile>
   KOKKOS_FORCEINLINE_FUNCTION static void write_block(const Matrix<T>& to, const Last& last, const Tile& tile,
                                                       const Block& block) {
     constexpr int width = Threads > 1 && Number<T> && Number<Total> ? smaller(widest<T>, Tile::cols) : 1;
     if constexpr (width > 1) {
-      if (to.stride[1] == 1 && (to.stride[0] | to.extent[1]) % width == 0 && starts_pack<width>(to.data))
-        return write_packs<Threads, width>(to, last, tile, block);
+      if (has_packs<width>(to)) return write_packs<Threads, width>(to, last, tile, block);
+    }
+    if constexpr (width > 2 && sizeof(T) <= 2) {
+      if (has_packs<2>(to)) return write_packs<Threads, 2>(to, last, tile, block);
     }
     write_packs<Threads, 1>(to, last, tile, block);
   }

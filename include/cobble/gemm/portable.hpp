@@ -2,8 +2,10 @@
 
 #include <cobble/gemm/direct.hpp>
 #include <cobble/gemm/matrix_cores.hpp>
+#include <cobble/gemm/operands.hpp>
 #include <cobble/gemm/staged.hpp>
 #include <cobble/gemm/thin.hpp>
+#include <cobble/gemm/unaligned.hpp>
 #include <cobble/team/phases.hpp>
 
 namespace cobble::detail {
@@ -80,6 +82,18 @@ template <class T, int Depth> struct MatrixCoreTiles {
 };
 
 template <class Exec, class Params>
+concept HasUnalignedKernel = Params::ordinary && may_have_matrix_core<Exec, typename Params::Factor> &&
+                             sizeof(typename Params::Factor) == 2 && sizeof(typename Params::Total) == 4;
+
+/// A pipeline brings such operands an element at a time, which only large tiles that fill the device repay.
+template <class Exec, class Params> bool prefers_unaligned_kernel(const Exec& exec, const Params& params) {
+  constexpr model::GemmTile large = matrix_core_tile<typename Params::Factor>;
+  const Index tiles = params.batches * ceil_div(params.m(), large.rows) * ceil_div(params.n(), large.cols);
+  return !(has_wide_lines(params.a) && has_wide_lines(params.b)) &&
+         (2 * std::min(params.m(), params.n()) <= large.cols || 2 * tiles <= Traits<Exec>::device(exec).units);
+}
+
+template <class Exec, class Params>
 void gemm_portably(const Call& call, const Exec& exec, const Params& params, const char* reason, const char* remark) {
   if constexpr (HasStagedKernel<Exec, Params>) {
     if (const auto share = staged_share<Exec>(params)) return staged_gemm(call, exec, params, *share, remark);
@@ -88,6 +102,9 @@ void gemm_portably(const Call& call, const Exec& exec, const Params& params, con
   if (is_small_product(exec, params)) return gemm_directly(call, exec, params, small_product_reason, remark);
   if constexpr (HasThinKernel<Exec, Params>) {
     if (suits_thin_kernel<Exec, typename Params::Factor>(params)) return thin_gemm(call, exec, params, remark);
+  }
+  if constexpr (HasUnalignedKernel<Exec, Params>) {
+    if (prefers_unaligned_kernel(exec, params) && try_unaligned_gemm(call, exec, params, remark)) return;
   }
   constexpr int depth = portable_depth<Exec, Params>;
   using Table = std::conditional_t<SuitsMatrixCores<Exec, Params>, MatrixCoreTiles<typename Params::Factor, depth>,

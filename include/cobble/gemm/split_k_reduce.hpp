@@ -1,9 +1,13 @@
 #pragma once
 
-// Adds up the sums of the splits of k, in a fixed order, and finishes them.
+// Adds up the sums of the splits of k, in a fixed order, and finishes them: by a second kernel or, where they are few,
+// by the last team of each tile.
 
 #include <cobble/gemm/params.hpp>
 #include <cobble/team/accumulator.hpp>
+#include <cobble/team/reduce.hpp>
+
+#include <optional>
 
 namespace cobble::detail {
 
@@ -84,6 +88,49 @@ template <int Cells, class Exec, class Params> void reduce_splits(const Exec& ex
          {.teams = params.batches * teams,
           .scratch = Cells == 1 ? scratch_bytes<typename Params::Total>(Kernel::threads) : 0},
          Kernel{params.ring.add, params.out, FastDivmod(teams), FastDivmod(params.n()), ways});
+}
+
+/// How often `join_if_last` waits for memory, if a team adds `at_once` of a tile's elements together. Nothing if the
+/// tiles are more than a workspace has tickets for, or the splits too many for a running sum.
+inline std::optional<Index> waits_of_last_team(Index tiles, Index tile_elements, Index splits, Index at_once) {
+  if (tiles > zeroed_bytes / bytes_of<Index> || splits > 8 * splits_for_a_thread) return std::nullopt;
+  return ceil_div(tile_elements, at_once) * ceil_div(splits, splits_for_a_thread);
+}
+
+/// All threads of a kernel whose tiles are `rows` x `cols` call it at their end. It takes `last_team_bytes`. A thread
+/// adds up Cells elements at a time.
+template <int Cells, class Team, class Params>
+KOKKOS_FORCEINLINE_FUNCTION void join_if_last(const Team& team, const Params& params, int rows, int cols) {
+  using Total = typename Params::Total;
+  const auto& out = params.out;
+  if (out.tickets == nullptr || !is_last_of(team, out.splits, out.tickets + params.scheduler.output_tile(team.index())))
+    return;
+  const WorkTile work = params.scheduler(team.index());
+  cols = static_cast<int>(smaller<Index>(cols, params.n() - work.left));
+  const int count = static_cast<int>(smaller<Index>(rows, params.m() - work.top)) * cols;
+  const Matrix<Total> first_split = out.partial_sums(work.batch, 0);
+  COBBLE_KEEP_ROLLED
+  for (int first = team.rank(); first < count; first += Cells * team.size()) {
+    Place places[Cells];
+    Total sums[Cells];
+    COBBLE_UNROLL
+    for (int i = 0; i < Cells; ++i) {
+      const int cell = smaller(first + i * team.size(), count - 1);
+      places[i] = {cell / cols, cell % cols};
+      sums[i] = params.zero();
+    }
+    COBBLE_UNROLL_BY(8)
+    for (int split = 0; split < static_cast<int>(out.splits); ++split) {
+      COBBLE_UNROLL
+      for (int i = 0; i < Cells; ++i)
+        sums[i] = static_cast<Total>(params.ring.add(
+            sums[i], (&first_split(work.top + places[i].row, work.left + places[i].col))[split * first_split.size()]));
+    }
+    COBBLE_UNROLL
+    for (int i = 0; i < Cells; ++i)
+      if (first + i * team.size() < count)
+        out.write_whole(work.batch, work.top + places[i].row, work.left + places[i].col, sums[i]);
+  }
 }
 
 } // namespace cobble::detail

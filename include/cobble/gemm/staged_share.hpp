@@ -9,28 +9,26 @@
 
 namespace cobble::detail {
 
+/// Its axes are an operand's products, the rows of A or columns of B, and k.
+template <class Exec, class Factor>
+StagedBox<Exec, const Factor> stage_of(const Matrices<const Factor>& operand, Index batches, Index products, Index rows,
+                                       Index depth) {
+  const Matrix<const Factor>& first = operand.first;
+  const Axes all{
+      3, {{batches, {operand.step}}, {first.extent[0], {first.stride[0]}}, {first.extent[1], {first.stride[1]}}}};
+  const Axes box{3, {{products, {operand.step}}, {rows, {first.stride[0]}}, {depth, {first.stride[1]}}}};
+  return {first.data, all.span().x, box, &Offsets::x};
+}
+
 /// A team takes `products` neighbouring products, or `rows` rows of one.
 template <class Exec, class Factor> struct StagedShare {
   static constexpr int threads = 128;
 
-  /// Its axes are an operand's products, the rows of A or columns of B, and k.
-  using Stage = StagedBox<Exec, const Factor>;
-
-  static Stage stage_of(const Matrices<const Factor>& operand, Index batches, Index products, Index rows) {
-    const Matrix<const Factor>& first = operand.first;
-    Axes axes{3,
-              {{batches, {operand.step}}, {first.extent[0], {first.stride[0]}}, {first.extent[1], {first.stride[1]}}}};
-    const Index span = axes.span().x;
-    axes.axis[0].extent = products;
-    axes.axis[1].extent = rows;
-    return {first.data, span, axes, &Offsets::x};
-  }
-
   int products;
   int rows;
   int side; ///< Of a thread's block.
-  Stage a;
-  Stage b;
+  StagedBox<Exec, const Factor> a;
+  StagedBox<Exec, const Factor> b;
 };
 
 template <class Exec, class Params>
@@ -67,12 +65,13 @@ std::optional<Share> staged_share(const Params& params) {
   if (rows < 1) return std::nullopt;
   const Index down = ceil_div(rows, side);
   const Index products = rows < params.m() ? 1 : std::min(most_down / down, most_held / (k * (rows + n)));
-  const bool keeps_threads_busy = 4 * products * down >= most_down;
+  const bool keeps_threads_busy =
+      4 * products * down >= most_down || (std::min(rows, n) <= 2 && k <= 2 * std::max(rows, n));
   if (!keeps_threads_busy || rows * n * k > most_staged_terms(params) * (rows * k + k * n + rows * n))
     return std::nullopt;
   const Share share{static_cast<int>(products), static_cast<int>(rows), static_cast<int>(side),
-                    Share::stage_of(params.a, params.batches, products, rows),
-                    Share::stage_of(flipped(params.b), params.batches, products, n)};
+                    stage_of<Exec>(params.a, params.batches, products, rows, k),
+                    stage_of<Exec>(flipped(params.b), params.batches, products, n, k)};
   const Index room = most_bytes / 2 * 3;
   if (!share.a.fits(room) || !share.b.fits(room - bytes_of<typename Params::Factor> * share.a.size()))
     return std::nullopt;

@@ -38,6 +38,8 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
   /// Packs along B's fastest axis.
   using Block = Pack<Factor, width>[cols * depth / width];
 
+  static constexpr Index scratch = Stage::bytes + last_team_bytes;
+
   static model::GemmTile tile(int ways) { return {Rows, threads / ways * cols, ways * depth}; }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
@@ -67,6 +69,7 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
     }
     share_sums(team, way, place, sums, stage);
     write(team, work, stage);
+    join_if_last<1>(team, params, Rows, places * cols);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int col_of(int place, int j) const {
@@ -132,12 +135,7 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
   KOKKOS_FORCEINLINE_FUNCTION void share_sums(const Team<Exec>& team, int way, int place, T (&sums)[Rows * cols],
                                               const Stage& stage) const {
     const int together = ways_in_group();
-    COBBLE_KEEP_ROLLED
-    for (int apart = 1; apart < together; apart *= 2) {
-      COBBLE_UNROLL
-      for (T& sum : sums)
-        sum = static_cast<T>(params.ring.add(sum, team.shuffle_xor(sum, ByColumns ? apart : apart * places)));
-    }
+    lane_reduce_each(team, sums, params.ring.add, together, ByColumns ? 1 : places);
     team.barrier();
     COBBLE_UNROLL
     for (int n = 0; n < Rows * cols; ++n)
@@ -187,7 +185,7 @@ template <class Exec, class Part, class Params> bool suits_thin_kernel(const Par
 
 struct ThinPlan {
   int ways;
-  Index splits;
+  Splits splits;
 };
 
 /// More ways, or else splits, fill a device of `resident` teams. Both are costed in the waits for memory that a team
@@ -201,7 +199,7 @@ template <class Kernel, class Params> ThinPlan plan_thin_gemm(const Params& para
   const int most_ways =
       threads_for(params.k(), Kernel::depth, std::min(threads, Kernel::Shape::staged / Kernel::depth));
   const int most_places = threads_for(params.n(), Kernel::cols, threads);
-  ThinPlan best{std::min(most_ways, std::max(least_ways, threads / most_places)), 1};
+  ThinPlan best{std::min(most_ways, std::max(least_ways, threads / most_places)), {}};
   Index least_waits = Limits<Index>::top;
   for (int ways = best.ways; ways <= most_ways; ways *= 2) {
     const Index teams = ceil_div(params.n(), Kernel::tile(ways).cols) * params.batches;
@@ -210,12 +208,16 @@ template <class Kernel, class Params> ThinPlan plan_thin_gemm(const Params& para
       const Index of_team = ceil_div(steps, splits) + ceil_div(params.k(), splits * threads);
       const Index waits = ceil_div(teams * splits, resident) * of_team + (splits > 1 ? waits_of_a_launch : 0);
       if (waits >= least_waits - least_waits / 8) continue;
-      best = {ways, splits};
+      best = {ways, {splits}};
       least_waits = waits;
     }
     if (teams >= resident || 4 * ways > threads) break;
   }
-  return {best.ways, std::max(best.splits, splits_for_accuracy(params, Index{best.ways} * 1024))};
+  const Index splits = std::max(best.splits.count, splits_for_accuracy(params, Index{best.ways} * 1024));
+  const Index cols = std::min<Index>(Kernel::tile(best.ways).cols, params.n());
+  const auto joining =
+      waits_of_last_team(ceil_div(params.n(), cols) * params.batches, params.m() * cols, splits, threads);
+  return {best.ways, {splits, joining && *joining < waits_of_a_launch}};
 }
 
 template <int Rows, bool ByColumns, class Exec, class Params>
@@ -229,10 +231,10 @@ void launch_thin_gemm(const Call& call, const Exec& exec, const Params& params, 
       Rows > 2 && params.n() * params.batches >= 2 * threads / 8 * Kernel::cols * Traits<Exec>::device(exec).units;
   const int least_ways = !ByColumns ? threads / lanes : widens ? 8 : lanes;
   const ThinPlan plan =
-      plan_thin_gemm<Kernel>(params, least_ways, resident_teams<Kernel>(exec, {.scratch = Kernel::Stage::bytes}));
+      plan_thin_gemm<Kernel>(params, least_ways, resident_teams<Kernel>(exec, {.scratch = Kernel::scratch}));
   with_split_k(exec, params, Kernel::tile(plan.ways), plan.splits, [&](const Params& cut) {
     run_gemm(call, exec, {"cobble::gemm::thin", "the output has few rows or columns", remark}, Kernel::tile(plan.ways),
-             {.teams = cut.scheduler.count(), .scratch = Kernel::Stage::bytes}, Kernel{cut, plan.ways});
+             {.teams = cut.scheduler.count(), .scratch = Kernel::scratch}, Kernel{cut, plan.ways});
   });
 }
 

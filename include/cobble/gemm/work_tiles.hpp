@@ -32,6 +32,12 @@ public:
   [[nodiscard]] KOKKOS_FUNCTION Index count() const { return count_; }
   [[nodiscard]] KOKKOS_FUNCTION Index splits() const { return splits_.divisor(); }
 
+  /// The tile of C, among those of all products, that a work tile adds to.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index output_tile(Index number) const {
+    const auto [product, tile] = tiles_(number);
+    return splits_(product).quotient * tiles_.divisor() + tile;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION WorkTile operator()(Index number) const {
     const auto [product, tile] = tiles_(number);
     const auto [batch, split] = splits_(product);

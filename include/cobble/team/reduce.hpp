@@ -16,8 +16,21 @@ KOKKOS_FORCEINLINE_FUNCTION T lane_reduce(const Team& team, T value, const Op& o
 }
 
 namespace detail {
+
 inline constexpr int reduce_slots = 16;
+
+/// `lane_reduce` of each of a thread's values, over `count` lanes that are `step` apart. Both are powers of two.
+template <class Team, class T, int N, class Op>
+KOKKOS_FORCEINLINE_FUNCTION void lane_reduce_each(const Team& team, T (&values)[N], const Op& op, int count,
+                                                  int step = 1) {
+  COBBLE_KEEP_ROLLED
+  for (int apart = step; apart < count * step; apart *= 2) {
+    COBBLE_UNROLL
+    for (T& value : values) value = static_cast<T>(op(value, team.shuffle_xor(value, apart)));
+  }
 }
+
+} // namespace detail
 
 /// The scratch that `team_reduce` of a T needs beyond what the kernel has taken. Calls can share it.
 template <class T> inline constexpr Index team_reduce_bytes = scratch_bytes<T>(detail::reduce_slots);
@@ -42,15 +55,16 @@ template <AnyTeam Team, class T, Reduction Op> KOKKOS_FUNCTION T team_reduce(con
 /// The scratch that `is_last_team` needs beyond what the kernel has taken.
 inline constexpr Index last_team_bytes = scratch_bytes<int>(1);
 
-/// True in exactly one team of the launch: the last to call it, which then sees what every team wrote
-/// before its own call. `*ticket` must be 0 at the launch, and is left so. All threads call it; it synchronises.
-template <AnyTeam Team> KOKKOS_FUNCTION bool is_last_team(const Team& team, Index* ticket) {
+namespace detail {
+
+/// `is_last_team` among the `teams` that share the ticket.
+template <class Team> KOKKOS_FUNCTION bool is_last_of(const Team& team, Index teams, Index* ticket) {
   int* const verdict = Team(team).template scratch<int>(1);
-  detail::finish_own_writes();
+  finish_own_writes();
   team.barrier();
   if (team.rank() == 0) {
     Kokkos::memory_fence();
-    *verdict = Kokkos::atomic_fetch_add(ticket, Index{1}) == team.count() - 1 ? 1 : 0;
+    *verdict = Kokkos::atomic_fetch_add(ticket, Index{1}) == teams - 1 ? 1 : 0;
     if (*verdict == 1) {
       Kokkos::memory_fence();
       *ticket = 0;
@@ -60,6 +74,14 @@ template <AnyTeam Team> KOKKOS_FUNCTION bool is_last_team(const Team& team, Inde
   const bool last = *verdict == 1;
   team.barrier();
   return last;
+}
+
+} // namespace detail
+
+/// True in exactly one team of the launch: the last to call it, which then sees what every team wrote
+/// before its own call. `*ticket` must be 0 at the launch, and is left so. All threads call it; it synchronises.
+template <AnyTeam Team> KOKKOS_FUNCTION bool is_last_team(const Team& team, Index* ticket) {
+  return detail::is_last_of(team, team.count(), ticket);
 }
 
 } // namespace cobble

@@ -43,6 +43,7 @@ public:
       }
     }
     packs_in_run_ = (run_ + 2 * width - 2) / width;
+    axes_of_runs_ = packs.rank - 1;
     packs.axis[0] = {packs_in_run_, {width, joined_halves(width, width)}};
     last_inner_origin_ = span - reach - width;
     fits_ = run_ + 2 * width <= past_any_run && reach < Limits<int>::top - 2 * width &&
@@ -82,7 +83,7 @@ public:
   template <int Count>
   KOKKOS_FORCEINLINE_FUNCTION void start_loading(const OwnPacks<Count>& own, Index origin, T* scratch) const {
     const T* const corner = data_ + origin;
-    if (origin < width || origin > last_inner_origin_) {
+    if (!is_inner(origin)) {
       for_first<Count>(Count,
                        [&](int i) { load_within_span(pack_at(own[i], unhoisted(skew(origin))), origin, scratch); });
       return;
@@ -95,9 +96,7 @@ public:
           move(i, corner + pack.in_memory, scratch + pack.in_scratch());
     };
     if constexpr (AsyncCopy<Exec>::exists) {
-      for_each_pack([](int /*i*/, const T* from, T* to) {
-        AsyncCopy<Exec>::template start_pack<(sizeof(T) > 1)>(to, from, width * sizeof(T));
-      });
+      for_each_pack([](int /*i*/, const T* from, T* to) { start_pack(from, to); });
     } else {
       for_each_pack([&](int i, const T* from, T* /*to*/) { loaded[i] = load_pack<width>(from); });
       for_each_pack([&](int i, const T* /*from*/, T* to) { store_pack(loaded[i], to); });
@@ -110,6 +109,37 @@ public:
     COBBLE_KEEP_ROLLED
     for (int first = rank; first < packs(); first += batch * Threads)
       start_loading(own_packs<batch>(first, Threads), origin, scratch);
+  }
+
+  /// Where the runs lie along one axis at most, and a team takes whole ones in a round, each thread's packs are evenly
+  /// spaced. That spares a team which loads many boxes both the walk and the registers of `own_packs`.
+  struct Spacing {
+    int round = 0; ///< Its packs, or 0 if the box is not of that kind.
+    BoxWalk::Place step = {};
+  };
+
+  [[nodiscard]] Spacing spacing_for(int threads) const {
+    const int round = axes_of_runs_ == 0 ? threads : axes_of_runs_ == 1 ? threads - threads % packs_in_run_ : 0;
+    return {round, packs_(round)};
+  }
+
+  /// `place` is that of the pack whose number is the thread's `rank`.
+  KOKKOS_FORCEINLINE_FUNCTION void start_loading(const Spacing& spacing, int rank, BoxWalk::Place place, Index origin,
+                                                 T* scratch) const {
+    if (rank >= spacing.round) return;
+    const auto for_each_pack = [&](auto move) {
+      COBBLE_KEEP_ROLLED
+      for (int number = rank; number < packs(); number += spacing.round) {
+        move(pack_at(place, 0));
+        place = {place.x + spacing.step.x, place.y + spacing.step.y};
+      }
+    };
+    place.y += static_cast<std::uint32_t>(skew(origin));
+    if (!is_inner(origin)) return for_each_pack([&](PackPlace pack) { load_within_span(pack, origin, scratch); });
+    const T* const corner = data_ + origin;
+    for_each_pack([&](PackPlace pack) {
+      if (pack.starts_before(run_)) start_pack(corner + pack.in_memory, scratch + pack.in_scratch());
+    });
   }
 
   /// All Threads call it, after a barrier.
@@ -135,7 +165,9 @@ private:
 
   /// Where a pack starts.
   struct PackPlace {
-    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int in_scratch() const { return halves & 0xffff; }
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int in_scratch() const {
+      return low_half(static_cast<std::uint32_t>(halves));
+    }
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool starts_before(int in_run) const {
       return halves < joined_halves(0, in_run);
     }
@@ -150,11 +182,23 @@ private:
     return {static_cast<int>(place.x) - back, halves - joined_halves(back, back)};
   }
 
+  /// Whether all packs of the box lie within the span.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_inner(Index origin) const {
+    return origin >= width && origin <= last_inner_origin_;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void start_pack(const T* from, T* to) {
+    if constexpr (AsyncCopy<Exec>::exists) {
+      AsyncCopy<Exec>::template start_pack<(sizeof(T) > 1)>(to, from, width * sizeof(T));
+    } else {
+      store_pack(load_pack<width>(from), to);
+    }
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void load_within_span(PackPlace pack, Index origin, T* scratch) const {
     const Index first = origin + pack.in_memory;
     if (!pack.starts_before(run_)) return;
-    if (first >= 0 && first + width <= span_)
-      return store_pack(load_pack<width>(data_ + first), scratch + pack.in_scratch());
+    if (first >= 0 && first + width <= span_) return start_pack(data_ + first, scratch + pack.in_scratch());
     COBBLE_KEEP_ROLLED
     for (Index i = larger<Index>(first, 0); i < smaller(first + width, span_); ++i)
       scratch[pack.in_scratch() + (i - first)] = data_[i];
@@ -196,6 +240,7 @@ private:
   int run_ = 1;                 ///< From a run's first element to its last.
   int footprint_ = 1;           ///< The same for the box in scratch.
   int packs_in_run_ = 1;
+  int axes_of_runs_ = 0;
   int pitch_[max_rank] = {};
   bool fits_ = false;
   BoxWalk packs_; ///< To a pack's offset in memory as x, and to those in scratch and in its run as the halves of y.

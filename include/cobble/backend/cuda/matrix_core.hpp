@@ -9,21 +9,32 @@
 
 namespace cobble::detail {
 
-template <HalfPrecision T> struct HalfMma {
-  using Sum = float;
+/// For halves or bytes, of which a step takes 32 bytes along k.
+template <class T> struct NarrowMma {
+  using Sum = std::conditional_t<sizeof(T) == 1, int, float>;
   using Rows = LaneAxis<0b11100, 2, 1>;
   using Cols = LaneAxis<0b00011, 4, 2>;
-  using Depth = Cols;
+  using Depth = LaneAxis<0b00011, 8 / sizeof(T), 4 / sizeof(T)>;
   using ColsOfB = Rows;
-  using Fragment = Pack<T, 8>;
+  using Fragment = Pack<T, 16 / sizeof(T)>;
   using Words = Pack<std::uint32_t, 4>;
-  static constexpr Mma kind = std::same_as<T, Half> ? Mma::f16 : Mma::bf16;
+  static constexpr Mma kind = mma_kind<T>;
 
-  KOKKOS_FORCEINLINE_FUNCTION static void multiply_add([[maybe_unused]] const Fragment& a,
-                                                       [[maybe_unused]] const Fragment& b, [[maybe_unused]] Sum* sums) {
-    KOKKOS_IF_ON_DEVICE((mma(kind, sums, with_bits_of<Words>(a), with_bits_of<Words>(b), 0);
-                         mma(kind, sums + 4, with_bits_of<Words>(a), with_bits_of<Words>(b), 1);))
+  KOKKOS_FORCEINLINE_FUNCTION static void multiply_add([[maybe_unused]] const Words& a, [[maybe_unused]] const Words& b,
+                                                       [[maybe_unused]] Sum* sums) {
+    KOKKOS_IF_ON_DEVICE((mma(kind, sums, a, b, 0); mma(kind, sums + 4, a, b, 1);))
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void multiply_add(const Fragment& a, const Fragment& b, Sum* sums) {
+    multiply_add(with_bits_of<Words>(a), with_bits_of<Words>(b), sums);
+  }
+};
+
+template <HalfPrecision T> struct HalfMma : NarrowMma<T> {
+  using typename NarrowMma<T>::Sum;
+  using typename NarrowMma<T>::Fragment;
+  using typename NarrowMma<T>::Words;
+  using NarrowMma<T>::kind;
 
   /// Reads a fragment of A, or if OfB of B, by ldmatrix. `address(outer, k)` must start a line of 8 elements, which
   /// runs along k unless Across.

@@ -11,6 +11,13 @@ namespace cobble::detail {
 /// The factors of a tensor-core step, which is 32 bytes deep in each type.
 enum class Mma { s8, u8, f16, bf16, tf32, f64 };
 
+/// For factors that the tensor cores take as they are.
+template <class T>
+inline constexpr Mma mma_kind = sizeof(T) == 1            ? (std::is_signed_v<T> ? Mma::s8 : Mma::u8)
+                                : std::same_as<T, double> ? Mma::f64
+                                : std::same_as<T, Half>   ? Mma::f16
+                                                          : Mma::bf16;
+
 __device__ __forceinline__ std::uint32_t scratch_address(const void* pointer) {
   return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
 }

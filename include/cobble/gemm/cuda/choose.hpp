@@ -10,6 +10,7 @@
 #include <cobble/gemm/options.hpp>
 #include <cobble/gemm/staged.hpp>
 #include <cobble/gemm/thin.hpp>
+#include <cobble/gemm/unaligned.hpp>
 
 #ifdef COBBLE_ENABLE_HOPPER
 #include <cobble/gemm/cuda/wgmma.hpp>
@@ -27,29 +28,55 @@ template <class Format, class T> bool needs_packing(const Matrices<const T>& ope
   return Format::converts || !(std::same_as<T, double> ? has_dense_lines(operand) : has_wide_lines(operand));
 }
 
+inline constexpr double cycles_for_two_launches = 27000;
+
+/// About what `pack` and then the tensor cores would take over halves or bytes, as fitted on Hopper; 0 if they need no
+/// packing.
+template <class Params> double cycles_with_packing(const Kokkos::Cuda& exec, const Params& params) {
+  using T = typename Params::Factor;
+  const auto packed_bytes = [&](const Matrices<const T>& operand) {
+    return needs_packing<PlainFormat<T>>(operand)
+               ? bytes_in<T>(operand.first.size() * (operand.step == 0 ? 1 : params.batches))
+               : 0;
+  };
+  const double bytes = packed_bytes(params.a) + packed_bytes(flipped(params.b));
+  const double outputs = real(params.batches) * real(round_up(params.m(), 64) * round_up(params.n(), 64));
+  const double of_output = bytes_in<T>(params.k()) / 4500 + (params.n() % 2 == 0 ? 0.36 : 0.5);
+  return bytes == 0
+             ? 0
+             : cycles_for_two_launches + (bytes / 5.5 + outputs * of_output) / Traits<Kokkos::Cuda>::device(exec).units;
+}
+
+/// With k along its rows.
+template <class Params> auto longer_operand(const Params& params) {
+  return params.m() > params.n() ? params.a : flipped(params.b);
+}
+
 /// Ordinary instructions take longer to widen narrow factors than memory does to bring them.
-template <class Params> bool is_large_and_narrow(const Params& params) {
-  using T = typename Params::Factor;
-  if constexpr (sizeof(T) <= 2)
-    return std::max(params.m(), params.n()) * params.k() >= 1 << 24 && params.k() >= 256 &&
-           !needs_packing<PlainFormat<T>>(params.m() > params.n() ? params.a : flipped(params.b));
-  return false;
+template <class Params> bool is_bound_by_widening(const Params& params) {
+  return params.k() >= 256 && std::max(params.m(), params.n()) * params.k() >= 1 << 24;
 }
 
-/// Whether the tensor cores would have to wait for a packed copy.
-template <class Params> bool is_narrow_and_unaligned(const Params& params) {
+/// Runs the kernel that reads halves or bytes where they are, if that should beat the thin one or those with large
+/// tiles.
+template <class Params>
+bool try_without_packing(const Call& call, const Kokkos::Cuda& exec, const Params& params, bool is_thin,
+                         const char* remark) {
   using T = typename Params::Factor;
-  if constexpr (sizeof(T) <= 2)
-    return needs_packing<PlainFormat<T>>(params.a) || needs_packing<PlainFormat<T>>(flipped(params.b));
-  return false;
-}
-
-/// Such a product takes less time than a second launch does, or would leave most of a tensor core's tile empty.
-template <class Params> bool is_too_small_to_pack(const Params& params) {
-  const bool is_brief =
-      params.k() <= 256 && real(params.batches * params.m()) * real(params.n() * (params.k() + 16)) <= 1 << 25;
-  const bool is_thin_and_shallow = std::min(params.m(), params.n()) <= 32 && params.k() <= 48;
-  return (is_brief || is_thin_and_shallow) && is_narrow_and_unaligned(params);
+  const auto within = [&](double cycles) {
+    return try_unaligned_gemm<std::conditional_t<sizeof(T) == 1, NarrowMma<T>, void>>(call, exec, params, remark,
+                                                                                      cycles);
+  };
+  const Index shorter = std::min(params.m(), params.n());
+  if (is_thin) {
+    const auto longer = longer_operand(params);
+    const bool loads_singly = params.k() >= 256 && real(longer.first.size()) * real(params.batches) >= 1 << 24 &&
+                              runs_along_rows(longer) && !has_wide_rows(longer);
+    return (loads_singly || (shorter > 2 && params.k() > 64)) && within(std::numeric_limits<double>::infinity());
+  }
+  // Large tiles would need a second launch for their splits, or stay mostly empty.
+  const double rival = std::max(cycles_with_packing(exec, params), shorter <= 32 ? cycles_for_two_launches : 0);
+  return rival > 0 && within(rival);
 }
 
 template <class Format, class Params>
@@ -149,13 +176,12 @@ Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& pa
   if (staged_share<Kokkos::Cuda>(params)) return "B is tiny";
   if (is_small_product(exec, params)) return small_product_reason;
   using Part = std::conditional_t<std::same_as<T, Kokkos::complex<double>>, double, T>;
-  if (suits_thin_kernel<Kokkos::Cuda, Part>(params) && !is_large_and_narrow(params))
-    return "the output has few rows or columns";
-  if (is_narrow_and_unaligned(params) && is_small_product(exec, params, true)) {
-    gemm_directly(call, exec, params, "the product is too small to repay packing", remark_on_full(precision));
-    return nullptr;
+  bool is_thin = suits_thin_kernel<Kokkos::Cuda, Part>(params);
+  if constexpr (sizeof(T) <= 2) {
+    is_thin = is_thin && !(is_bound_by_widening(params) && !needs_packing<PlainFormat<T>>(longer_operand(params)));
+    if (try_without_packing(call, exec, params, is_thin, remark_on_full(precision))) return nullptr;
   }
-  if (is_too_small_to_pack(params)) return "the product is too small to repay packing";
+  if (is_thin) return "the output has few rows or columns";
   gemm_by_tiles(call, exec, params, precision);
   return nullptr;
 }

@@ -20,10 +20,7 @@ template <class T> struct PlainFormat {
   static constexpr bool needs_lines_along_k = sizeof(T) == 1;
   static constexpr bool adds_outside = false;
 
-  KOKKOS_FUNCTION static constexpr Mma kind(int /*step*/) {
-    if constexpr (sizeof(T) == 1) return std::is_signed_v<T> ? Mma::s8 : Mma::u8;
-    return std::same_as<T, double> ? Mma::f64 : std::same_as<T, Half> ? Mma::f16 : Mma::bf16;
-  }
+  KOKKOS_FUNCTION static constexpr Mma kind(int /*step*/) { return mma_kind<T>; }
 
   /// 16 bytes of the line that holds `values`.
   __device__ static auto chunk(const T* values, int number, bool /*of_b*/) {

@@ -5,7 +5,7 @@
 
 #include <cobble/gemm/cuda/fragments.hpp>
 #include <cobble/gemm/cuda/lines.hpp>
-#include <cobble/gemm/cuda/operands.hpp>
+#include <cobble/gemm/operands.hpp>
 #include <cobble/gemm/split_k.hpp>
 #include <cobble/team/fragments.hpp>
 

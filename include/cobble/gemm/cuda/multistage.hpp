@@ -5,19 +5,19 @@
 
 #include <cobble/gemm/cuda/complex_sums.hpp>
 #include <cobble/gemm/cuda/mainloop.hpp>
-#include <cobble/gemm/cuda/operands.hpp>
 #include <cobble/gemm/cuda/slices.hpp>
 #include <cobble/gemm/cuda/thread_sums.hpp>
+#include <cobble/gemm/operands.hpp>
 #include <cobble/gemm/split_k.hpp>
 
 namespace cobble::detail {
 
 /// Speeds were measured on Hopper, but for the second tile's with no wide copies, which is estimated from the third's.
 template <bool AnyWide> struct CudaFloatTiles {
-  static constexpr model::GemmTile tiles[] = {{128, 256, 16, 8, 16, 3, 1, AnyWide ? 108 : 104},
-                                              {64, 128, 16, 8, 8, 3, 3, AnyWide ? 101 : 90},
-                                              {64, 64, 16, 8, 4, 3, 4, AnyWide ? 82 : 74},
-                                              {32, 32, 16, 4, 4, 3, 12, 50}};
+  static constexpr model::GemmTile tiles[] = {
+      {128, 256, 16, 8, 16, 3, 1, AnyWide ? 108 : 104}, {64, 128, 16, 8, 8, 3, 3, AnyWide ? 101 : 90},
+      {64, 64, 16, 8, 4, 3, 4, AnyWide ? 82 : 74},      {128, 32, 16, 8, 4, 3, 4, AnyWide ? 68 : 63},
+      {32, 128, 16, 4, 8, 3, 4, AnyWide ? 68 : 63},     {32, 32, 16, 4, 4, 3, 12, AnyWide ? 50 : 44}};
 };
 
 template <class Real> struct CudaComplexTiles {

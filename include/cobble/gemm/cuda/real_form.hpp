@@ -4,7 +4,7 @@
 // real matrices of twice as many columns, and each element of B is expanded to the 2 x 2 real matrix that multiplies as
 // it does.
 
-#include <cobble/gemm/cuda/operands.hpp>
+#include <cobble/gemm/operands.hpp>
 #include <cobble/gemm/params.hpp>
 #include <cobble/team/flat_loop.hpp>
 

@@ -9,6 +9,13 @@
 
 namespace cobble::detail {
 
+/// Columns past the last stand for different ones inside. Lanes that copy from one address take turns, which would
+/// halve the speed of a tile at the edge.
+__device__ __forceinline__ int column_inside(Index col, Index cols) {
+  const int power_of_two = 1 << (31 - __clz(static_cast<int>(cols)));
+  return static_cast<int>(col < cols ? col : col & (power_of_two - 1));
+}
+
 /// 16 bytes at a time, for an operand that has wide rows.
 template <class Tile, int Threads> class WideSlices {
   static constexpr int across = Tile::cols / 4;
@@ -19,7 +26,7 @@ public:
 
   __device__ WideSlices(const Matrix<const float>& matrix, Index left, unsigned rank)
       : row_(rank / across), col_(rank % across * 4),
-        source_(&matrix(row_, smaller(left + col_, matrix.extent[1] - 4))), step_(rows_at_once * matrix.stride[0]) {}
+        source_(&matrix(row_, column_inside(left + col_, matrix.extent[1]))), step_(rows_at_once * matrix.stride[0]) {}
 
   /// Parts are copied in order. Only the slice's first `depth` rows exist.
   __device__ __forceinline__ void copy(int part, const Tile& tile, int depth) {
@@ -51,7 +58,7 @@ public:
         col_(is_row_major(matrix) ? rank % cols_at_once : rank / rows_at_once), step_(rows_at_once * matrix.stride[0]) {
     COBBLE_UNROLL
     for (int j = 0; j < across; ++j)
-      source_[j] = &matrix(row_, smaller(left + col_ + j * cols_at_once, matrix.extent[1] - 1));
+      source_[j] = &matrix(row_, column_inside(left + col_ + j * cols_at_once, matrix.extent[1]));
   }
 
   __device__ __forceinline__ void copy(int part, const Tile& tile, int depth) {

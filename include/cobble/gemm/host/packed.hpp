@@ -88,7 +88,7 @@ void packed_gemm_on_host(const Call& call, const Exec& exec, const Params& param
   const Index accurate_splits = host_splits_for_accuracy(params);
   // A large first cache must not make the blocks' own sums long.
   plan.tile.depth = std::min(plan.tile.depth, accurate_splits > 1 ? longest_host_sum : Micro::most_depth);
-  with_split_k(exec, params, plan.tile, std::max(plan.parts, accurate_splits), [&](const Params& cut) {
+  with_split_k(exec, params, plan.tile, {std::max(plan.parts, accurate_splits)}, [&](const Params& cut) {
     const Kernel kernel{cut, plan.tile, plan.block_cols};
     run_gemm(call, exec, {"cobble::gemm::host", "host space", remark}, plan.tile,
              {.teams = cut.scheduler.count(), .scratch = kernel.scratch()}, kernel);

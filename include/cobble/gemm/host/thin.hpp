@@ -132,7 +132,7 @@ void thin_gemm_on_host(const Call& call, const Exec& exec, const Params& params,
   const Index to_share = std::min(units / ceil_div(params.n(), cols), params.k() / least_run);
   const model::GemmTile tile{static_cast<int>(params.m()), static_cast<int>(cols), 1};
   const Index splits = std::max({to_share, host_splits_for_accuracy(params), ceil_div(params.k(), longest_split)});
-  with_split_k(exec, params, tile, splits, [&](const Params& cut) {
+  with_split_k(exec, params, tile, {splits}, [&](const Params& cut) {
     const HostThinGemm<Exec, Params> kernel{cut, cols};
     run_gemm(call, exec, {"cobble::gemm::host", "host space, and the output has few rows or columns", remark}, tile,
              {.teams = cut.scheduler.count(), .scratch = kernel.scratch()}, kernel);

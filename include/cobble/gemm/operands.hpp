@@ -1,6 +1,6 @@
 #pragma once
 
-// What an operand's strides and alignment let the CUDA kernels do.
+// What an operand's strides and alignment let the GPU kernels do.
 
 #include <cobble/backend/pack.hpp>
 #include <cobble/view/matrices.hpp>
