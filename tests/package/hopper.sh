@@ -11,7 +11,8 @@ target_compile_options(Kokkos::kokkoscore INTERFACE \${FLAGS})
 include("$1/cmake/cobbleHopper.cmake")
 cobble_enable_hopper()
 get_target_property(options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
-message("options: \${options}")
+get_target_property(linking Kokkos::kokkoscore INTERFACE_LINK_OPTIONS)
+message("options: \${options} \${linking}")
 END
 
 # expect TEXT CMAKE-ARGUMENT...
@@ -24,4 +25,5 @@ flag=-gencode=arch=compute_90a,code=sm_90a
 expect "options: $flag" -DFLAGS=-arch=sm_90
 expect 'was not built' -DFLAGS=-arch=sm_80
 expect "CUDA>:$flag" -DKokkos_COMPILE_LANGUAGE=CUDA -DKokkos_CUDA_ARCHITECTURES=90
+expect "DEVICE_LINK:${flag/,/\$<COMMA>}" -DKokkos_COMPILE_LANGUAGE=CUDA -DKokkos_CUDA_ARCHITECTURES=90
 expect 'was not built' -DKokkos_COMPILE_LANGUAGE=CUDA -DKokkos_CUDA_ARCHITECTURES=80
