@@ -74,9 +74,11 @@ KOKKOS_FORCEINLINE_FUNCTION float fast_exp2(float x) {
 namespace detail {
 
 /// Kokkos::abort on CUDA has a local array, which would give every kernel a stack and cost it registers. So has
-/// any message on HIP, where only a build without NDEBUG prints it.
+/// any message on HIP, and in relocatable device code, where only a build without NDEBUG prints it.
 KOKKOS_FORCEINLINE_FUNCTION void abort_kernel([[maybe_unused]] const char* message) {
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && defined(__CUDACC_RDC__) && defined(NDEBUG)
+  __trap();
+#elif defined(__CUDA_ARCH__)
   __assertfail(message, "", 0, "", sizeof(char));
 #elif defined(__HIP_DEVICE_COMPILE__) && defined(NDEBUG)
   __builtin_trap();

@@ -20,9 +20,10 @@ template <int Rank, int Radius>
 KOKKOS_FORCEINLINE_FUNCTION WindowPosition<Rank> position_of(AxisOrder order, const StencilAxis<Radius> (&axes)[3],
                                                              const Index (&at)[3], Index step) {
   WindowPosition<Rank> position{{}, step};
+  // By constant indices, or in relocatable device code nvcc would keep the position in memory.
   COBBLE_UNROLL
-  for (int i = 0; i < 3; ++i)
-    if (order.axis[i] >= 0) position.index[order.axis[i]] = axes[i].in_whole(at[i]);
+  for (int n = 0; n < 3 * Rank; ++n)
+    if (order.axis[n / Rank] == n % Rank) position.index[n % Rank] = axes[n / Rank].in_whole(at[n / Rank]);
   return position;
 }
 
