@@ -46,6 +46,19 @@ SPACE_TEST("permute takes any rank, order and strides", "[layout]") {
   check_permutations<TestType, 8>(random);
 }
 
+SPACE_TEST("permute moves rows of each length around that of a few vectors", "[layout]") {
+  Random random(5);
+  for (const Index length : {15, 16, 17, 31, 32, 58, 127, 128}) {
+    const Array<TestType, std::uint8_t, 3> a(Shape<3>::right({7, 5, length}, 1),
+                                             [&] { return random.small<std::uint8_t>(); });
+    Array<TestType, std::uint8_t, 3> b(Shape<3>::right({5, 7, length}));
+    cobble::permute(TestType(), a.view(), b.view(), std::array<std::size_t, 3>{1, 0, 2});
+    a.shape.for_each([&](const Extents<3>& at) { b[{at[1], at[0], at[2]}] = a[at]; });
+    CAPTURE(length);
+    CHECK(b.differences() == 0);
+  }
+}
+
 SPACE_TEST("permute moves narrow elements in packs at any alignment", "[layout]") {
   Random random(3);
   const int of_bytes = check_permutations<TestType, 3, std::uint8_t>(random);

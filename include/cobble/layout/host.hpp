@@ -6,14 +6,25 @@
 #include <cobble/team/host_runs.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace cobble::detail {
 
 /// Each element of a run is the first of a `row`, which is short, or has only that one.
 template <class Exec, class From, class To> struct HostRunCopy {
+  static constexpr Index vector_bytes = 16;
+
+  /// A call of memmove would take longer than such a row.
+  static bool moves_by_vectors(const Axis& each) {
+    const Index bytes = each.extent * bytes_of<To>;
+    return std::same_as<From, To> && (Number<To> || std::is_trivially_copyable_v<To>) && each.stride == Offsets{1, 1} &&
+           bytes >= vector_bytes && bytes < 8 * vector_bytes;
+  }
+
   COBBLE_HOST_HOT_LOOP void operator()(const Team<Exec>& team) const {
     runs.for_each(team.index(), team.count(), [&](const Run& run) {
       if (row.extent == 1) return copy_run(from + run.start.x, to + run.start.y, run.stride, run.count);
+      if (moves_by_vectors(row)) return copy_dense_rows(run);
       if constexpr (sizeof(To) <= 4) {
         // With constant strides the compiler interleaves whole vectors of the channels.
         const bool interleaves = row.stride.y == 1 && run.stride == Offsets{1, row.extent};
@@ -24,6 +35,18 @@ template <class Exec, class From, class To> struct HostRunCopy {
       if (row.stride.y == 1) return copy_rows(run, {row.extent, {row.stride.x, 1}});
       copy_rows(run, row);
     });
+  }
+
+  /// A row's last vector overlaps the one before.
+  void copy_dense_rows(const Run run) const {
+    const Index last = row.extent * bytes_of<To> - vector_bytes;
+    const auto* source = reinterpret_cast<const std::byte*>(from + run.start.x);
+    auto* target = reinterpret_cast<std::byte*>(to + run.start.y);
+    for (Index i = 0; i < run.count; ++i) {
+      const Offsets start = i * bytes_of<To> * run.stride;
+      for (Index done = 0; done < last + vector_bytes; done += vector_bytes)
+        std::memcpy(target + start.y + smaller(done, last), source + start.x + smaller(done, last), vector_bytes);
+    }
   }
 
   void copy_rows(const Run run, const Axis each) const {
@@ -53,7 +76,8 @@ void copy_on_host(const Call& call, const Exec& exec, const CopyParams<From, To>
       std::min(rows, cols) >= std::max(Square<To>::side, 5) && Square<To>::side >= 4 && rows * cols >= 1024;
   if (transposes && (std::min(rows, cols) >= short_axis || fills_squares)) return transpose_on_host(call, exec, params);
   const Index teams = std::min<Index>(ceil_div(params.axes.size(), worth_a_thread), exec.concurrency());
-  const bool has_short_rows = params.axes.rank > 1 && rows < (transposes ? 2 * short_axis : short_axis);
+  const bool by_vectors = HostRunCopy<Exec, From, To>::moves_by_vectors(params.axes.axis[0]);
+  const bool has_short_rows = params.axes.rank > 1 && (by_vectors || rows < (transposes ? 2 * short_axis : short_axis));
   const Axes axes = has_short_rows ? params.axes.without(0) : params.axes;
   // Several runs for each thread even out their shares.
   const HostRuns runs(axes, bytes_of<To>, false, ceil_div(axes.size(), axes.rank > 1 ? 8 * teams : teams),

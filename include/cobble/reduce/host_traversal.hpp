@@ -45,6 +45,8 @@ public:
   static bool takes(const Axes& axes) {
     const Axis& along = axes.axis[0];
     const Axis& across = axes.axis[axes.fastest_in(&Offsets::y)];
+    // The prefetcher follows so few rows, and vectors hold too few such elements to repay a transposition.
+    if (sizeof(Y) >= 8 && smaller(along.extent, across.extent) <= 8) return false;
     return along.stride.x == 1 && along.stride.y > 1 && across.stride.y == 1 &&
            along.extent * across.extent >= 8 * long_row &&
            (along.extent >= long_row || across.stride.x == along.extent);
