@@ -110,6 +110,12 @@ SPACE_TEST("batches whose rows are whole packs are right, with gaps too", "[gemm
   }
 }
 
+SPACE_TEST("a B that leaves room for only a few rows of A is not staged", "[gemm]") {
+  Random random(6);
+  const auto report = check_gemm<TestType, double>(random, batch_shapes(one_after_another, 32, 9, 102, 29));
+  CHECK(report.kernel != "cobble::gemm::staged");
+}
+
 SPACE_TEST("lanes share the long inner extent of tiny matrices", "[gemm]") {
   Random random(5);
   const auto report = check_gemm<TestType, float>(random, batch_shapes(one_after_another, 257, 3, 7, 693),

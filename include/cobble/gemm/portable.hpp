@@ -5,7 +5,7 @@
 #include <cobble/gemm/operands.hpp>
 #include <cobble/gemm/staged.hpp>
 #include <cobble/gemm/thin.hpp>
-#include <cobble/gemm/unaligned.hpp>
+#include <cobble/gemm/unaligned/kernel.hpp>
 #include <cobble/team/phases.hpp>
 
 namespace cobble::detail {

@@ -67,7 +67,9 @@ std::optional<Share> staged_share(const Params& params) {
   const Index products = rows < params.m() ? 1 : std::min(most_down / down, most_held / (k * (rows + n)));
   const bool keeps_threads_busy =
       4 * products * down >= most_down || (std::min(rows, n) <= 2 && k <= 2 * std::max(rows, n));
-  if (!keeps_threads_busy || rows * n * k > most_staged_terms(params) * (rows * k + k * n + rows * n))
+  const bool mostly_stages_b_again = rows < params.m() && k * n > rows * (k + n);
+  if (!keeps_threads_busy || mostly_stages_b_again ||
+      rows * n * k > most_staged_terms(params) * (rows * k + k * n + rows * n))
     return std::nullopt;
   const Share share{static_cast<int>(products), static_cast<int>(rows), static_cast<int>(side),
                     stage_of<Exec>(params.a, params.batches, products, rows, k),

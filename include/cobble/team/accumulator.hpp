@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cobble/backend/compiler.hpp>
+#include <cobble/base/index.hpp>
 #include <cobble/team/operators.hpp>
 
 namespace cobble::detail {

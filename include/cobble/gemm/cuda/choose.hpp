@@ -10,7 +10,7 @@
 #include <cobble/gemm/options.hpp>
 #include <cobble/gemm/staged.hpp>
 #include <cobble/gemm/thin.hpp>
-#include <cobble/gemm/unaligned.hpp>
+#include <cobble/gemm/unaligned/kernel.hpp>
 
 #ifdef COBBLE_ENABLE_HOPPER
 #include <cobble/gemm/cuda/wgmma.hpp>
