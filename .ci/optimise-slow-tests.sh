@@ -1,7 +1,5 @@
 #!/usr/bin/env bash
 # A compiler launcher. Optimising takes longer than it saves, but for the folders whose tests run long.
-# shellcheck source=.ci/allocator.sh
-source "$(dirname "$0")/allocator.sh"
 case "$*" in
   *unity_graph* | *unity_model* | *cobble-tests*unity_reduce* | *fiber-tests*unity_gemm*) exec "$@" -O1 ;;
   *) exec "$@" ;;
