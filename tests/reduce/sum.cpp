@@ -25,6 +25,7 @@ template <class Exec, class T, class Total> void check_type() {
     for (const Index shift : {0, 1, 3}) check_sum<Exec, T, Total>(random, Shape<1>::right({size}, shift));
   for (const Index length : {4, 16, 17, 45, 1021}) // Less its ghost cells.
     check_sum<Exec, T, Total>(random, Shape<2>{{37, length}, {length + 2, 1}, Shape<2>::guard + 1});
+  check_sum<Exec, T, Total>(random, Shape<3>{{3, 131, 19}, {3001, 22, 1}, Shape<3>::guard + 1});
   for (int trial = 0; trial < 10; ++trial)
     check_sum<Exec, T, Total>(random, Shape<3>::random(random, random_extents<3>(random, 40000)));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The host's copies: by transposing blocks where the fastest axes differ and are long, and else run by run.
+// The host's copies: by transposing tiles where the fastest axes differ and make good ones, and else run by run.
 
 #include <cobble/layout/host_transpose.hpp>
 #include <cobble/team/host_runs.hpp>
@@ -25,13 +25,9 @@ template <class Exec, class From, class To> struct HostRunCopy {
     runs.for_each(team.index(), team.count(), [&](const Run& run) {
       if (row.extent == 1) return copy_run(from + run.start.x, to + run.start.y, run.stride, run.count);
       if (moves_by_vectors(row)) return copy_dense_rows(run);
-      if constexpr (sizeof(To) <= 4) {
-        // With constant strides the compiler interleaves whole vectors of the channels.
-        const bool interleaves = row.stride.y == 1 && run.stride == Offsets{1, row.extent};
-        if (interleaves && row.extent == 2) return copy_rows({run.start, {1, 2}, run.count}, {2, {row.stride.x, 1}});
-        if (interleaves && row.extent == 3) return copy_rows({run.start, {1, 3}, run.count}, {3, {row.stride.x, 1}});
-        if (interleaves && row.extent == 4) return copy_rows({run.start, {1, 4}, run.count}, {4, {row.stride.x, 1}});
-      }
+      if (row.stride.y == 1 && row.extent == 2) return copy_channels<2>(run);
+      if (row.stride.y == 1 && row.extent == 3) return copy_channels<3>(run);
+      if (row.stride.y == 1 && row.extent == 4) return copy_channels<4>(run);
       if (row.stride.y == 1) return copy_rows(run, {row.extent, {row.stride.x, 1}});
       copy_rows(run, row);
     });
@@ -49,6 +45,13 @@ template <class Exec, class From, class To> struct HostRunCopy {
     }
   }
 
+  /// With constant strides the compiler interleaves whole vectors of the channels.
+  template <int Channels> void copy_channels(const Run run) const {
+    const Axis channels{Channels, {row.stride.x, 1}};
+    if (run.stride == Offsets{1, Channels}) return copy_rows({run.start, {1, Channels}, run.count}, channels);
+    copy_rows(run, channels);
+  }
+
   void copy_rows(const Run run, const Axis each) const {
     const From* const source = from + run.start.x;
     To* const target = to + run.start.y;
@@ -64,18 +67,24 @@ template <class Exec, class From, class To> struct HostRunCopy {
   Axis row;
 };
 
+/// Whether either view interleaves up to 4 channels of long rows, which the compiler sorts by itself.
+template <class From, class To> bool has_few_channels(const CopyParams<From, To>& params) {
+  const auto interleaves = [](const Axis& channels, const Axis& pixels, Index Offsets::* view) {
+    return channels.extent <= 4 && pixels.extent >= 64 && pixels.stride.*view == channels.extent;
+  };
+  const Axis& written = params.axes.axis[0];
+  const Axis& read = params.axes.axis[params.read_axis()];
+  return sizeof(To) <= 4 && (interleaves(written, read, &Offsets::y) || interleaves(read, written, &Offsets::x));
+}
+
 template <CpuSpace Exec, class From, class To>
 void copy_on_host(const Call& call, const Exec& exec, const CopyParams<From, To>& params) {
   constexpr Index worth_a_thread = 1 << 14;
   constexpr Index short_axis = 16;
   const bool transposes = params.read_axis() != 0;
   const Index rows = params.axes.axis[0].extent;
-  const Index cols = params.axes.axis[params.read_axis()].extent;
-  // The compiler interleaves up to 4 channels by itself.
-  const bool fills_squares =
-      std::min(rows, cols) >= std::max(Square<To>::side, 5) && Square<To>::side >= 4 && rows * cols >= 1024;
-  if (transposes && (std::min(rows, cols) >= short_axis || fills_squares)) return transpose_on_host(call, exec, params);
   const Index teams = std::min<Index>(ceil_div(params.axes.size(), worth_a_thread), exec.concurrency());
+  if (!has_few_channels(params) && try_transpose_on_host(call, exec, params, teams)) return;
   const bool by_vectors = HostRunCopy<Exec, From, To>::moves_by_vectors(params.axes.axis[0]);
   const bool has_short_rows = params.axes.rank > 1 && (by_vectors || rows < (transposes ? 2 * short_axis : short_axis));
   const Axes axes = has_short_rows ? params.axes.without(0) : params.axes;

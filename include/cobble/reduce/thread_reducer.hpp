@@ -51,6 +51,21 @@ struct AsItIs {
 /// A host's shorter runs are not worth vectors.
 inline constexpr Index long_run = 32;
 
+/// For the host: `sums[j]` becomes the reduction of `term(i, j)` over the rows i, in their order.
+template <class Partial, class Op, class Term>
+COBBLE_HOST_HOT_LOOP KOKKOS_FUNCTION void fold_columns(const Op op, Index rows, Index cols, const Term& term_at,
+                                                       Partial* __restrict sums) {
+  const Term term = term_at;
+  if (rows % 2 == 1) {
+    for (Index j = 0; j < cols; ++j) sums[j] = term(0, j);
+  } else {
+    for (Index j = 0; j < cols; ++j)
+      sums[j] = rows == 0 ? identity_of<Partial>(op) : in_order(op, term(0, j), term(1, j));
+  }
+  for (Index i = 2 - rows % 2; i < rows; i += 2)
+    for (Index j = 0; j < cols; ++j) sums[j] = in_order(op, sums[j], in_order(op, term(i, j), term(i + 1, j)));
+}
+
 /// The collector that reduces `map(x, y)` by `op`.
 template <class Value, class Op, class Map = AsItIs> class ThreadReducer {
   /// Products of bytes are no wider than the integers that have partial sums.
@@ -61,8 +76,8 @@ template <class Value, class Op, class Map = AsItIs> class ThreadReducer {
   template <class Source>
   using PartialFor = std::conditional_t<has_narrow_terms<Source>, PartialOf<Value, Op, typename Source::First>, Value>;
   template <class Source, int Width>
-  static constexpr bool sums_bytes = std::same_as<Map, AsItIs> && !std::same_as<PartialFor<Source>, Value> &&
-                                     sizeof(typename Source::First) == 1 && Width % 4 == 0;
+  static constexpr bool sums_bytes =
+      std::same_as<Map, AsItIs> && detail::sums_bytes<Value, Op, typename Source::First, Width>;
 
 public:
   KOKKOS_FUNCTION explicit ThreadReducer(const Op& op, const Map& map = {}) : op_(op), map_(map), accumulator_(op) {}
@@ -115,6 +130,26 @@ public:
     } else {
       add_in_blocks<scalar_slots>(run.count, [&](Index i) { return term(run.start + i * run.stride); });
     }
+  }
+
+  /// For the host: short dense runs, each a step along `rows` from the last, are reduced down their columns, which
+  /// spares each run the way from vectors to one value. False for others.
+  template <class Source> KOKKOS_FUNCTION bool try_add_rows(const Source& source, const Run& run, const Axis& rows) {
+    using Partial = PartialFor<Source>;
+    constexpr Index most_cols = 1024 / bytes_of<Partial>;
+    constexpr Index rows_in_block = 64;
+    if (rows.extent < 4 || run.count > most_cols || !(run.stride == Offsets{1, 1})) return false;
+    Partial sums[larger<Index>(most_cols, 1)];
+    for (Index first = 0; first < rows.extent; first += rows_in_block) {
+      const auto term = [this, source, start = run.start + first * rows.stride, step = rows.stride](Index i, Index j) {
+        return term_of<Source>(source.x[start.x + i * step.x + j], source.y[start.y + i * step.y + j]);
+      };
+      fold_columns(op_, smaller(rows_in_block, rows.extent - first), run.count, term, sums);
+      for (Index left = run.count; left > 1; left -= left / 2)
+        for (Index j = 0; j < left / 2; ++j) sums[j] = op_(sums[j], sums[j + left - left / 2]);
+      accumulator_.add(op_, static_cast<Value>(sums[0]));
+    }
+    return true;
   }
 
   /// For the host. It calls `term_at(i)` once for each i below `count`.

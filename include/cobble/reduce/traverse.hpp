@@ -17,8 +17,8 @@ Declined traverse_tuned(const Exec& /*exec*/, [[maybe_unused]] const TraversalPa
     if constexpr (!Source::is_one_view && std::is_trivially_copyable_v<typename Source::Second> &&
                   sizeof(typename Source::Second) <= 16) {
       using Crossed = HostCrossedTraversal<Exec, Source>;
-      if (Crossed::takes(params.axes)) {
-        params.start(Crossed(params.source, params.axes), params.names.host,
+      if (const auto tiles = Crossed::plan(params.axes)) {
+        params.start(Crossed{params.source, *tiles}, params.names.host,
                      "host space, and the views' fastest axes differ");
         return nullptr;
       }

@@ -73,11 +73,13 @@ void reduce_whole(const Call& call, const Exec& exec, const Source& source, cons
              using Kernel = ReduceWhole<Exec, Traversal, Recipe, Out>;
              const Index teams =
                  teams_for_tiles<Exec>(traversal.tiles(), resident_teams<Kernel>(exec, {.scratch = Kernel::scratch}));
+             Index scratch = Kernel::scratch;
+             if constexpr (requires { traversal.planned_scratch(); }) scratch += traversal.planned_scratch();
              const Workspace<Value, Exec> partials(exec, teams);
              const double bound = static_cast<double>(axes.size()) * Source::bytes + bytes_in<Out>(1);
              run(call, exec,
                  {name, reason, {Traversal::tile}, bound + (teams > 1 ? 2 * bytes_in<Value>(teams) : 0), bound},
-                 {.teams = teams, .scratch = Kernel::scratch},
+                 {.teams = teams, .scratch = scratch},
                  Kernel{traversal, recipe, partials.data(), partials.template zeroed<Index>(), result});
            });
 }

@@ -14,6 +14,10 @@ using PartialOf = std::conditional_t<std::same_as<Op, Sum> && std::integral<Valu
                                      int, Value>;
 inline constexpr Index terms_in_partial = 1 << 15;
 
+/// Whether packs of Width such terms are bytes that can be summed a word at a time.
+template <class Value, class Op, class T, int Width>
+inline constexpr bool sums_bytes = !std::same_as<PartialOf<Value, Op, T>, Value> && sizeof(T) == 1 && Width % 4 == 0;
+
 /// One thread's running result.
 template <class Value, class Op> class Accumulator {
 public:

@@ -69,6 +69,13 @@ public:
 
   /// Calls `visit(run)` for one of `parts` even shares.
   template <class Visit> KOKKOS_FUNCTION void for_each(Index part, Index parts, Visit visit) const {
+    for_each_band(part, parts, [&](Run run, const Axis& rows) {
+      for (Index i = 0; i < rows.extent; ++i, run.start = run.start + rows.stride) visit(run);
+    });
+  }
+
+  /// The same by `visit(run, rows)`, for the like runs that follow each other along an axis.
+  template <class Visit> KOKKOS_FUNCTION void for_each_band(Index part, Index parts, Visit visit) const {
     const Index first = part * (count_ / parts) + smaller(part, count_ % parts);
     Index left = count_ / parts + (part < count_ % parts ? 1 : 0);
     Index turn[max_rank] = {};
@@ -78,8 +85,12 @@ public:
       turn[i] = rest % loops_.axis[i].extent;
       start = start + turn[i] * loops_.axis[i].stride;
     }
-    for (; left > 0; --left) {
-      visit(Run{start, along_.stride, smaller(length_, along_.extent - turn[pieces_loop_] * length_)});
+    while (left > 0) {
+      const Axis rows{pieces_loop_ == 0 ? 1 : smaller(left, loops_.axis[0].extent - turn[0]), loops_.axis[0].stride};
+      visit(Run{start, along_.stride, smaller(length_, along_.extent - turn[pieces_loop_] * length_)}, rows);
+      left -= rows.extent;
+      turn[0] += rows.extent - 1;
+      start = start + (rows.extent - 1) * rows.stride;
       for (int i = 0; i < loops_.rank; turn[i++] = 0) {
         start = start + loops_.axis[i].stride;
         if (++turn[i] < loops_.axis[i].extent) break;
@@ -90,7 +101,7 @@ public:
 
 private:
   // A run that shares its cache lines with the next ones touches few enough of them, or spans few enough bytes.
-  static constexpr Index lines_in_use = 256;
+  static constexpr Index lines_in_use = 1024;
   static constexpr Index bytes_in_use = 8 << 10;
 
   Axis along_;

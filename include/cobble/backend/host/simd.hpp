@@ -3,6 +3,7 @@
 #include <cobble/base/index.hpp>
 #include <cobble/view/concepts.hpp>
 
+#include <cstdint>
 #include <cstring>
 
 // Code whose shape depends on the vector registers is in a namespace of their name, so that the linker does not mix
@@ -74,10 +75,19 @@ template <class T> void store_simd(const typename Simd<T>::Register& value, T* t
 
 } // namespace COBBLE_INSTRUCTION_SET
 
-inline void prefetch([[maybe_unused]] const void* soon_used) {
+/// Asks for the line of element `offset`, which need not lie within the array.
+template <class T> void prefetch([[maybe_unused]] const T* array, [[maybe_unused]] Index offset) {
 #ifdef __GNUC__
-  __builtin_prefetch(soon_used);
+  const auto address = reinterpret_cast<std::uintptr_t>(array) + static_cast<std::uintptr_t>(offset) * sizeof(T);
+  __builtin_prefetch(reinterpret_cast<const void*>(address)); // NOLINT(performance-no-int-to-ptr)
+  __asm__ volatile("");                                       // Or GCC would remove a loop that does nothing else.
 #endif
+}
+
+/// The same for `count` elements from `offset` on, `stride` apart, unless each has a line of its own.
+template <class T> void prefetch_run(const T* array, Index offset, Index stride, Index count) {
+  if (stride > line_elements<T>) return;
+  for (Index i = 0; i < count * stride; i += line_elements<T>) prefetch(array, offset + i);
 }
 
 } // namespace cobble::detail

@@ -7,6 +7,7 @@
 #include <cobble/view/scalar.hpp>
 #include <cobble/view/strided.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -18,7 +19,6 @@ namespace cobble::detail {
 /// A square of elements that is transposed at once. Where vectors cannot hold them, it has one.
 template <class T> struct Square {
   static constexpr int side = 1;
-  static void transpose(const T* from, Index /*from_pitch*/, T* to, Index /*to_pitch*/) { *to = *from; }
 };
 
 #ifdef __GNUC__
@@ -28,10 +28,10 @@ template <class T>
 struct Square<T> {
   static constexpr int side = 16 / sizeof(T);
 
-  static void transpose(const T* from, Index from_pitch, T* to, Index to_pitch) {
+  template <class RowAt> static void transpose(RowAt row_at, T* to, Index to_pitch) {
     Row rows[side];
     COBBLE_HOST_UNROLL
-    for (int i = 0; i < side; ++i) std::memcpy(&rows[i], from + i * from_pitch, sizeof(Row));
+    for (int i = 0; i < side; ++i) std::memcpy(&rows[i], row_at(i), sizeof(Row));
     // A perfect shuffle rotates the bits of an element's position by one, and row and column have half of them each.
     COBBLE_HOST_UNROLL
     for (int rotated = 1; rotated < side; rotated *= 2) shuffle(rows, std::make_integer_sequence<int, side>());
@@ -57,44 +57,58 @@ private:
 };
 #endif
 
-/// The rows that are read together. More, a power of two apart, would overfill a set of the first cache.
-template <class T> inline constexpr int transposed_band = larger(Square<T>::side, 8);
+/// A matrix whose rows start anywhere: element (i, j) is `data[starts[i] + j * step]`.
+template <class T> struct ListedRows {
+  const T* data;
+  const Index* starts;
+  Index rows;
+  Index cols;
+  Index step;
+  Index readable; ///< From `data` on.
+};
 
-/// The last band, and the last square of each, reach back over the one before.
-template <int Band, class T> void transpose_bands(const Matrix<const T>& from, T* to, Index to_pitch) {
-  constexpr int side = Square<T>::side;
-  const auto [rows, cols] = from.extent;
-  const Index pitch = from.stride[0];
-  for (Index band = 0; band < rows; band += Band) {
-    const Index top = smaller(band, rows - Band);
-    const T* const first = from.data + top * pitch;
-    const T* const next = first + smaller<Index>(Band, rows - Band - top) * pitch;
-    for (Index square = 0; square < cols; square += side) {
-      const Index j = smaller(square, cols - side);
-      // The hardware would not prefetch a row before its first misses.
-      if (square % line_elements<T> == 0)
-        for (int i = 0; i < Band; ++i) prefetch(next + i * pitch + j);
+/// Band rows are read together, by squares of Side. The last band, and the last square of each, reach back over the one
+/// before. Too few rows repeat the last, and too few columns take their neighbours along.
+template <int Band, int Side, class T>
+void transpose_bands(const ListedRows<T>& from, Index ahead, T* to, Index to_pitch) {
+  const Index step = Side > 1 ? 1 : from.step;
+  const Index last_square = larger<Index>(from.cols - Side, 0);
+  for (Index band = 0; band < from.rows; band += Band) {
+    const Index top = smaller(band, larger<Index>(from.rows - Band, 0));
+    const T* row[Band];
+    COBBLE_HOST_UNROLL
+    for (int i = 0; i < Band; ++i) row[i] = from.data + from.starts[smaller(top + i, from.rows - 1)];
+    for (Index square = 0; square < from.cols; square += Side) {
+      const Index j = smaller(square, last_square);
+      if (square % line_elements<T> == 0) {
+        COBBLE_HOST_UNROLL
+        for (int i = 0; i < Band; ++i) prefetch(row[i], ahead + j * step);
+      }
       COBBLE_HOST_UNROLL
-      for (int i = 0; i < Band; i += side)
-        Square<T>::transpose(first + i * pitch + j, pitch, to + j * to_pitch + top + i, to_pitch);
+      for (int i = 0; i < Band; i += Side) {
+        if constexpr (Side == 1) {
+          to[j * to_pitch + top + i] = row[i][j * step];
+        } else {
+          Square<T>::transpose([&](int r) { return row[i + r] + j; }, to + j * to_pitch + top + i, to_pitch);
+        }
+      }
     }
   }
 }
 
-/// `to[j * to_pitch + i] = from(i, j)`. The rows of `from` must be dense.
+/// `to[j * to_pitch + i] = from(i, j)`, where `to` has room for a square's columns at least, and for its side after the
+/// last. It prefetches what lies `ahead` of each element, as the hardware would not.
 template <class T>
-COBBLE_HOST_HOT_LOOP void transpose_rows(const Matrix<const T> from, T* __restrict to, Index to_pitch) {
-  const auto [rows, cols] = from.extent;
-  if (rows >= transposed_band<T> && cols >= Square<T>::side)
-    return transpose_bands<transposed_band<T>>(from, to, to_pitch);
-  if (rows >= Square<T>::side && cols >= Square<T>::side) return transpose_bands<Square<T>::side>(from, to, to_pitch);
-  if (rows < cols) {
-    for (Index i = 0; i < rows; ++i)
-      for (Index j = 0; j < cols; ++j) to[j * to_pitch + i] = from.data[i * from.stride[0] + j];
-  } else {
-    for (Index j = 0; j < cols; ++j)
-      for (Index i = 0; i < rows; ++i) to[j * to_pitch + i] = from.data[i * from.stride[0] + j];
+COBBLE_HOST_HOT_LOOP void transpose_rows(const ListedRows<T> from, Index ahead, T* __restrict to, Index to_pitch) {
+  constexpr int side = Square<T>::side;
+  constexpr int band = 8; // More rows, a power of two apart, would overfill a set of the first cache.
+  const auto is_readable = [&](Index start) { return start + side <= from.readable; };
+  if (from.step == 1 && (from.cols >= side || std::all_of(from.starts, from.starts + from.rows, is_readable))) {
+    if (side < band && from.rows >= band) return transpose_bands<larger(side, band), side>(from, ahead, to, to_pitch);
+    return transpose_bands<side, side>(from, ahead, to, to_pitch);
   }
+  if (from.rows >= band) return transpose_bands<band, 1>(from, ahead, to, to_pitch);
+  transpose_bands<1, 1>(from, ahead, to, to_pitch);
 }
 
 } // namespace cobble::detail

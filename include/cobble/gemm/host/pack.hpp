@@ -41,7 +41,7 @@ COBBLE_HOST_HOT_LOOP void pack_strips(const Matrix<const From> part, T* __restri
     for (; part.stride[0] == 1 && col < whole; col += Width) {
       for (Index k = 0; k + side <= depth; k += side)
         for (int j = 0; j < Width; j += side)
-          Square<T>::transpose(&part(k, col + j), part.stride[1], strip(col) + k * Cols + j, Cols);
+          Square<T>::transpose([&](int i) { return &part(k, col + j + i); }, strip(col) + k * Cols + j, Cols);
       gather_columns<Width>(part, col, depth - depth % side, PitchedRows<T>{strip(col), Cols});
     }
   }

@@ -1,7 +1,9 @@
 #pragma once
 
-// The host's axis reduction. A team takes a block of neighbouring outputs, and one stretch of the axis.
+// The host's axis reduction. A team takes a block of neighbouring outputs from each of a band of lines, and one stretch
+// of the axis.
 
+#include <cobble/backend/host/moves.hpp>
 #include <cobble/reduce/axis/params.hpp>
 
 #include <algorithm>
@@ -15,7 +17,7 @@ template <class Exec, class Params> class HostAxis {
   using Partial = PartialOf<Value, Op, T>;
   static constexpr Index most_columns = larger<Index>(8192 / bytes_of<Value>, 1); // Their sums stay in the first cache.
   static constexpr Index elements_in_step = 1 << 12;
-  static constexpr Index short_sum = 128; // So many terms need no Accumulator.
+  static constexpr Index rows_in_sum = std::integral<Value> ? terms_in_partial : 128; // So many need no Accumulator.
   static constexpr Index elements_in_team = 64;
   static constexpr Index short_row = 8; // Such rows are reduced side by side, as columns are.
 
@@ -34,13 +36,17 @@ public:
 
   explicit HostAxis(const Params& params)
       : params_(params), by_rows_(params.is_by_rows() && params.along.extent > short_row),
-        fastest_(params.kept.axis[0]), others_(params.kept.without(0)),
+        fastest_(params.kept.axis[0]), second_(params.kept.rank > 1 ? params.kept.axis[1] : Axis{}),
+        others_(params.kept.without(0).without(0)),
         block_(std::min({params.is_by_rows() ? ceil_div(elements_in_step, params.along.extent) : most_columns,
                          most_columns, fastest_.extent})),
-        blocks_(ceil_div(fastest_.extent, block_)),
-        lines_(params.kept.rank > 1 && params.kept.axis[1].stride.x < fastest_.stride.x ? others_.size() : 1) {}
+        band_(
+            params.kept.rank > 1 && second_.stride.x < fastest_.stride.x
+                ? second_.extent
+                : clamped<Index>(elements_in_step / larger<Index>(block_ * params.along.extent, 1), 1, second_.extent)),
+        blocks_(ceil_div(fastest_.extent, block_)), bands_(ceil_div(second_.extent, band_)) {}
 
-  [[nodiscard]] Index threads_in_part() const { return blocks_.divisor() * others_.size(); }
+  [[nodiscard]] Index threads_in_part() const { return blocks_.divisor() * bands_.divisor() * others_.size(); }
   [[nodiscard]] Index steps() const { return params_.along.extent * block_ / elements_in_step; }
   void write_to(const ResultsOf<Params>& results) {
     results_ = results;
@@ -52,75 +58,96 @@ public:
     const FastDivmod::Result item = parts_(team.index());
     const Index part = item.remainder;
     const Index length = clamped<Index>(params_.along.extent - part * stretch_, 0, stretch_);
-    const auto [rest, inner_line] = lines_(item.quotient);
-    const auto [outer_line, block] = blocks_(rest);
-    const Index line = outer_line + inner_line;
+    const auto [rest, block] = blocks_(item.quotient);
+    const auto [outer, band] = bands_(rest);
     const Index first = block * block_;
     const Index outputs = smaller(block_, fastest_.extent - first);
-    const Offsets at = others_(line) + first * fastest_.stride;
-    const Run run{at + part * stretch_ * params_.along.stride, params_.along.stride, length};
-    const auto put = [&](Index j, const Value& value) {
-      results_.put(line * fastest_.extent + first + j, at + j * fastest_.stride, part, value);
-    };
-    if constexpr (std::same_as<Partial, typename Params::Output>) {
-      if (!by_rows_ && length <= short_sum && parts_.divisor() == 1 && fastest_.stride.y == 1)
-        return reduce_rows({params_.x + run.start.x, {length, outputs}, {run.stride.x, fastest_.stride.x}},
-                           results_.out + at.y);
+    auto* const sums = team.template scratch<Partial>(most_columns);
+    auto* const totals = team.template scratch<Accumulator<Value, Op>>(most_columns);
+    const Offsets corner = others_(outer) + first * fastest_.stride + part * stretch_ * params_.along.stride;
+    for (Index line = band * band_; line < smaller((band + 1) * band_, second_.extent); ++line) {
+      const Offsets at = corner + line * second_.stride;
+      const T* const x = params_.x + at.x;
+      const auto put = [&](Index j, const Value& value) {
+        results_.put((outer * second_.extent + line) * fastest_.extent + first + j, at + j * fastest_.stride, part,
+                     value);
+      };
+      if (by_rows_) {
+        reduce_rows(x, length, outputs, put);
+      } else if (length > rows_in_sum || parts_.divisor() > 1 || joined_rows(length, outputs) > 1) {
+        reduce_long_columns(x, length, outputs, sums, totals);
+        for (Index j = 0; j < outputs; ++j) put(j, totals[j].total(params_.op));
+      } else {
+        reduce_short_columns(x, length, outputs, sums, results_.out + at.y);
+      }
     }
-    if (!by_rows_) return reduce_columns(team, run, outputs, put);
-    for (Index j = 0; j < outputs; ++j)
-      put(j, fold_run<Value>(params_.op, params_.x + run.start.x + j * fastest_.stride.x, run.stride.x, length));
   }
 
 private:
-  /// Short rows that follow each other without gaps are reduced several at a time, as one long row.
-  template <class Put> void reduce_columns(const Team<Exec>& team, const Run& run, Index columns, Put put) const {
-    constexpr Index rows_in_sum = std::integral<Value> ? terms_in_partial : short_sum;
-    constexpr Index long_row = smaller<Index>(128, most_columns);
+  template <class Put> COBBLE_HOST_HOT_LOOP void reduce_rows(const T* x, Index length, Index rows, Put put) const {
     const Op op = params_.op;
-    const bool has_no_gaps = run.stride.x == columns * fastest_.stride.x;
-    const Index joined = has_no_gaps && run.count >= 4 * long_row ? larger<Index>(long_row / columns, 1) : 1;
-    auto* const sums = team.template scratch<Partial>(most_columns);
-    auto* const totals = team.template scratch<Accumulator<Value, Op>>(most_columns);
-    if (run.count <= rows_in_sum && joined == 1) {
-      reduce_rows({params_.x + run.start.x, {run.count, columns}, {run.stride.x, fastest_.stride.x}}, sums);
-      for (Index j = 0; j < columns; ++j) put(j, static_cast<Value>(sums[j]));
-      return;
+    for (Index i = 0; i < rows; ++i, x += fastest_.stride.x) {
+      // The compiler vectorises a plain loop over integers, which here needs no call.
+      if (std::integral<Value> && !OwnReduction<Op> && params_.along.stride.x == 1 && length <= terms_in_partial) {
+        auto total = identity_of<Partial>(op);
+        for (Index j = 0; j < length; ++j) total = op(total, convert<Partial>(x[j]));
+        put(i, static_cast<Value>(total));
+      } else {
+        put(i, fold_run<Value>(op, x, params_.along.stride.x, length));
+      }
     }
+  }
+
+  void reduce_short_columns(const T* x, Index length, Index columns, Partial* sums,
+                            typename Params::Output* out) const {
+    if constexpr (std::same_as<Partial, typename Params::Output>) {
+      if (fastest_.stride.y == 1) return fold(x, length, params_.along.stride.x, columns, out);
+    }
+    fold(x, length, params_.along.stride.x, columns, sums);
+    copy_run(sums, out, {1, fastest_.stride.y}, columns);
+  }
+
+  /// Short rows that follow each other without gaps are reduced several at a time, as one long row.
+  [[nodiscard]] Index joined_rows(Index length, Index columns) const {
+    constexpr Index long_row = smaller<Index>(128, most_columns);
+    const bool has_no_gaps = params_.along.stride.x == columns * fastest_.stride.x;
+    return has_no_gaps && length >= 4 * long_row ? larger<Index>(long_row / columns, 1) : 1;
+  }
+
+  void reduce_long_columns(const T* x, Index length, Index columns, Partial* sums,
+                           Accumulator<Value, Op>* totals) const {
+    const Op op = params_.op;
+    const Index pitch = params_.along.stride.x;
+    const Index joined = joined_rows(length, columns);
     std::fill_n(totals, columns, Accumulator<Value, Op>(op));
-    for (Index first = 0; first < run.count;) {
-      const Index together = smaller(joined, run.count - first);
-      const Index rows = smaller(rows_in_sum, (run.count - first) / together);
-      reduce_rows({params_.x + run.start.x + first * run.stride.x,
-                   {rows, together * columns},
-                   {together * run.stride.x, fastest_.stride.x}},
-                  sums);
+    for (Index first = 0; first < length;) {
+      const Index together = smaller(joined, length - first);
+      const Index rows = smaller(rows_in_sum, (length - first) / together);
+      fold(x + first * pitch, rows, together * pitch, together * columns, sums);
       for (Index row = 0; row < together; ++row)
         for (Index j = 0; j < columns; ++j) totals[j].add(op, static_cast<Value>(sums[row * columns + j]));
       first += rows * together;
     }
-    for (Index j = 0; j < columns; ++j) put(j, totals[j].total(op));
   }
 
-  COBBLE_HOST_HOT_LOOP void reduce_rows(const Matrix<const T> rows, Partial* __restrict sums) const {
-    const Op op = params_.op;
-    const auto add_all = [&](auto stride) {
-      const auto at = [&](Index i, Index j) { return convert<Partial>(rows.data[i * rows.stride[0] + j * stride]); };
-      for (Index j = 0; j < rows.extent[1]; ++j)
-        sums[j] = rows.extent[0] % 2 == 1 ? at(0, j) : identity_of<Partial>(op);
-      for (Index i = rows.extent[0] % 2; i < rows.extent[0]; i += 2)
-        for (Index j = 0; j < rows.extent[1]; ++j) sums[j] = op(sums[j], op(at(i, j), at(i + 1, j)));
+  void fold(const T* x, Index rows, Index pitch, Index columns, Partial* sums) const {
+    const auto with_stride = [&](auto stride) {
+      fold_columns(
+          params_.op, rows, columns, [=](Index i, Index j) { return convert<Partial>(x[i * pitch + j * stride]); },
+          sums);
     };
-    rows.stride[1] == 1 ? add_all(std::integral_constant<Index, 1>()) : add_all(rows.stride[1]);
+    fastest_.stride.x == 1 ? with_stride(std::integral_constant<Index, 1>()) : with_stride(fastest_.stride.x);
   }
 
   Params params_;
   bool by_rows_;
   Axis fastest_;
+  Axis second_;
   Walk others_;
-  Index block_;
+  Index block_; ///< A team's outputs along `fastest_`.
+  Index band_;  ///< Those along `second_`: enough to repay finding them, or all if they share cache lines.
   FastDivmod blocks_;
-  FastDivmod lines_; ///< All of them if they share cache lines, so that they take a block in turn, and else 1.
+  FastDivmod bands_;
   ResultsOf<Params> results_{};
   FastDivmod parts_;
   Index stretch_ = 0;
