@@ -35,6 +35,23 @@ template <class Exec, std::size_t Rank, class T = float> int check_permutations(
   return staged;
 }
 
+/// Permutes a dense array to another, each `shift` elements off its alignment, and returns the kernel's name.
+template <class Exec, class T>
+std::string checked_kernel(const Extents<4>& extents, const std::array<std::size_t, 4>& axes, Index shift = 0) {
+  Random random(6);
+  const auto moved = [&](const Extents<4>& at) {
+    return Extents<4>{at[axes[0]], at[axes[1]], at[axes[2]], at[axes[3]]};
+  };
+  const Array<Exec, T, 4> a(Shape<4>::right(extents, shift), [&] { return static_cast<T>(random.bits()); });
+  Array<Exec, T, 4> b(Shape<4>::right(moved(extents), shift));
+  cobble::Report report;
+  cobble::permute(Exec(), a.view(), b.view(), axes, {.report = &report});
+  a.shape.for_each([&](const Extents<4>& at) { b[moved(at)] = a[at]; });
+  CAPTURE(extents, axes, shift, report);
+  CHECK(b.differences() == 0);
+  return report.kernel;
+}
+
 } // namespace
 
 SPACE_TEST("permute takes any rank, order and strides", "[layout]") {
@@ -83,6 +100,29 @@ SPACE_TEST("permute moves the channels of bytes, and their long rows", "[layout]
     check({channels, 37, 131}, {1, 2, 0});
   }
   check({9, 7, 144}, {1, 0, 2});
+}
+
+SPACE_TEST("permute fuses short axes into the rows and columns of its tiles", "[layout]") {
+  const auto check = [](const std::string& kernel) {
+    if (cobble::CpuSpace<TestType>) CHECK(kernel == "cobble::transpose::host");
+  };
+  check(checked_kernel<TestType, std::uint8_t>({3, 2, 35, 301}, {3, 1, 2, 0}));
+  check(checked_kernel<TestType, std::uint8_t>({1, 2, 7, 2501}, {0, 1, 3, 2})); // Fewer rows than a square has.
+  check(checked_kernel<TestType, std::uint8_t>({1, 2, 2501, 7}, {0, 1, 3, 2})); // Fewer columns, up to the view's end.
+  check(checked_kernel<TestType, std::uint16_t>({143, 29, 7, 3}, {1, 3, 2, 0}));
+  check(checked_kernel<TestType, std::uint16_t>({5, 61, 3, 67}, {3, 2, 1, 0}));
+}
+
+SPACE_TEST("permute transposes narrow elements by words at any alignment", "[layout]") {
+  const auto check = [](const std::string& kernel) {
+    if (cobble::GpuSpace<TestType>) CHECK(kernel == "cobble::transpose::words");
+  };
+  for (const Index shift : {0, 1, 3}) {
+    check(checked_kernel<TestType, std::uint8_t>({1, 1, 633 + shift, 359}, {0, 1, 3, 2}, shift));
+    check(checked_kernel<TestType, std::uint16_t>({1, 2, 703, 119 - shift}, {0, 1, 3, 2}, shift));
+  }
+  check(checked_kernel<TestType, std::uint8_t>({5, 127, 7, 17}, {2, 3, 1, 0}));
+  check(checked_kernel<TestType, std::uint16_t>({1, 1, 213, 1051}, {0, 1, 3, 2})); // More than one band of tiles.
 }
 
 SPACE_TEST("permute orders axes as NumPy does, and refuses bad ones before it writes", "[layout]") {

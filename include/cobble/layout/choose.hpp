@@ -3,6 +3,7 @@
 // Chooses the kernel for a change of layout.
 
 #include <cobble/layout/boxed.hpp>
+#include <cobble/layout/by_words.hpp>
 #include <cobble/layout/channels.hpp>
 #include <cobble/layout/direct.hpp>
 #include <cobble/layout/host.hpp>
@@ -27,6 +28,7 @@ void copy_with_teams(const Call& call, const Exec& exec, const CopyParams<From, 
   const bool transposes = params.read_axis() != 0;
   if (transposes) {
     if (try_channel_copy(call, exec, params)) return;
+    if (!writes_whole_sectors(params) && try_transpose_by_words(call, exec, params)) return;
     const Declined why = call.try_tuned([&] { return transpose_tuned(call, exec, params); });
     if (why == nullptr || try_staged_copy(call, exec, params)) return;
     if (fills_tiles(params, side, side) && writes_whole_sectors(params))

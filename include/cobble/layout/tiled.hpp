@@ -13,9 +13,6 @@ namespace cobble::detail {
 /// Eight tiles of 16 KB fit a unit.
 template <class T> inline constexpr int square_tile_side = transpose_tile_side(bytes_of<T>, 16 << 10, 64);
 
-/// A store that covers part of a sector costs a GPU's last cache a fill from memory.
-inline constexpr int sector_bytes = 32;
-
 template <class From, class To> bool writes_whole_sectors(const CopyParams<From, To>& params) {
   constexpr int sector = sector_bytes / std::gcd(sector_bytes, static_cast<int>(sizeof(To)));
   return reinterpret_cast<std::uintptr_t>(params.to) % sector_bytes == 0 &&

@@ -9,6 +9,9 @@
 
 namespace cobble::detail {
 
+/// A store that covers part of a sector costs a GPU's last cache a fill from memory.
+inline constexpr int sector_bytes = 32;
+
 /// The loads, of `elements` elements and `bytes` bytes each, that a thread starts before it uses the first. By
 /// Little's law a device needs its bandwidth times its latency in flight, which is `bytes_in_flight` for each thread.
 constexpr int loads_in_flight(Index bytes, int elements, Index bytes_in_flight, int most_elements) {
