@@ -77,6 +77,20 @@ SPACE_TEST("narrow elements are summed along each axis at any alignment", "[redu
     check_axes<TestType>(random, shape, byte, cobble::Sum{}, std::int64_t{0}, std::plus<>());
 }
 
+SPACE_TEST("short rows with gaps, and long columns of a few narrow elements, are reduced whole", "[reduce]") {
+  Random random(7);
+  const auto byte = [&] { return static_cast<std::int8_t>(random.between(-128, 127)); };
+  const auto greater = [](std::int8_t a, std::int8_t b) { return std::max(a, b); };
+  for (const Shape<3>& shape :
+       {Shape<3>{{1, 701, 30}, {0, 32, 1}, Shape<3>::guard + 1}, Shape<3>{{23, 19, 91}, {1953, 93, 1}, Shape<3>::guard},
+        Shape<3>{{40, 50, 9}, {572, 11, 1}, Shape<3>::guard + 5}, Shape<3>::right({1, 9003, 2}, 1),
+        Shape<3>::right({3, 1027, 3}), Shape<3>::right({2, 2310, 5}, 2), Shape<3>::right({210, 263, 5})}) {
+    check_axes<TestType>(random, shape, byte, cobble::Sum{}, std::int64_t{0}, std::plus<>());
+    check_axes<TestType>(random, shape, byte, cobble::Max{}, std::int8_t{-128}, greater);
+  }
+  check_sums<TestType>(random, Shape<3>{{23, 19, 45}, {987, 47, 1}, Shape<3>::guard + 1});
+}
+
 SPACE_TEST("reductions read nothing beyond a view that ends inside a pack", "[reduce]") {
   // The tools that check memory see what guard cells cannot.
   using Space = typename TestType::memory_space;

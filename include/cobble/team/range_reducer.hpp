@@ -78,10 +78,10 @@ public:
     const auto from = static_cast<unsigned>(first + skew_);
     const auto to = static_cast<unsigned>(end + skew_);
     Value total = detail::identity_of<Value>(op_);
-    if (end - first < width) return sharer == 0 ? with_loose(total, from, to) : total;
+    if (end - first < (sums_bytes ? width / 2 : width)) return sharer == 0 ? with_loose(total, from, to) : total;
     const auto first_pack = static_cast<int>((from + width - 1) / width);
     const auto end_pack = static_cast<int>(to / width);
-    if (sharer == 0) total = with_loose(with_loose(total, from, from + -from % width), to - to % width, to);
+    if (sharer == 0) total = with_ends(total, from, to);
     for (int pack = first_pack + sharer; pack < end_pack; pack += 2 * Sharers) {
       total = op_(total, packs_[slot(pack)]);
       if (pack + Sharers < end_pack) total = op_(total, packs_[slot(pack + Sharers)]);
@@ -91,7 +91,7 @@ public:
 
 private:
   using Partial = detail::PartialOf<Value, Op, T>;
-  static constexpr bool sums_bytes = !std::same_as<Partial, Value> && sizeof(T) == 1 && width % 4 == 0;
+  static constexpr bool sums_bytes = detail::sums_bytes<Value, Op, T, width>;
   /// Such bytes stay in their words, or nvcc would give each a register.
   using Held = std::conditional_t<sums_bytes, std::uint32_t, T>;
   static constexpr int held_width = width * sizeof(T) / sizeof(Held);
@@ -122,6 +122,33 @@ private:
     } else {
       return static_cast<Value>(
           detail::fold_tree<Partial, width>(op_, [&](int i) { return detail::convert<Partial>(pack[i]); }));
+    }
+  }
+
+  /// The elements of a range that are in no whole pack of it. Narrow numbers are picked out of their packs, since
+  /// single loads of ranges that are whole packs apart would meet in a few banks.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value with_ends(Value total, unsigned from, unsigned to) const {
+    const unsigned head_end = detail::smaller(from + -from % width, to);
+    const unsigned tail = detail::larger(to - to % width, head_end);
+    if constexpr (width >= 8 && detail::Number<T>) {
+      return with_part(with_part(total, from, head_end), tail, to);
+    } else {
+      return with_loose(with_loose(total, from, head_end), tail, to);
+    }
+  }
+
+  /// For elements of one pack.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value with_part(Value total, unsigned from, unsigned to) const {
+    if (from == to) return total;
+    const Pack<Held, held_width> pack = load_held(elements_ + (from - from % width));
+    const unsigned mask = ((1U << (to - from)) - 1) << from % width;
+    if constexpr (sums_bytes) {
+      return total + static_cast<Value>(detail::sum_of_bytes_in<T>(pack, mask));
+    } else {
+      COBBLE_UNROLL
+      for (int i = 0; i < width; ++i)
+        if ((mask >> i & 1U) != 0) total = op_(total, detail::convert<Value>(pack[i]));
+      return total;
     }
   }
 

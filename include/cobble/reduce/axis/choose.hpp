@@ -36,13 +36,14 @@ void reduce_in_parts(const Call& call, const Exec& exec, const Params& params, c
   Index parts = resident == 1 ? 1 : parts_for(kernel.threads_in_part(), kernel.steps(), resident);
   if constexpr (requires { kernel.parts_multiple(); })
     parts = larger(parts - parts % kernel.parts_multiple(), kernel.parts_multiple());
+  const Index teams = ceil_div(kernel.threads_in_part() * parts, Kernel::threads);
+  if constexpr (requires { kernel.joined_rows(); }) parts *= kernel.joined_rows();
   const Index outputs = params.kept.size();
   const Workspace<typename Params::Value, Exec> partials(exec, parts > 1 ? outputs * parts : 0);
   const bool as_rows = parts > outputs;
   const ResultsOf<Params> results{params.out, parts, partials.data(), as_rows ? parts : 1, as_rows ? 1 : outputs};
   kernel.write_to(results);
-  run(call, exec, axis_choice(params, name, reason, parts),
-      {.teams = ceil_div(kernel.threads_in_part() * parts, Kernel::threads), .scratch = Kernel::scratch}, kernel);
+  run(call, exec, axis_choice(params, name, reason, parts), {.teams = teams, .scratch = Kernel::scratch}, kernel);
   if (parts > 1) reduce_parts(call.unreported(), exec, results.remainder_of(params));
 }
 
@@ -80,13 +81,9 @@ void reduce_axis_with(const Call& call, const Exec& exec, const Params& params, 
                  axis_choice(params, "cobble::reduce_axis::boxed", "the axis is short, and another is the fastest", 1),
                  kernel->shape(), *kernel);
   }
-  if (Short::takes(params)) {
-    // Rows in eights, where there are many, keep the stores aligned.
-    int rows = Short::Stage::capacity / static_cast<int>(params.along.extent);
-    if (rows >= 64) rows -= rows % 8;
-    run(call, exec, axis_choice(params, "cobble::reduce_axis::staged", "the rows are short and have no gaps", 1),
-        {.teams = ceil_div(params.kept.size(), rows), .scratch = Short::Stage::bytes_for(Short::Stage::capacity)},
-        Short{params, rows});
+  if (const auto kernel = Short::plan(params)) {
+    run(call, exec, axis_choice(params, "cobble::reduce_axis::staged", "the rows are short and close together", 1),
+        kernel->shape(), *kernel);
   } else if (params.is_by_rows()) {
     reduce_rows<Loads>(call, exec, params, rows_kernel, "the axis is the fastest");
   } else if (Wide::takes(params)) {

@@ -49,25 +49,26 @@ public:
   }
 
   /// Shifts must repay the results of more parts.
-  static bool takes(const Params& params) {
+  static bool takes(const Params& given) {
+    const Params params = with_rows_joined(given);
     constexpr Index fewest_rows = 64 * Width;
     const Axis& fastest = params.kept.axis[0];
     return is_aligned(params) || (may_shift && fastest.stride.x == 1 && fastest.extent > Width &&
                                   params.along.stride.x >= Width && params.along.extent >= fewest_rows);
   }
 
-  explicit ReduceColumns(const Params& params)
-      : source_{{params.x}, {}}, along_(params.along), across_(params.kept.axis[0]), lines_(params.kept.without(0)),
-        span_(params.span()), op_(params.op), shifts_(may_shift && !is_aligned(params)),
-        packs_in_line_(ceil_div(across_.extent + (shifts_ ? Width - 1 : 0), Width)),
-        are_parts_inner_(params.kept.rank == 1 || along_.stride.x < params.kept.axis[1].stride.x) {}
+  explicit ReduceColumns(const Params& params) : ReduceColumns(with_rows_joined(params), params) {}
+
+  /// Each part gives so many results for an output.
+  [[nodiscard]] Index joined_rows() const { return joined_; }
 
   [[nodiscard]] Index threads_in_part() const { return packs_in_line_.divisor() * lines_.size(); }
   [[nodiscard]] Index steps() const { return ceil_div(along_.extent, batch); }
   [[nodiscard]] Index parts_multiple() const { return shifts_ ? Width / std::gcd(along_.stride.x, Index{Width}) : 1; }
   void write_to(const ResultsOf<Params>& results) {
     results_ = results;
-    inner_ = FastDivmod(are_parts_inner_ ? results.parts : lines_.size());
+    parts_ = results.parts / joined_;
+    inner_ = FastDivmod(are_parts_inner_ ? parts_ : lines_.size());
   }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
@@ -75,7 +76,7 @@ public:
     const auto [outer, inner] = inner_(rest);
     const Index part = are_parts_inner_ ? inner : outer;
     const Index line = are_parts_inner_ ? outer : inner;
-    if (part >= results_.parts || line >= lines_.size()) return;
+    if (part >= parts_ || line >= lines_.size()) return;
     const Offsets start = lines_(line);
     const int to_pack = may_shift ? source_.x.template before_pack<Width>(start.x + part * along_.stride.x) : 0;
     const Index col = pack * Width - (-to_pack & (Width - 1));
@@ -86,10 +87,13 @@ public:
     COBBLE_UNROLL
     for (auto& column : totals.column) column = Accumulator<Value, Op>(op_);
     Run rows{at, along_.stride, along_.extent};
-    Share share{part, results_.parts};
+    Share share{part, parts_};
     if constexpr (may_shift) add_outer_rows(rows, share, totals);
     visit_packs<batch, Width, PlainLoads>(source_, rows, share, totals);
 
+    if constexpr (may_shift) {
+      if (joined_ > 1) return put_joined(totals, start, line, col, part);
+    }
     if (stores_wide(at.y)) {
       Pack<Out, out_width> outputs;
       COBBLE_UNROLL
@@ -103,6 +107,44 @@ public:
   }
 
 private:
+  ReduceColumns(const Params& params, const Params& given)
+      : source_{{params.x}, {}}, along_(params.along), across_(params.kept.axis[0]), lines_(params.kept.without(0)),
+        joined_(rows_to_join(given)), columns_(given.kept.axis[0].extent),
+        left_over_(given.along.extent % joined_ * columns_.divisor()), span_(given.span()), op_(params.op),
+        shifts_(may_shift && !is_aligned(params)),
+        packs_in_line_(ceil_div(across_.extent + (shifts_ ? Width - 1 : 0), Width)),
+        are_parts_inner_(params.kept.rank == 1 || along_.stride.x < params.kept.axis[1].stride.x) {}
+
+  /// Short rows that follow each other without gaps would waste most of their packs, so several count as one.
+  static Index rows_to_join(const Params& params) {
+    const Axis& fastest = params.kept.axis[0];
+    const Index most = smaller(params.along.extent / (64 * Width), 64 / fastest.extent);
+    const bool joins = may_shift && fastest.stride.x == 1 && params.along.stride.x == fastest.extent &&
+                       fastest.extent % Width != 0 && most >= Width;
+    return joins ? most - most % Width : 1;
+  }
+
+  static Params with_rows_joined(Params params) {
+    const Index rows = rows_to_join(params);
+    params.along = {params.along.extent / rows, rows * params.along.stride};
+    params.kept.axis[0].extent *= rows;
+    return params;
+  }
+
+  /// The first part adds the rows that were too few to join.
+  KOKKOS_FORCEINLINE_FUNCTION void put_joined(const Totals& totals, Offsets start, Index line, Index first,
+                                              Index part) const {
+    COBBLE_UNROLL
+    for (int j = 0; j < Width; ++j) {
+      if (first + j < 0 || first + j >= across_.extent) continue;
+      Value total = totals.column[j].total(op_);
+      if (part == 0 && first + j < left_over_)
+        total = op_(total, convert<Value>(source_.x[start.x + along_.extent * along_.stride.x + first + j]));
+      const auto [row, col] = columns_(first + j);
+      results_.put(line * columns_.divisor() + col, {}, part * joined_ + row, total);
+    }
+  }
+
   /// Takes the first row or the last out of a thread's share, if its pack would leave the view's memory.
   KOKKOS_FORCEINLINE_FUNCTION void add_outer_rows(Run& rows, Share& share, Totals& totals) const {
     const auto add_singly = [&](Index first) {
@@ -129,11 +171,15 @@ private:
   Axis along_;
   Axis across_; ///< The fastest of the kept axes.
   Walk lines_;  ///< The others.
+  Index joined_;
+  FastDivmod columns_; ///< Of a row that is not joined.
+  Index left_over_;    ///< The elements after the last joined row.
   Index span_;
   Op op_;
   bool shifts_;
   FastDivmod packs_in_line_;
   bool are_parts_inner_; ///< Whether a line's next part is nearer in memory than the next line.
+  Index parts_ = 1;
   FastDivmod inner_;
   ResultsOf<Params> results_{};
 };

@@ -9,6 +9,7 @@
 #include <cobble/team/reduce.hpp>
 
 #include <bit>
+#include <optional>
 
 namespace cobble::detail {
 
@@ -71,31 +72,81 @@ private:
   ResultsOf<Params> results_{};
 };
 
-/// For short rows that follow each other without gaps: a team stages many, and a thread reduces each.
-template <class Exec, class Params> struct ReduceShortRows {
-  using Stage = RangeReducer<Exec, typename Params::Element, typename Params::Value, typename Params::Operator>;
+/// For short rows that follow each other closely: a team stages many, and a thread reduces each.
+template <class Exec, class Params> class ReduceShortRows {
+  using T = typename Params::Element;
+  using Stage = RangeReducer<Exec, T, typename Params::Value, typename Params::Operator>;
+  /// The stage reduces what is in the gaps too, which a user's operator must not see.
+  static constexpr bool may_have_gaps = Number<T> && !OwnReduction<typename Params::Operator>;
+
+public:
   static constexpr int threads = Stage::threads;
 
-  static bool takes(const Params& params) {
-    return params.is_by_rows() && params.along.extent <= smaller(Stage::longest_for_a_thread, Stage::capacity) &&
-           params.kept.rank == 1 && params.kept.axis[0].stride.x == params.along.extent * params.along.stride.x;
+  static std::optional<ReduceShortRows> plan(const Params& params) {
+    const Index length = params.along.extent;
+    const Index step = params.along.stride.x;
+    const Axes& kept = params.kept;
+    if (!params.is_by_rows() || length > smaller(Stage::longest_for_a_thread, Stage::capacity)) return std::nullopt;
+    Index rows = Stage::capacity / length;
+    if (kept.rank > 1 || kept.axis[0].stride.x != length * step) {
+      if (!may_have_gaps || step != 1) return std::nullopt;
+      while (rows > 0 && longest_stretch(params, rows) > Stage::capacity) rows -= ceil_div(rows, 32);
+      if (3 * rows * length < 2 * Index{Stage::capacity}) return std::nullopt;
+    }
+    // Rows in eights, where there are many, keep the stores aligned.
+    return ReduceShortRows(params, static_cast<int>(rows >= 64 ? rows - rows % 8 : rows));
+  }
+
+  [[nodiscard]] Launch shape() const {
+    return {.teams = ceil_div(kept_.size(), rows_in_team_), .scratch = Stage::bytes_for(Stage::capacity)};
   }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
-    const Axis& kept = params.kept.axis[0];
-    const auto length = static_cast<int>(params.along.extent);
-    const Index first = team.index() * rows_in_team;
-    const auto rows = static_cast<int>(smaller<Index>(rows_in_team, kept.extent - first));
-    const Stage stage(team, params.op, params.x + first * kept.stride.x, params.along.stride.x, rows * length);
+    const Index first = team.index() * rows_in_team_;
+    const auto rows = static_cast<int>(smaller<Index>(rows_in_team_, kept_.size() - first));
+    const Offsets start = kept_(first);
+    const int count = has_lines_ ? static_cast<int>(kept_(first + rows - 1).x - start.x) : (rows - 1) * pitch_;
+    const Stage stage(team, op_, x_ + start.x, step_, count + length_);
     stage.finish_loading(team);
-    Index at = (first + team.rank()) * kept.stride.y;
     COBBLE_KEEP_ROLLED
-    for (int row = team.rank(); row < rows; row += threads, at += threads * kept.stride.y)
-      params.out[at] = convert<typename Params::Output>(stage.reduce(row * length, (row + 1) * length));
+    for (int row = team.rank(); row < rows; row += threads) {
+      const Offsets at = has_lines_ ? kept_(first + row) : start + Offsets{row * pitch_, row * out_stride_};
+      const auto from = static_cast<int>(at.x - start.x);
+      out_[at.y] = convert<typename Params::Output>(stage.reduce(from, from + length_));
+    }
   }
 
-  Params params;
-  int rows_in_team;
+private:
+  ReduceShortRows(const Params& params, int rows)
+      : x_(params.x), out_(params.out), op_(params.op), kept_(params.kept), step_(params.along.stride.x),
+        out_stride_(params.kept.axis[0].stride.y), length_(static_cast<int>(params.along.extent)),
+        pitch_(step_ == 1 ? static_cast<int>(params.kept.axis[0].stride.x) : length_), rows_in_team_(rows),
+        has_lines_(params.kept.rank > 1) {}
+
+  /// From the start of any dense row to the end of the one that makes so many. Too long if they are not in order.
+  static Index longest_stretch(const Params& params, Index rows) {
+    Index stretch = params.along.extent;
+    Index inner = 1;
+    Index line = 0;
+    for (int i = 0; i < params.kept.rank; inner *= params.kept.axis[i++].extent) {
+      const Axis& axis = params.kept.axis[i];
+      if (axis.stride.x < line) return Limits<Index>::top;
+      stretch += ceil_div(rows - 1, inner) * (axis.stride.x - line);
+      line = axis.extent * axis.stride.x;
+    }
+    return stretch;
+  }
+
+  const T* x_;
+  typename Params::Output* out_;
+  typename Params::Operator op_;
+  Walk kept_;
+  Index step_;
+  Index out_stride_;
+  int length_;
+  int pitch_; ///< From row to row in the stage.
+  int rows_in_team_;
+  bool has_lines_; ///< Whether the rows lie along more than one axis.
 };
 
 } // namespace cobble::detail

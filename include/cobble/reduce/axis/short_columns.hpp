@@ -24,12 +24,13 @@ template <class Exec, class Params> class ReduceShortColumns {
 
 public:
   static constexpr int threads = 128;
-  static constexpr Index longest = 256;
 
   /// Nothing if the outputs are few, or the box has too many gaps.
   static std::optional<ReduceShortColumns> plan(const Params& params) {
     constexpr Index fewest_outputs = 1024;
     const Index terms = params.along.extent;
+    // Threads that go down columns of a few bytes would waste most of each load.
+    const Index longest = params.kept.axis[0].extent * bytes_of<T> <= 32 && sizeof(T) <= 2 ? 1023 : 256;
     if (params.is_by_rows() || terms < 1 || terms > longest || params.kept.size() < fewest_outputs ||
         params.kept.rank == max_rank)
       return std::nullopt;
