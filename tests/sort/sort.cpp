@@ -171,6 +171,22 @@ SPACE_TEST("argsort orders whole keys of any width", "[sort]") {
   check_argsort<TestType, double>(random);
 }
 
+SPACE_TEST("argsort gathers keys that outgrow the last cache slab by slab", "[sort][large]") {
+  if constexpr (cobble::GpuSpace<TestType>) {
+    Random random(11);
+    const Index size = cobble::Traits<TestType>::device(TestType()).last_cache / 4 + 1001;
+    // Few low halves leave long runs of positions, and many short ones.
+    const auto values =
+        made(size, [&] { return static_cast<int>(random.bits() & (random.one_in(2) ? ~0U : 0xffff0003U)); });
+    const auto keys = strided_array<TestType>(random, values);
+    auto order = poisoned_array<TestType, int>(random, size);
+    const ToolsLog log;
+    cobble::argsort(TestType(), keys.view(), order.view(), {.descending = true});
+    CHECK(starts_with(order, stable_order(values, natural<int>(true))));
+    CHECK(std::ranges::count(ToolsLog::kernels, "cobble::sort::find_slabs") == 1);
+  }
+}
+
 SPACE_TEST("sorts take one copy of their views and a little more", "[sort][large]") {
   constexpr std::size_t size = 1 << 20;
   const TestType exec;

@@ -5,6 +5,7 @@
 // their high half, and keys that are compared are read anew in each pass.
 
 #include <cobble/sort/choose.hpp>
+#include <cobble/sort/slab_gather.hpp>
 
 namespace cobble::detail {
 
@@ -60,6 +61,17 @@ template <class Key, class KeyOf, class Part, class Position> struct GatherKeyPa
   int shift;
 };
 
+/// The high half of the key at each position.
+template <class Key, class KeyOf, class Part, class Position> struct HighKeyPart {
+  KOKKOS_FORCEINLINE_FUNCTION Part operator()(Index i) const {
+    return static_cast<Part>(order(key_of(static_cast<Index>(positions[i]))) >> 8 * sizeof(Part));
+  }
+
+  KeyOf key_of;
+  RadixOrder<Key> order;
+  Vector<Position> positions;
+};
+
 /// Half a key of so many bytes, or a byte.
 template <std::size_t Bytes> using HalfKey = UnsignedOf<clamped<std::size_t>(Bytes / 2, 1, 4)>;
 
@@ -69,13 +81,25 @@ void sort_by_parts(const Call& call, const Exec& exec, const IndirectRecords<Key
                    NaturalOrder<Key> order, int bits) {
   constexpr int part_bits = 8 * sizeof(Part);
   const Workspace<Part, Exec> parts(exec, data.size());
+  const int rounds = larger((bits + part_bits - 1) / part_bits, 1);
+  // A sort by more bits would leave the positions no rising runs.
+  constexpr bool may_have_slabs = GpuSpace<Exec> && sizeof(Part) <= 2 && sizeof(Key) > sizeof(Part);
+  const Index key_bytes = 2 * bytes_of<Part> * data.size();
+  const Index cache = Traits<Exec>::device(exec).last_cache;
+  const bool has_slabs = may_have_slabs && rounds == 2 && cache > 0 && key_bytes > cache;
+  const Workspace<std::uint8_t, Exec> slabs(exec, has_slabs ? ceil_div(data.size(), gathered_chunk) : 0);
   const auto gather = [&](int round) {
+    if constexpr (may_have_slabs) {
+      if (has_slabs && round == 1)
+        return gather_by_slabs(
+            exec, data.positions, key_bytes, slabs.data(),
+            HighKeyPart<Key, KeyOf, Part, Position>{data.key_of, RadixOrder<Key>(order), data.positions}, parts.data());
+    }
     for_each_item(exec, "cobble::sort::gather_keys", data.size(),
                   GatherKeyParts<Key, KeyOf, Part, Position>{data.key_of, RadixOrder<Key>(order), parts.data(),
                                                              data.positions, round * part_bits});
   };
   const Records<Part, OpaqueOf<Position>> records{as_vector(parts.data(), data.size()), as_opaque(data.positions)};
-  const int rounds = larger((bits + part_bits - 1) / part_bits, 1);
   radix_sort(call, exec, records, NaturalOrder<Part>{},
              {rounds, gather, bytes_in<Key>(data.size()) + records.pass_bytes() / 2});
 }
