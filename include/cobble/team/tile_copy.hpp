@@ -2,6 +2,7 @@
 
 // The ways in which a pipeline brings one tile of a sequence to scratch.
 
+#include <cobble/backend/words.hpp>
 #include <cobble/team/tile_source.hpp>
 
 namespace cobble::detail {
@@ -99,6 +100,45 @@ KOKKOS_FORCEINLINE_FUNCTION void load_elements_of(int rank, const TileSequence<S
   });
 }
 
+/// For dense rows of narrow elements that are not aligned. A row must hold three packs. Those at the matrix's two ends
+/// are read singly.
+template <int Threads, class T, class Lines>
+KOKKOS_FORCEINLINE_FUNCTION void load_unaligned_rows(int rank, const Matrix<const T>& matrix, Origin origin,
+                                                     const T& fill, const Lines& lines) {
+  constexpr int width = Lines::width;
+  constexpr int across = Lines::cols / width;
+  constexpr int batch = 4;
+  const Inside has_row(origin.row, matrix.extent[0], Lines::rows);
+  const Inside has_col(origin.col, matrix.extent[1], Lines::cols);
+  const Index last_safe = (matrix.extent[0] - 1) * matrix.stride[0] + matrix.extent[1] - 2 * width;
+  COBBLE_KEEP_ROLLED
+  for (auto first = static_cast<unsigned>(unhoisted(rank)); first < Lines::rows * across; first += batch * Threads) {
+    const auto place_of = [&](int i) {
+      const unsigned number = first + static_cast<unsigned>(i) * Threads;
+      return Place{static_cast<int>(number / across), static_cast<int>(number % across) * width};
+    };
+    const auto offset_of = [&](Place at) { return (origin.row + at.row) * matrix.stride[0] + origin.col + at.col; };
+    Pack<T, width> packs[batch];
+    COBBLE_UNROLL
+    for (int i = 0; i < batch; ++i)
+      packs[i] = load_unaligned_pack<width>(matrix.data + clamped<Index>(offset_of(place_of(i)), width, last_safe));
+    COBBLE_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      const Place at = place_of(i);
+      if (at.row >= Lines::rows) break;
+      if (!has_row(at.row) || !has_col(at.col) || !has_col(at.col + width - 1)) {
+        COBBLE_UNROLL
+        for (int j = 0; j < width; ++j) packs[i][j] = has_row(at.row) && has_col(at.col + j) ? packs[i][j] : fill;
+      }
+      store_pack(packs[i], &lines(at.row, at.col));
+      if (!has_row(at.row) || (offset_of(at) >= width && offset_of(at) <= last_safe)) continue;
+      COBBLE_KEEP_ROLLED
+      for (int j = at.col; j < at.col + width; ++j)
+        if (has_col(j)) lines(at.row, j) = matrix(origin.row + at.row, origin.col + j);
+    }
+  }
+}
+
 /// Starts a tile's copies by Async, and makes at once those that it cannot take.
 template <class Async, int Threads, class Team, class Source>
 KOKKOS_FORCEINLINE_FUNCTION void start_copies(const Team& team, const TileSequence<Source>& tiles, Index phase,
@@ -119,6 +159,10 @@ KOKKOS_FORCEINLINE_FUNCTION void start_copies(const Team& team, const TileSequen
   } else if constexpr (Async::template takes<T>) {
     copy_elements_of<Threads>(tiles, phase, team.rank(), lines, [](T* to, const T* from) { Async::start(to, from); });
   } else {
+    if constexpr (Number<T> && sizeof(T) * Lines::width == 16) {
+      if (matrix.stride[1] == 1 && matrix.extent[0] > 0 && matrix.extent[1] >= 3 * Lines::width)
+        return load_unaligned_rows<Threads>(team.rank(), matrix, origin, tiles.source.fill, lines);
+    }
     load_elements_of<Threads>(team.rank(), tiles, phase, lines);
   }
 }
