@@ -99,6 +99,15 @@ SPACE_TEST("dense products with a tiny B go through scratch in stretches", "[gem
   check_shared_operand<TestType, float>(5, 6, Path::automatic, 70);
 }
 
+SPACE_TEST("batches by rows are right with each size of a thread's block", "[gemm]") {
+  Random random(7);
+  for (const Index side : {6, 11, 14, 19, 26, 31}) {
+    const auto shapes = batch_shapes(one_after_another, 33, side, side, side);
+    const auto report = check_gemm<TestType, float>(random, shapes, {}, -2, static_cast<int>(side % 2));
+    if (cobble::GpuSpace<TestType>) CHECK(report.kernel == "cobble::gemm::staged");
+  }
+}
+
 SPACE_TEST("batches whose rows are whole packs are right, with gaps too", "[gemm]") {
   Random random(4);
   for (const auto& [count, m, n, k] :

@@ -40,8 +40,8 @@ SPACE_TEST("a product with few rows or columns is right in any layout", "[gemm]"
                                         {8, 1200, 8},
                                         {1, 40, 8300}});
   check_thin_products<TestType, double>({{1, 130, 540}, {5, 600, 6}});
-  check_thin_products<TestType, BrainHalf, float>({{2, 72, 1040}, {6, 257, 17}});
-  check_thin_products<TestType, std::int8_t, int>({{1, 3, 2064}, {8, 68, 48}});
+  check_thin_products<TestType, BrainHalf, float>({{2, 72, 1040}, {1, 131, 1101}, {6, 257, 17}});
+  check_thin_products<TestType, std::int8_t, int>({{1, 3, 2064}, {2, 37, 1203}, {8, 68, 48}});
   check_thin_products<TestType, Kokkos::complex<double>>({{2, 2, 700}, {3, 270, 9}});
   if constexpr (is_cuda<TestType>()) {
     // Too large for the direct kernel.
@@ -51,7 +51,12 @@ SPACE_TEST("a product with few rows or columns is right in any layout", "[gemm]"
     check_thin_products<TestType, Kokkos::complex<double>>({{2, 531, 1700}});
     Random random(2);
     check_gemm<TestType, BrainHalf, float>(random, dense_shapes(2, 1, 4100, 1032));
-    check_gemm<TestType, Kokkos::complex<double>>(random, dense_shapes(2, 5, 9001, 203));
+    check_thin_products<TestType, BrainHalf, float>({{1, 2051, 1701}});
+    for (int layouts = 0; layouts < 8; ++layouts) {
+      const auto shapes = layouts % 3 == 0 ? dense_shapes(layouts, 5, 9001, 203) : dense_shapes(layouts, 9001, 13, 203);
+      const auto report = check_gemm<TestType, Kokkos::complex<double>>(random, shapes, {}, -2, layouts % 2);
+      CHECK(report.tile == std::vector<Index>{64, 16, 16});
+    }
   }
 }
 

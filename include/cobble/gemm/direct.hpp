@@ -10,12 +10,10 @@
 
 namespace cobble::detail {
 
-inline constexpr int direct_side = 4;
-
 template <class Exec, class Params> struct DirectGemm {
   using T = typename Params::Total;
   static constexpr int unrolled = sizeof(T) <= 4 ? 4 : 2;
-  static constexpr int side = direct_side;
+  static constexpr int side = sizeof(T) <= 8 ? 4 : 2; ///< More wide sums would leave room for too few threads.
   static constexpr int threads = team_threads<Exec, 128>;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
@@ -50,14 +48,21 @@ template <class Exec, class Params> struct DirectGemm {
     lane_reduce_each(team, sums, params.ring.add, ways);
     if (batch >= params.batches || way != 0) return;
     const auto c = params.out.c[batch];
-    COBBLE_UNROLL
-    for (int i = 0; i < side; ++i) {
-      if (row(i) >= params.m()) break;
-      auto* element = &c(row(i), col(0));
+    const auto write = [&](bool is_whole) {
+      auto* first = &c(row(0), col(0));
       COBBLE_UNROLL
-      for (int j = 0; j < side; ++j, element += across.divisor() * c.stride[1])
-        if (col(j) < params.n()) *element = params.out.finish(sums[i * side + j], *element, batch, row(i), col(j));
-    }
+      for (int i = 0; i < side; ++i, first += down.divisor() * c.stride[0]) {
+        if (!is_whole && row(i) >= params.m()) break;
+        auto* element = first;
+        COBBLE_UNROLL
+        for (int j = 0; j < side; ++j, element += across.divisor() * c.stride[1])
+          if (is_whole || col(j) < params.n())
+            *element = params.out.finish(sums[i * side + j], *element, batch, row(i), col(j));
+      }
+    };
+    // In a shallow product the tests would be most of the work.
+    if (!params.out.finish.reads_c() && row(side - 1) < params.m() && col(side - 1) < params.n()) return write(true);
+    write(false);
   }
 
   Params params;
@@ -67,8 +72,9 @@ template <class Exec, class Params> struct DirectGemm {
   int way_bits;
 };
 
+/// Of 4 x 4, as a measure of the work.
 template <class Params> Index direct_blocks(const Params& params) {
-  return params.batches * ceil_div(params.m(), direct_side) * ceil_div(params.n(), direct_side);
+  return params.batches * ceil_div(params.m(), 4) * ceil_div(params.n(), 4);
 }
 
 /// Enough to fill the device, or to leave each lane few terms. Where matrices are interleaved, the lanes go across them

@@ -7,12 +7,18 @@
 
 namespace cobble::detail {
 
-/// Whether the rows are dense, and all consist of whole packs of 16 bytes.
+/// Whether the rows are dense, and consist of whole packs of Width.
+template <int Width, class T> KOKKOS_FORCEINLINE_FUNCTION bool has_packed_rows(const Matrix<T>& matrix) {
+  return matrix.stride[1] == 1 && (matrix.stride[0] | matrix.extent[1]) % Width == 0 && starts_pack<Width>(matrix.data);
+}
+
+template <int Width, class T> bool has_packed_rows(const Matrices<T>& matrices) {
+  return has_packed_rows<Width>(matrices.first) && matrices.step % Width == 0;
+}
+
+/// The same for packs of 16 bytes, in rows that are apart.
 template <class T> bool has_wide_rows(const Matrices<T>& matrices) {
-  constexpr int width = 16 / sizeof(T);
-  const Matrix<T>& first = matrices.first;
-  return first.stride[1] == 1 && first.stride[0] > 0 &&
-         (first.stride[0] | first.extent[1] | matrices.step) % width == 0 && starts_pack<width>(first.data);
+  return has_packed_rows<16 / sizeof(T)>(matrices) && matrices.first.stride[0] > 0;
 }
 
 /// Whether a tensor-core kernel takes the rows as its lines, and not the columns.

@@ -2,6 +2,7 @@
 
 #include <cobble/backend/pack.hpp>
 #include <cobble/gemm/finish.hpp>
+#include <cobble/gemm/operands.hpp>
 #include <cobble/gemm/work_tiles.hpp>
 #include <cobble/view/matrices.hpp>
 
@@ -63,24 +64,22 @@ private:
   template <class T>
   static constexpr int widest = sizeof(Total) < 16 && sizeof(T) <= sizeof(Total) ? 16 / sizeof(Total) : 1;
 
-  template <int Width, class T> KOKKOS_FORCEINLINE_FUNCTION static bool has_packs(const Matrix<T>& to) {
-    return to.stride[1] == 1 && (to.stride[0] | to.extent[1]) % Width == 0 && starts_pack<Width>(to.data);
-  }
-
   template <int Threads, class T, class Last, class Tile>
   KOKKOS_FORCEINLINE_FUNCTION static void write_block(const Matrix<T>& to, const Last& last, const Tile& tile,
                                                       const Block& block) {
     constexpr int width = Threads > 1 && Number<T> && Number<Total> ? smaller(widest<T>, Tile::cols) : 1;
     if constexpr (width > 1) {
-      if (has_packs<width>(to)) return write_packs<Threads, width>(to, last, tile, block);
+      if (has_packed_rows<width>(to)) return write_packs<Threads, width>(to, last, tile, block);
     }
     if constexpr (width > 2 && sizeof(T) <= 2) {
-      if (has_packs<2>(to)) return write_packs<Threads, 2>(to, last, tile, block);
+      if (has_packed_rows<2>(to)) return write_packs<Threads, 2>(to, last, tile, block);
     }
+    // Single elements would spend most of their instructions on the way that they do not take.
+    if (Threads > 1 && last.reads_c()) return write_packs<Threads, 1, 2>(to, last, tile, block);
     write_packs<Threads, 1>(to, last, tile, block);
   }
 
-  template <int Threads, int Width, class T, class Last, class Tile>
+  template <int Threads, int Width, int Unrolled = 4, class T, class Last, class Tile>
   KOKKOS_FORCEINLINE_FUNCTION static void write_packs(const Matrix<T>& to, const Last& last, const Tile& tile,
                                                       const Block& block) {
     constexpr unsigned across = smaller(Tile::cols / Width, Threads);
@@ -92,7 +91,7 @@ private:
     for (int col = static_cast<int>(rank % across) * Width; col < cols; col += across * Width) {
       auto row = static_cast<int>(rank / across);
       Index offset = (block.top + row * block.row_step) * to.stride[0] + (block.left + col) * to.stride[1];
-      COBBLE_UNROLL_BY(4)
+      COBBLE_UNROLL_BY(Unrolled)
       for (; row * block.row_step < rows; row += down, offset += down * block.row_step * to.stride[0]) {
         const Pack<Total, Width> sums = load_pack<Width>(&tile(row, col));
         Pack<T, Width> values{};

@@ -4,6 +4,7 @@
 // stages all that it needs of each operand by wide loads, and each thread sums a block of one C. The rows of C that a
 // team writes are one stretch of memory.
 
+#include <cobble/gemm/operands.hpp>
 #include <cobble/gemm/staged_share.hpp>
 
 namespace cobble::detail {
@@ -15,11 +16,12 @@ template <class Exec, class Params, int Side> struct StagedGemm {
   using Share = StagedShare<Exec, Factor>;
   static constexpr int threads = Share::threads;
   static constexpr int side = Side;
+  static constexpr int factor_bytes = sizeof(Factor);
   static constexpr int teams_per_unit = sizeof(T) <= 4 ? 12 - Side : sizeof(T) <= 8 ? 5 : 3;
   static constexpr bool may_have_packs = pack_width<Exec, Factor> == side && Number<C> && sizeof(C) <= sizeof(Factor);
 
   /// A thread's block. Its rows are spread over the matrix, so that neighbouring threads touch neighbours, and so are
-  /// its columns unless they are a pack.
+  /// its columns unless they are a pack, or both operands lie by rows.
   struct Block {
     int product;
     int rows[side];
@@ -31,16 +33,18 @@ template <class Exec, class Params, int Side> struct StagedGemm {
     return number + static_cast<int>(static_cast<unsigned>(number) / (sizeof(T) <= 4 ? 32 : 16));
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION int sum_slots() const {
-    return slot(share.products * share.rows * static_cast<int>(params.n()));
+  [[nodiscard]] KOKKOS_FUNCTION int most_sums() const {
+    return share.products * share.rows * static_cast<int>(params.n());
   }
+  /// Each thread has a spare one.
+  [[nodiscard]] KOKKOS_FUNCTION int sum_slots() const { return slot(most_sums() + threads); }
   [[nodiscard]] Index scratch() const {
-    return larger(scratch_bytes<Factor>(share.a.size() + share.b.size()), scratch_bytes<T>(sum_slots()));
+    return larger(scratch_bytes<Factor>(share.a.size() + share.b.size() + side), scratch_bytes<T>(sum_slots()));
   }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     T* const outgoing = Team(team).template scratch<T>(sum_slots());
-    Factor* const of_a = team.template scratch<Factor>(share.a.size() + share.b.size());
+    Factor* const of_a = team.template scratch<Factor>(share.a.size() + share.b.size() + side);
     Factor* const of_b = of_a + share.a.size();
     const FastDivmod::Result place = teams_down(team.index());
     const Index first = place.quotient * share.products;
@@ -56,31 +60,34 @@ template <class Exec, class Params, int Side> struct StagedGemm {
     team.barrier();
 
     // Rows and columns past the last repeat it, so that a semiring sees only the user's values.
-    const Factor* a[side];
-    const Factor* b[side];
+    int a[side];
+    int b[side];
     T sums[side * side];
     COBBLE_UNROLL
     for (int i = 0; i < side; ++i) {
-      a[i] = of_a + share.a.skew(origin.x) + block.product * share.a.pitch(0) +
-             smaller(block.rows[i], m - 1) * share.a.pitch(1);
-      b[i] = of_b + share.b.skew(origin.y) + block.product * share.b.pitch(0) +
-             smaller(block.cols[i], n - 1) * share.b.pitch(1);
+      a[i] = unhoisted(factor_bytes * (share.a.skew(origin.x) + block.product * share.a.pitch(0) +
+                                       smaller(block.rows[i], m - 1) * share.a.pitch(1)));
+      b[i] = unhoisted(factor_bytes * (share.a.size() + share.b.skew(origin.y) + block.product * share.b.pitch(0) +
+                                       smaller(block.cols[i], n - 1) * share.b.pitch(1)));
     }
     COBBLE_UNROLL
     for (T& sum : sums) sum = params.zero();
     if constexpr (may_have_packs) {
       if (has_packs) {
         if (block.product >= products) return;
-        multiply_packs(a, b[0], sums);
+        multiply_packs(of_a, a, &at(of_a, b[0]), sums);
         return write_packs(sums, block, m, first, top);
       }
     }
-    if (block.product < products) multiply(a, b, sums);
+    if (block.product < products) {
+      if (Params::ordinary && is_by_rows) {
+        multiply<true>(of_a, a, b, sums);
+      } else {
+        multiply<false>(of_a, a, b, sums);
+      }
+    }
     team.barrier();
-    COBBLE_UNROLL
-    for (int i = 0; i < side * side; ++i)
-      if (block.product < products && block.rows[i / side] < m && block.cols[i % side] < n)
-        outgoing[slot((block.product * m + block.rows[i / side]) * n + block.cols[i % side])] = sums[i];
+    stage_sums(sums, block, products, m, most_sums() + team.rank(), outgoing);
     team.barrier();
     write(team, outgoing, products * m * n, first, top);
   }
@@ -91,7 +98,7 @@ template <class Exec, class Params, int Side> struct StagedGemm {
     COBBLE_UNROLL
     for (int i = 0; i < side; ++i) {
       block.rows[i] = high_half(place.x) + i * down;
-      block.cols[i] = has_packs ? low_half(place.x) * side + i : low_half(place.x) + i * across;
+      block.cols[i] = has_packs || is_by_rows ? low_half(place.x) * side + i : low_half(place.x) + i * across;
     }
     return block;
   }
@@ -101,28 +108,39 @@ template <class Exec, class Params, int Side> struct StagedGemm {
     for (int i = 0; i < side * side; ++i) sums[i] = multiply_add(params.ring, of_a[i / side], of_b[i % side], sums[i]);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void multiply(const Factor* const (&a)[side], const Factor* const (&b)[side],
+  /// Offsets in bytes spare each load a multiplication.
+  KOKKOS_FORCEINLINE_FUNCTION static const Factor& at(const Factor* staged, int bytes) {
+    return *reinterpret_cast<const Factor*>(reinterpret_cast<const std::byte*>(staged) + bytes);
+  }
+
+  /// ByRows, most offsets are constants.
+  template <bool ByRows>
+  KOKKOS_FORCEINLINE_FUNCTION void multiply(const Factor* staged, const int (&a)[side], const int (&b)[side],
                                             T (&sums)[side * side]) const {
-    COBBLE_UNROLL_BY(2)
-    for (int k = 0; k < static_cast<int>(params.k()); ++k) {
+    const Factor* column = staged;
+    const Factor* row = staged;
+    [[maybe_unused]] constexpr int unrolled = ByRows ? 4 : 2;
+    COBBLE_UNROLL_BY(unrolled)
+    for (int k = 0; k < static_cast<int>(params.k());
+         ++k, column += ByRows ? 1 : share.a.pitch(2), row += share.b.pitch(2)) {
       T of_a[side];
       T of_b[side];
       COBBLE_UNROLL
       for (int i = 0; i < side; ++i) {
-        of_a[i] = convert<T>(a[i][k * share.a.pitch(2)]);
-        of_b[i] = convert<T>(b[i][k * share.b.pitch(2)]);
+        of_a[i] = convert<T>(at(column, a[i]));
+        of_b[i] = convert<T>(ByRows ? (&at(row, b[0]))[i] : at(row, b[i]));
       }
       add(of_a, of_b, sums);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void multiply_packs(const Factor* const (&a)[side], const Factor* b,
+  KOKKOS_FORCEINLINE_FUNCTION void multiply_packs(const Factor* staged, const int (&a)[side], const Factor* b,
                                                   T (&sums)[side * side]) const {
     COBBLE_KEEP_ROLLED
     for (int first = 0; first < static_cast<int>(params.k()); first += side) {
       Pack<Factor, side> rows[side];
       COBBLE_UNROLL
-      for (int i = 0; i < side; ++i) rows[i] = load_pack<side>(a[i] + first);
+      for (int i = 0; i < side; ++i) rows[i] = load_pack<side>(&at(staged + first, a[i]));
       COBBLE_UNROLL
       for (int k = 0; k < side; ++k, b += share.b.pitch(2)) {
         T of_a[side];
@@ -150,15 +168,47 @@ template <class Exec, class Params, int Side> struct StagedGemm {
     }
   }
 
+  /// Sums outside C go to the thread's `spare` slot, which is cheaper than a branch.
+  KOKKOS_FORCEINLINE_FUNCTION void stage_sums(const T (&sums)[side * side], const Block& block, int products, int m,
+                                              int spare, T* outgoing) const {
+    const auto n = static_cast<int>(params.n());
+    int cols[side];
+    COBBLE_UNROLL
+    for (int j = 0; j < side; ++j) cols[j] = block.cols[j] < n ? block.cols[j] : spare;
+    COBBLE_UNROLL
+    for (int i = 0; i < side; ++i) {
+      const int row = block.product < products && block.rows[i] < m ? (block.product * m + block.rows[i]) * n : spare;
+      COBBLE_UNROLL
+      for (int j = 0; j < side; ++j) outgoing[slot(smaller(row + cols[j], spare))] = sums[i * side + j];
+    }
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void write(const Team<Exec>& team, const T* outgoing, int count, Index first,
                                          Index top) const {
+    constexpr int batch = 4;
     C* const c = &params.out.c[first](top, 0);
-    const T* sum = outgoing + slot(team.rank());
-    COBBLE_UNROLL_BY(4)
-    for (int i = team.rank(); i < count; i += threads, sum += slot(threads)) {
-      const BoxWalk::Place place = Params::has_no_users_data ? BoxWalk::Place{} : outputs(i); // For an epilogue.
-      c[i] = params.out.finish(*sum, c[i], first + place.y, top + high_half(place.x), low_half(place.x));
-    }
+    int number = team.rank();
+    COBBLE_KEEP_ROLLED
+    for (; number + (batch - 1) * threads < count; number += batch * threads)
+      finish<batch>(outgoing, number, first, top, c);
+    COBBLE_KEEP_ROLLED
+    for (; number < count; number += threads) finish<1>(outgoing, number, first, top, c);
+  }
+
+  /// Count elements from `number`, a team apart.
+  template <int Count>
+  KOKKOS_FORCEINLINE_FUNCTION void finish(const T* outgoing, int number, Index first, Index top, C* c) const {
+    const T* const sum = outgoing + slot(number);
+    c += number;
+    Pack<C, Count> values{};
+    if (params.out.finish.reads_c()) for_first<Count>(Count, [&](int i) { values[i] = c[i * threads]; });
+    for_first<Count>(Count, [&](int i) {
+      const BoxWalk::Place place =
+          Params::has_no_users_data ? BoxWalk::Place{} : outputs(number + i * threads); // For an epilogue.
+      values[i] = params.out.finish(sum[slot(i * threads)], values[i], first + place.y, top + high_half(place.x),
+                                    low_half(place.x));
+    });
+    for_first<Count>(Count, [&](int i) { c[i * threads] = values[i]; });
   }
 
   /// To a column and a row as the halves of x, and to a product as y.
@@ -168,16 +218,15 @@ template <class Exec, class Params, int Side> struct StagedGemm {
 
   /// Whether the rows of all three are whole packs.
   [[nodiscard]] bool are_rows_packs() const {
-    const auto has_packed_rows = [](const auto& of) {
-      return of.first.stride[1] == 1 && (of.first.stride[0] | of.cols() | of.step) % side == 0 &&
-             starts_pack<side>(of.first.data);
-    };
-    return may_have_packs && has_packed_rows(params.a) && has_packed_rows(params.b) && has_packed_rows(params.out.c);
+    return may_have_packs && has_packed_rows<side>(params.a) && has_packed_rows<side>(params.b) &&
+           has_packed_rows<side>(params.out.c);
   }
 
   Params params;
   Share share;
   bool has_packs = are_rows_packs();
+  /// A block's columns may then pass the last. Fours would meet in a few banks, unless a lane group has one product.
+  bool is_by_rows = Params::ordinary && share.a.pitch(2) == 1 && share.b.pitch(1) == 1 && (side > 4 || params.n() > 24);
   int across = static_cast<int>(ceil_div(params.n(), side));
   int down = static_cast<int>(ceil_div(share.rows, side));
   FastDivmod teams_down{ceil_div(params.m(), share.rows)};
@@ -188,8 +237,8 @@ template <class Exec, class Params, int Side> struct StagedGemm {
 template <int Side = 4, class Exec, class Params>
 void staged_gemm(const Call& call, const Exec& exec, const Params& params,
                  const StagedShare<Exec, typename Params::Factor>& share, const char* remark) {
-  if constexpr (Side == 4 && has_wider_blocks<Params>) {
-    if (share.side == 5) return staged_gemm<5>(call, exec, params, share, remark);
+  if constexpr (Side < widest_block<Params>) {
+    if (share.side > Side) return staged_gemm<Side + 1>(call, exec, params, share, remark);
   }
   const StagedGemm<Exec, Params, Side> kernel{params, share};
   run_gemm(

@@ -4,6 +4,7 @@
 // once, straight to registers. A team's threads form a grid over B whose neighbours follow its memory; those that share
 // columns, its `ways`, add up their sums at the end.
 
+#include <cobble/backend/words.hpp>
 #include <cobble/gemm/split_k.hpp>
 #include <cobble/team/multiply.hpp>
 #include <cobble/team/tile.hpp>
@@ -28,10 +29,15 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
   using Factor = typename Params::Factor;
   using Shape = ThinBlock<Factor, T, Rows>;
   static constexpr int threads = Shape::threads;
+  static constexpr int teams_per_unit = sizeof(Factor) <= 2 && sizeof(T) <= 4 && Rows <= 2 ? 3 : 0;
   static constexpr int cols = Shape::cols;
   static constexpr int depth = Shape::depth;
   static constexpr int width = smaller(pack_width<Exec, Factor>, ByColumns ? depth : cols);
   static constexpr int width_of_a = smaller(pack_width<Exec, T>, depth);
+
+  /// Single loads of narrower factors cannot keep memory busy.
+  static constexpr bool may_shift = sizeof(Factor) <= 2;
+  enum class Loading : std::uint8_t { singly, by_packs, by_shifted_packs };
 
   /// It holds columns of A, and then each lane group's sums.
   using Stage = Tile<T, Rows, Shape::staged, width_of_a>;
@@ -48,9 +54,7 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
     const int way = ByColumns ? team.rank() & (ways - 1) : team.rank() >> place_bits;
     const int place = ByColumns ? team.rank() >> way_bits : team.rank() & (places - 1);
     const Matrix<const Factor> b = params.rows_of_b(work);
-    const bool has_packs = b.stride[ByColumns ? 0 : 1] == 1 && b.stride[ByColumns ? 1 : 0] % width == 0 &&
-                           starts_pack<width>(b.data) &&
-                           (ByColumns || work.left + col_of(place, cols - 1) < params.n());
+    const Loading loading = loading_for(b, work.left + col_of(place, cols - 1) < params.n());
     const Factor* columns[cols];
     COBBLE_UNROLL
     for (int j = 0; j < cols; ++j) columns[j] = &b(0, smaller(work.left + col_of(place, j), params.n() - 1));
@@ -63,7 +67,7 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
       const Index k = first + way * depth;
       const auto present = static_cast<int>(clamped<Index>(work.depth - k, 0, depth));
       Block block;
-      load(columns, k, b.stride[0], has_packs, present, block);
+      load(columns, k, b, loading, present, block);
       if (first % Shape::staged == 0) stage_a(team, work, first, stage);
       add(stage, static_cast<int>(k % Shape::staged), block, present, sums);
     }
@@ -81,14 +85,33 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
     return block[n / width][n % width];
   }
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static Loading loading_for(const Matrix<const Factor>& b,
+                                                                       bool has_all_cols) {
+    if (b.stride[ByColumns ? 0 : 1] != 1 || !(ByColumns || has_all_cols)) return Loading::singly;
+    if (b.stride[ByColumns ? 1 : 0] % width == 0 && starts_pack<width>(b.data)) return Loading::by_packs;
+    return may_shift ? Loading::by_shifted_packs : Loading::singly;
+  }
+
   /// Rows past the `present` ones are zeros.
-  KOKKOS_FORCEINLINE_FUNCTION static void load(const Factor* const (&columns)[cols], Index k, Index stride,
-                                               bool has_packs, int present, Block& block) {
-    if (has_packs && present == depth) {
+  KOKKOS_FORCEINLINE_FUNCTION static void load(const Factor* const (&columns)[cols], Index k,
+                                               const Matrix<const Factor>& b, Loading loading, int present,
+                                               Block& block) {
+    const Index stride = b.stride[0];
+    const auto pack_at = [&](int n) {
+      return ByColumns ? columns[n / depth] + k + n % depth : columns[0] + (k + n / cols) * stride + n % cols;
+    };
+    if constexpr (may_shift) {
+      if (loading == Loading::by_shifted_packs && present == depth && pack_at(0) - b.data >= width &&
+          &b(b.extent[0] - 1, b.extent[1] - 1) - pack_at(cols * depth - width) >= 2 * width) {
+        COBBLE_UNROLL
+        for (int n = 0; n < cols * depth; n += width) block[n / width] = load_unaligned_pack<width>(pack_at(n));
+        return;
+      }
+    }
+    if (loading == Loading::by_packs && present == depth) {
       COBBLE_UNROLL
       for (int n = 0; n < cols * depth; n += width)
-        block[n / width] = load_pack<width>(ByColumns ? columns[n / depth] + k + n % depth
-                                                      : columns[0] + (k + n / cols) * stride + n % cols);
+        block[n / width] = FastestLoads<Exec>::template load<width>(pack_at(n));
     } else {
       COBBLE_UNROLL
       for (int n = 0; n < cols * depth; ++n)

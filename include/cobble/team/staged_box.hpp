@@ -106,6 +106,12 @@ public:
   /// The same for a team that loads only one box. All Threads call it.
   template <int Threads> KOKKOS_FORCEINLINE_FUNCTION void start_loading(int rank, Index origin, T* scratch) const {
     constexpr int batch = 3;
+    if (AsyncCopy<Exec>::exists && axes_of_runs_ == 0 && is_inner(origin)) {
+      const T* const from = data_ + (origin - skew(origin));
+      COBBLE_UNROLL_BY(2)
+      for (int at = rank * width; at < skew(origin) + run_; at += Threads * width) start_pack(from + at, scratch + at);
+      return;
+    }
     COBBLE_KEEP_ROLLED
     for (int first = rank; first < packs(); first += batch * Threads)
       start_loading(own_packs<batch>(first, Threads), origin, scratch);

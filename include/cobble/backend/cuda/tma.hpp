@@ -48,11 +48,26 @@ public:
 #endif
   }
 
-  /// Starts a copy to the same place in each of the cluster's `Teams` first teams, and so to the same barrier.
-  template <int Teams>
-  __device__ __forceinline__ void load(int matrix, int row, int col, void* scratch, ScratchBarrier& landed) const {
+  /// Brings the map itself to TMA's cache, so that the first copy need not wait for it.
+  __device__ __forceinline__ void prefetch() const {
 #if __CUDA_ARCH__ >= 900
-    if constexpr (Teams == 1) {
+    asm volatile("prefetch.tensormap [%0];" ::"l"(&map_) : "memory");
+#endif
+  }
+
+  /// Starts a copy to the same place in each of the cluster's `Teams` first teams, and so to the same barrier. The last
+  /// cache gives up what a single team `reads_once` before all else.
+  template <int Teams>
+  __device__ __forceinline__ void load(int matrix, int row, int col, void* scratch, ScratchBarrier& landed,
+                                       bool reads_once = false) const {
+#if __CUDA_ARCH__ >= 900
+    if (Teams == 1 && reads_once) {
+      asm volatile("{ .reg .b64 policy; createpolicy.fractional.L2::evict_first.b64 policy, 1.0;"
+                   "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint"
+                   " [%0], [%1, {%2, %3, %4}], [%5], policy; }" ::"r"(scratch_address(scratch)),
+                   "l"(&map_), "r"(col), "r"(row), "r"(matrix), "r"(scratch_address(&landed))
+                   : "memory");
+    } else if constexpr (Teams == 1) {
       asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
                    " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(scratch_address(scratch)),
                    "l"(&map_), "r"(col), "r"(row), "r"(matrix), "r"(scratch_address(&landed))

@@ -68,12 +68,7 @@ bool try_without_packing(const Call& call, const Kokkos::Cuda& exec, const Param
                                                                                       cycles);
   };
   const Index shorter = std::min(params.m(), params.n());
-  if (is_thin) {
-    const auto longer = longer_operand(params);
-    const bool loads_singly = params.k() >= 256 && real(longer.first.size()) * real(params.batches) >= 1 << 24 &&
-                              runs_along_rows(longer) && !has_wide_rows(longer);
-    return (loads_singly || (shorter > 2 && params.k() > 64)) && within(std::numeric_limits<double>::infinity());
-  }
+  if (is_thin) return shorter > 2 && params.k() > 64 && within(std::numeric_limits<double>::infinity());
   // Large tiles would need a second launch for their splits, or stay mostly empty.
   const double rival = std::max(cycles_with_packing(exec, params), shorter <= 32 ? cycles_for_two_launches : 0);
   return rival > 0 && within(rival);

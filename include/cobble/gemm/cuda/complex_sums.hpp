@@ -5,11 +5,11 @@
 
 namespace cobble::detail {
 
-/// A warp's Rows x 32 sums of a team's tile of complex doubles, with the interface of ThreadSums. Each product of
-/// fragments is four real ones on the tensor cores.
+/// A warp's sums of a team's tile of complex doubles, Rows by up to 32, with the interface of ThreadSums. Each product
+/// of fragments is four real ones on the tensor cores.
 template <int TileRows, int TileCols, int Rows> class ComplexFragmentSums {
   using T = Kokkos::complex<double>;
-  using Outgoing = OutgoingFragments<T>;
+  using Outgoing = OutgoingFragments<T, TileCols>;
   static constexpr int cols = Outgoing::cols;
   static constexpr int warps_across = TileCols / cols;
 

@@ -6,7 +6,7 @@
 namespace cobble::detail {
 
 /// The scratch through which a warp's sums go to C, which turns the tensor cores' order into rows.
-template <class Total> using OutgoingFragments = Tile<Total, 16, 32, 8>;
+template <class Total, int Cols = 32> using OutgoingFragments = Tile<Total, 16, smaller(Cols, 32), 8>;
 
 /// Writes a warp's Rows x Cols sums, which are fragments of 16 x 8 in row-major order. The loop stays rolled, so that
 /// a kernel holds the code that finishes sums only once.
@@ -14,7 +14,7 @@ template <int Rows, int Cols, class Total, class Output>
 __device__ __forceinline__ void write_fragments(const Team<Kokkos::Cuda>& team, const Total (&sums)[Rows * Cols / 32],
                                                 std::byte* scratch, const Output& out, const WorkTile& work, Index top,
                                                 Index left) {
-  using Outgoing = OutgoingFragments<Total>;
+  using Outgoing = OutgoingFragments<Total, Cols>;
   constexpr int across = Cols / Outgoing::cols;
   constexpr int turns = Rows / Outgoing::rows * across;
   constexpr int pairs = Outgoing::rows * Outgoing::cols / 64;

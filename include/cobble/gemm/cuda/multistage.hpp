@@ -27,7 +27,8 @@ template <class Real> struct CudaComplexTiles {
 
 /// A warp's block is 8 x 4 times a thread's sums.
 template <> struct CudaComplexTiles<double> {
-  static constexpr model::GemmTile tiles[] = {{64, 64, 8, 4, 8, 4, 2, 29}, {32, 32, 8, 2, 8, 3, 6, 25}};
+  static constexpr model::GemmTile tiles[] = {
+      {64, 64, 8, 4, 8, 4, 2, 29}, {32, 32, 8, 2, 8, 3, 6, 25}, {64, 16, 16, 2, 4, 3, 3, 25}};
 };
 
 template <class Params, class Table, std::size_t Entry, bool WideA, bool WideB> struct MultistageGemm {
@@ -99,7 +100,9 @@ void gemm_of_floats(const Call& call, const Kokkos::Cuda& exec, const Params& pa
 template <class Params>
 void gemm_of_complex(const Call& call, const Kokkos::Cuda& exec, const Params& params, const char* remark) {
   using Table = CudaComplexTiles<typename Params::Total::value_type>;
-  run_multistage_tiles<Table, false, false>(call, exec, params, "complex", remark);
+  // The thin tile of doubles has few columns.
+  const bool turns = sizeof(typename Params::Total) == 16 && params.m() < params.n() && params.m() <= 16;
+  run_multistage_tiles<Table, false, false>(call, exec, params.transposed_if(turns), "complex", remark);
 }
 
 } // namespace cobble::detail

@@ -80,6 +80,10 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
 
   __device__ void operator()(const Team<Kokkos::Cuda>& team) const {
     Shared& shared = whole_scratch_as<Shared>();
+    if (team.rank() == threads - 1) {
+      a.prefetch();
+      b.prefetch();
+    }
     if (team.rank() < stages) {
       shared.full[team.rank()].initialise(1);
       shared.empty[team.rank()].initialise(summing_warps * cluster);
@@ -123,12 +127,12 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
         COBBLE_UNROLL
         for (int box = 0; box < rows / box_lines && box < boxes_of_a; ++box) {
           const int i = static_cast<int>(work.top) + box * box_lines;
-          a.load<1>(batch_of_a, AcrossA ? k : i, AcrossA ? i : k, stage + box * box_bytes, landed);
+          a.load<1>(batch_of_a, AcrossA ? k : i, AcrossA ? i : k, stage + box * box_bytes, landed, streams_a);
         }
         for (int box = static_cast<int>(team.index() % cluster); box < boxes_of_b; box += cluster) {
           const int j = static_cast<int>(work.left) + box * box_lines;
           b.load<cluster>(batch_of_b, AcrossB ? k : j, AcrossB ? j : k, stage + rows * line_bytes + box * box_bytes,
-                          landed);
+                          landed, streams_b);
         }
       }
     });
@@ -228,6 +232,8 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
   TensorMap c;
   Params params;
   bool stores_boxes;
+  bool streams_a; ///< Whether it is read once, and is too large to stay in the last cache.
+  bool streams_b;
 };
 
 template <class T> TensorMap mapped(const Matrices<T>& matrices, Index batches, int lines) {
@@ -250,10 +256,16 @@ void run_wgmma_tiles(const Call& call, const Kokkos::Cuda& exec, const Params& p
       if (stores_boxes) c = mapped(params.out.c, params.batches, 16);
     }
     using Kernel = WgmmaGemm<Format, Params, Table, Entry, AcrossA, AcrossB>;
-    const Index clusters = Traits<Kokkos::Cuda>::device(exec).units * Kernel::teams_per_unit / Kernel::cluster;
+    const model::Device& device = Traits<Kokkos::Cuda>::device(exec);
+    const Index clusters = device.units * Kernel::teams_per_unit / Kernel::cluster;
+    const auto streams = [&](const auto& operand, bool has_one_reader) {
+      return has_one_reader && (operand.step != 0 || params.batches == 1) &&
+             bytes_in<typename Params::Factor>(params.batches * operand.first.size()) > real(device.last_cache);
+    };
     run_gemm(call, exec, {"cobble::gemm::wgmma", reason}, Kernel::shape,
              {.teams = std::min(clusters, cut.scheduler.count()) * Kernel::cluster, .scratch = Kernel::scratch},
-             Kernel{a, b, c, cut, stores_boxes});
+             Kernel{a, b, c, cut, stores_boxes, streams(params.a, params.n() <= Kernel::cols),
+                    streams(params.b, params.m() <= Kernel::rows)});
   });
 }
 

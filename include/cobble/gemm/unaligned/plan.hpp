@@ -82,7 +82,11 @@ template <class Plan> double instructions_of_slice(const Plan& plan) {
     return ceil_div(std::min(operand.rows, Plan::side), atom) * (operand.has_words ? 4 : Plan::step / 2);
   };
   const Index steps = ceil_div(plan.depth, plan.ways * Plan::step);
-  return 160 + 0.4 * (plan.a.stage.packs() + plan.b.stage.packs()) +
+  // Where k is not the fastest axis, each of its values costs memory a request of its own.
+  const auto runs_of = [&](const typename Plan::Operand& operand) {
+    return operand.strides[1] != 1 && operand.rows > atom ? plan.depth : 0;
+  };
+  return 160 + 2 * (runs_of(plan.a) + runs_of(plan.b)) + 0.4 * (plan.a.stage.packs() + plan.b.stage.packs()) +
          real(steps) * (21 + 4.5 * real(loads_of(plan.a) + loads_of(plan.b)));
 }
 

@@ -101,9 +101,9 @@ inline GemmPlan plan_gemm(const Device& device, const GemmProblem& problem, std:
     // A few parts can even out the last wave; many are for an output that does not fill the first.
     const Index outputs =
         detail::ceil_div(problem.m, tile.rows) * detail::ceil_div(problem.n, tile.cols) * problem.batches;
-    const Index filling = Index{device.units} / tile.cluster / std::max<Index>(outputs, 1);
+    const auto filling = [&](Index turns) { return device.units / tile.cluster * turns / std::max<Index>(outputs, 1); };
     for (const Index parts :
-         {Index{1}, Index{2}, Index{3}, Index{4}, filling / 4, filling / 2, filling, filling * resident})
+         {Index{1}, Index{2}, Index{3}, Index{4}, filling(1) / 4, filling(1) / 2, filling(1), filling(resident)})
       consider(parts);
   }
   if (best.tile == tiles.size())
