@@ -90,7 +90,7 @@ void add_thin_products() {
 void add_batches() {
   constexpr const char* family = "batches of small products";
   const Index elements = on_gpu ? 1 << 25 : 1 << 21;
-  for (const Index n : {3, 5, 12, 24})
+  for (const Index n : {3, 5, 12, 17, 24, 27, 31})
     add_shapes<float>(family, Measure::bytes, {{n, n, n, false, false, elements / n / n}});
   add_shapes<double>(family, Measure::bytes, {{8, 64, 8, false, false, elements / 512}});
 }
