@@ -89,9 +89,8 @@ public:
     if (!params.is_by_rows() || length > smaller(Stage::longest_for_a_thread, Stage::capacity)) return std::nullopt;
     Index rows = Stage::capacity / length;
     if (kept.rank > 1 || kept.axis[0].stride.x != length * step) {
-      if (!may_have_gaps || step != 1) return std::nullopt;
       while (rows > 0 && longest_stretch(params, rows) > Stage::capacity) rows -= ceil_div(rows, 32);
-      if (3 * rows * length < 2 * Index{Stage::capacity}) return std::nullopt;
+      if (!may_have_gaps || step != 1 || 3 * rows * length < 2 * Index{Stage::capacity}) return std::nullopt;
     }
     // Rows in eights, where there are many, keep the stores aligned.
     return ReduceShortRows(params, static_cast<int>(rows >= 64 ? rows - rows % 8 : rows));
