@@ -60,6 +60,10 @@ SPACE_TEST("a product with few rows or columns is right in any layout", "[gemm]"
   }
 }
 
+SPACE_TEST("a vector of bytes may be summed in 64 bits", "[gemm]") {
+  check_thin_products<TestType, std::int8_t, std::int64_t>({{1, 37, 1203}});
+}
+
 SPACE_TEST("short dot products are right at each length", "[gemm]") {
   Random random(3);
   for (Index k = 5; k <= 41; ++k) {

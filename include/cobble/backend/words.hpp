@@ -18,7 +18,9 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t funnel_shift(std::uint32_t low, std::u
 }
 
 /// The pack of 4, 8 or 16 bytes that starts at any element. It reads both aligned packs that it may lie in.
-template <int N, class T> KOKKOS_FORCEINLINE_FUNCTION Pack<T, N> load_unaligned_pack(const T* source) {
+template <int N, class T>
+  requires(N * sizeof(T) % 4 == 0)
+KOKKOS_FORCEINLINE_FUNCTION Pack<T, N> load_unaligned_pack(const T* source) {
   constexpr int count = N * sizeof(T) / 4;
   const auto bytes = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(source) % (N * sizeof(T)));
   const auto* const aligned = reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(source) - bytes);

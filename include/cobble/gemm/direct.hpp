@@ -13,7 +13,7 @@ namespace cobble::detail {
 template <class Exec, class Params> struct DirectGemm {
   using T = typename Params::Total;
   static constexpr int unrolled = sizeof(T) <= 4 ? 4 : 2;
-  static constexpr int side = sizeof(T) <= 8 ? 4 : 2; ///< More wide sums would leave room for too few threads.
+  static constexpr int side = sizeof(T) <= 8 ? 4 : 2; ///< Sixteen wider sums would take too many registers.
   static constexpr int threads = team_threads<Exec, 128>;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {

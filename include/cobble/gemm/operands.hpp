@@ -16,7 +16,7 @@ template <int Width, class T> bool has_packed_rows(const Matrices<T>& matrices) 
   return has_packed_rows<Width>(matrices.first) && matrices.step % Width == 0;
 }
 
-/// The same for packs of 16 bytes, in rows that are apart.
+/// The same for packs of 16 bytes, in rows with a stride above 0.
 template <class T> bool has_wide_rows(const Matrices<T>& matrices) {
   return has_packed_rows<16 / sizeof(T)>(matrices) && matrices.first.stride[0] > 0;
 }

@@ -74,7 +74,7 @@ private:
     if constexpr (width > 2 && sizeof(T) <= 2) {
       if (has_packed_rows<2>(to)) return write_packs<Threads, 2>(to, last, tile, block);
     }
-    // Single elements would spend most of their instructions on the way that they do not take.
+    // With this test in its loop, a single element takes twice the instructions. The rarer loop is kept short.
     if (Threads > 1 && last.reads_c()) return write_packs<Threads, 1, 2>(to, last, tile, block);
     write_packs<Threads, 1>(to, last, tile, block);
   }

@@ -113,7 +113,7 @@ template <class Exec, class Params, int Side> struct StagedGemm {
     return *reinterpret_cast<const Factor*>(reinterpret_cast<const std::byte*>(staged) + bytes);
   }
 
-  /// ByRows, most offsets are constants.
+  /// Where the operands lie ByRows, most offsets are constants.
   template <bool ByRows>
   KOKKOS_FORCEINLINE_FUNCTION void multiply(const Factor* staged, const int (&a)[side], const int (&b)[side],
                                             T (&sums)[side * side]) const {
@@ -225,7 +225,8 @@ template <class Exec, class Params, int Side> struct StagedGemm {
   Params params;
   Share share;
   bool has_packs = are_rows_packs();
-  /// A block's columns may then pass the last. Fours would meet in a few banks, unless a lane group has one product.
+  /// Whether both operands lie by rows, and a block has neighbouring columns, which may pass the last. Blocks of 4
+  /// would have bank conflicts that way, unless a lane group has only one product.
   bool is_by_rows = Params::ordinary && share.a.pitch(2) == 1 && share.b.pitch(1) == 1 && (side > 4 || params.n() > 24);
   int across = static_cast<int>(ceil_div(params.n(), side));
   int down = static_cast<int>(ceil_div(share.rows, side));

@@ -36,7 +36,7 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
   static constexpr int width_of_a = smaller(pack_width<Exec, T>, depth);
 
   /// Single loads of narrower factors cannot keep memory busy.
-  static constexpr bool may_shift = sizeof(Factor) <= 2;
+  static constexpr bool may_shift = sizeof(Factor) <= 2 && width * sizeof(Factor) >= 4;
   enum class Loading : std::uint8_t { singly, by_packs, by_shifted_packs };
 
   /// It holds columns of A, and then each lane group's sums.

@@ -67,7 +67,7 @@ template <class Exec, class From, class To> struct HostRunCopy {
   Axis row;
 };
 
-/// Whether either view interleaves up to 4 channels of long rows, which the compiler sorts by itself.
+/// Whether either view interleaves up to 4 channels of long rows, for which the compiler has vector code.
 template <class From, class To> bool has_few_channels(const CopyParams<From, To>& params) {
   const auto interleaves = [](const Axis& channels, const Axis& pixels, Index Offsets::* view) {
     return channels.extent <= 4 && pixels.extent >= 64 && pixels.stride.*view == channels.extent;
@@ -84,7 +84,9 @@ void copy_on_host(const Call& call, const Exec& exec, const CopyParams<From, To>
   const bool transposes = params.read_axis() != 0;
   const Index rows = params.axes.axis[0].extent;
   const Index teams = std::min<Index>(ceil_div(params.axes.size(), worth_a_thread), exec.concurrency());
-  if (!has_few_channels(params) && try_transpose_on_host(call, exec, params, teams)) return;
+  if constexpr (Number<From> || std::is_trivially_copyable_v<From>) {
+    if (!has_few_channels(params) && try_transpose_on_host(call, exec, params, teams)) return;
+  }
   const bool by_vectors = HostRunCopy<Exec, From, To>::moves_by_vectors(params.axes.axis[0]);
   const bool has_short_rows = params.axes.rank > 1 && (by_vectors || rows < (transposes ? 2 * short_axis : short_axis));
   const Axes axes = has_short_rows ? params.axes.without(0) : params.axes;
@@ -93,7 +95,8 @@ void copy_on_host(const Call& call, const Exec& exec, const CopyParams<From, To>
                       has_short_rows ? rows : 1);
   run(call, exec,
       params.choice("cobble::copy::host",
-                    transposes ? "host space, and a fastest axis is short" : "host space, and the fastest axes agree",
+                    transposes ? "host space, and the views make no good tiles"
+                               : "host space, and the fastest axes agree",
                     runs.length()),
       {.teams = teams},
       HostRunCopy<Exec, From, To>{params.from, params.to, runs, has_short_rows ? params.axes.axis[0] : Axis{}});

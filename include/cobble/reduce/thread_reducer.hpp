@@ -133,7 +133,7 @@ public:
   }
 
   /// For the host: short dense runs, each a step along `rows` from the last, are reduced down their columns, which
-  /// spares each run the way from vectors to one value. False for others.
+  /// spares each run a horizontal reduction. False for others.
   template <class Source> KOKKOS_FUNCTION bool try_add_rows(const Source& source, const Run& run, const Axis& rows) {
     using Partial = PartialFor<Source>;
     constexpr Index most_cols = 1024 / bytes_of<Partial>;

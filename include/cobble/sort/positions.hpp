@@ -82,7 +82,7 @@ void sort_by_parts(const Call& call, const Exec& exec, const IndirectRecords<Key
   constexpr int part_bits = 8 * sizeof(Part);
   const Workspace<Part, Exec> parts(exec, data.size());
   const int rounds = larger((bits + part_bits - 1) / part_bits, 1);
-  // A sort by more bits would leave the positions no rising runs.
+  // After a sort by a Part of over 16 bits, the runs of rising positions are too short.
   constexpr bool may_have_slabs = GpuSpace<Exec> && sizeof(Part) <= 2 && sizeof(Key) > sizeof(Part);
   const Index key_bytes = 2 * bytes_of<Part> * data.size();
   const Index cache = Traits<Exec>::device(exec).last_cache;

@@ -42,7 +42,7 @@ public:
       const Tile tile = locate(number);
       const Offsets next = locate(smaller(number + 1, size() - 1)).start;
       transpose_rows<T>(
-          {x + tile.start.x, row_starts, tile.rows, tile.cols, across_.axes.axis[0].stride.x, span_ - tile.start.x},
+          {x + tile.start.x, row_starts, tile.rows, tile.cols, across_.axes.axis[0].stride.x, readable_ - tile.start.x},
           next.x - tile.start.x, block, pitch());
       const Index together = is_one_run() ? tile.cols : 1;
       for (Index j = 0; j < tile.cols; j += together)
@@ -54,7 +54,7 @@ private:
   static constexpr Index thin_tile_bytes = 16 << 10;
 
   /// The axes that a tile's rows, or its columns, fuse. Only the last may be cut.
-  struct Side {
+  struct Group {
     Axes axes;
     Index count = 1; ///< In a whole tile.
     Index total = 1;
@@ -68,7 +68,7 @@ private:
     Index cols;
   };
 
-  HostTiles(const Axes& axes, Index side) : span_(axes.span().x) {
+  HostTiles(const Axes& axes, Index side) : readable_(axes.span().x == axes.size() ? axes.size() : 0) {
     // Beside a short side, the other need not be so long that the tile leaves the first cache.
     const auto beside = [&](Index other) {
       return larger(side, smaller(side * side, thin_tile_bytes / bytes_of<T>) / other);
@@ -80,28 +80,29 @@ private:
   }
 
   /// About `count` of the fused elements. The axes beyond them go to `rest`.
-  static Side cut(const Axes& fused, Index count, Axes& rest) {
-    Side side;
+  static Group cut(const Axes& fused, Index count, Axes& rest) {
+    Group group;
     for (int i = 0; i < fused.rank; ++i) {
       const Axis& axis = fused.axis[i];
-      if (side.total > side.count || (i > 0 && 2 * side.count > count)) {
+      if (group.total > group.count || (i > 0 && 2 * group.count > count)) {
         rest.push(axis);
         continue;
       }
-      const Index part = even_part(axis.extent, ceil_div(count, side.count));
-      side.axes.push({part, axis.stride});
-      side.total = side.count * axis.extent;
-      side.count *= part;
-      side.tiles = FastDivmod(ceil_div(axis.extent, part));
-      side.step = part * axis.stride;
+      const Index part = even_part(axis.extent, ceil_div(count, group.count));
+      group.axes.push({part, axis.stride});
+      group.total = group.count * axis.extent;
+      group.count *= part;
+      group.tiles = FastDivmod(ceil_div(axis.extent, part));
+      group.step = part * axis.stride;
     }
-    return side;
+    return group;
   }
 
   /// Squares that are partly empty still beat single elements if three of their rows are full.
   [[nodiscard]] bool is_worth_while() const {
     constexpr Index side = Square<T>::side;
-    const bool fills_squares = smaller(rows(), side) * smaller(cols(), side) >= 3 * side;
+    const bool fills_squares =
+        (cols() >= side || readable_ > 0) && smaller(rows(), side) * smaller(cols(), side) >= 3 * side;
     return rows() * cols() >= 256 && run_length() >= 16 && (smaller(rows(), cols()) >= 4 || fills_squares);
   }
 
@@ -124,18 +125,18 @@ private:
             smaller(cols(), across_.total - col * cols())};
   }
 
-  template <class Team> static const Index* list_offsets(const Team& team, const Side& side, Index Offsets::* array) {
-    auto* const offsets = team.template scratch<Index>(side.count);
+  template <class Team> static const Index* list_offsets(const Team& team, const Group& group, Index Offsets::* array) {
+    auto* const offsets = team.template scratch<Index>(group.count);
     offsets[0] = 0;
-    for (Index i = 0, inner = 1; i < side.axes.rank; inner *= side.axes.axis[i++].extent)
-      for (Index n = inner; n < inner * side.axes.axis[i].extent; ++n)
-        offsets[n] = offsets[n - inner] + side.axes.axis[i].stride.*array;
+    for (Index i = 0, inner = 1; i < group.axes.rank; inner *= group.axes.axis[i++].extent)
+      for (Index n = inner; n < inner * group.axes.axis[i].extent; ++n)
+        offsets[n] = offsets[n - inner] + group.axes.axis[i].stride.*array;
     return offsets;
   }
 
-  Index span_;
-  Side down_;
-  Side across_;
+  Index readable_; ///< The elements of x, into which a square may reach past its row; 0 if they have gaps.
+  Group down_;
+  Group across_;
   Walk batch_;
 };
 

@@ -9,8 +9,8 @@
 namespace cobble {
 
 /// Brings up to `capacity` elements to scratch by wide loads at any alignment, and then reduces any range of them as
-/// Value. It keeps the result of each pack too, so a range costs a step for each pack inside it and for each element
-/// left at its ends.
+/// Value. It keeps the result of each pack too, so a range costs a step for each pack inside it, and at most one for
+/// each element left at its ends.
 template <ExecutionSpace Exec, class T, class Value, Reduction Op> class RangeReducer {
   static constexpr int width = pack_width<Exec, T>;
   static constexpr int packs_in_thread = detail::clamped(64 / static_cast<int>(sizeof(Pack<T, width>)), 1, 4);

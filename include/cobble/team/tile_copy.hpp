@@ -100,8 +100,8 @@ KOKKOS_FORCEINLINE_FUNCTION void load_elements_of(int rank, const TileSequence<S
   });
 }
 
-/// For dense rows of narrow elements that are not aligned. A row must hold three packs. Those at the matrix's two ends
-/// are read singly.
+/// For dense rows of narrow elements that are not aligned. A row must hold three packs. The packs at the matrix's two
+/// ends are read singly.
 template <int Threads, class T, class Lines>
 KOKKOS_FORCEINLINE_FUNCTION void load_unaligned_rows(int rank, const Matrix<const T>& matrix, Origin origin,
                                                      const T& fill, const Lines& lines) {

@@ -55,8 +55,8 @@ public:
 #endif
   }
 
-  /// Starts a copy to the same place in each of the cluster's `Teams` first teams, and so to the same barrier. The last
-  /// cache gives up what a single team `reads_once` before all else.
+  /// Starts a copy to the same place in each of the cluster's `Teams` first teams, and so to the same barrier. What a
+  /// single team `reads_once` is the first to be evicted from the last cache.
   template <int Teams>
   __device__ __forceinline__ void load(int matrix, int row, int col, void* scratch, ScratchBarrier& landed,
                                        bool reads_once = false) const {

@@ -100,7 +100,7 @@ void gemm_of_floats(const Call& call, const Kokkos::Cuda& exec, const Params& pa
 template <class Params>
 void gemm_of_complex(const Call& call, const Kokkos::Cuda& exec, const Params& params, const char* remark) {
   using Table = CudaComplexTiles<typename Params::Total::value_type>;
-  // The thin tile of doubles has few columns.
+  // The thin tile of doubles has few columns, so a product with few rows is transposed.
   const bool turns = sizeof(typename Params::Total) == 16 && params.m() < params.n() && params.m() <= 16;
   run_multistage_tiles<Table, false, false>(call, exec, params.transposed_if(turns), "complex", remark);
 }

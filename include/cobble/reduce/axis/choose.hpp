@@ -37,6 +37,7 @@ void reduce_in_parts(const Call& call, const Exec& exec, const Params& params, c
   if constexpr (requires { kernel.parts_multiple(); })
     parts = larger(parts - parts % kernel.parts_multiple(), kernel.parts_multiple());
   const Index teams = ceil_div(kernel.threads_in_part() * parts, Kernel::threads);
+  // A kernel that joins rows leaves a result for each, and these count as parts from here on.
   if constexpr (requires { kernel.joined_rows(); }) parts *= kernel.joined_rows();
   const Index outputs = params.kept.size();
   const Workspace<typename Params::Value, Exec> partials(exec, parts > 1 ? outputs * parts : 0);

@@ -59,18 +59,18 @@ public:
     const Index part = item.remainder;
     const Index length = clamped<Index>(params_.along.extent - part * stretch_, 0, stretch_);
     const auto [rest, block] = blocks_(item.quotient);
-    const auto [outer, band] = bands_(rest);
+    const FastDivmod::Result band = bands_(rest);
     const Index first = block * block_;
     const Index outputs = smaller(block_, fastest_.extent - first);
     auto* const sums = team.template scratch<Partial>(most_columns);
     auto* const totals = team.template scratch<Accumulator<Value, Op>>(most_columns);
-    const Offsets corner = others_(outer) + first * fastest_.stride + part * stretch_ * params_.along.stride;
-    for (Index line = band * band_; line < smaller((band + 1) * band_, second_.extent); ++line) {
+    const Offsets corner = others_(band.quotient) + first * fastest_.stride + part * stretch_ * params_.along.stride;
+    for (Index line = band.remainder * band_; line < smaller((band.remainder + 1) * band_, second_.extent); ++line) {
       const Offsets at = corner + line * second_.stride;
       const T* const x = params_.x + at.x;
       const auto put = [&](Index j, const Value& value) {
-        results_.put((outer * second_.extent + line) * fastest_.extent + first + j, at + j * fastest_.stride, part,
-                     value);
+        results_.put((band.quotient * second_.extent + line) * fastest_.extent + first + j, at + j * fastest_.stride,
+                     part, value);
       };
       if (by_rows_) {
         reduce_rows(x, length, outputs, put);
@@ -104,7 +104,12 @@ private:
       if (fastest_.stride.y == 1) return fold(x, length, params_.along.stride.x, columns, out);
     }
     fold(x, length, params_.along.stride.x, columns, sums);
-    copy_run(sums, out, {1, fastest_.stride.y}, columns);
+    if constexpr (Number<typename Params::Output>) {
+      copy_run(sums, out, {1, fastest_.stride.y}, columns);
+    } else {
+      for (Index j = 0; j < columns; ++j)
+        out[j * fastest_.stride.y] = convert<typename Params::Output>(static_cast<Value>(sums[j]));
+    }
   }
 
   /// Short rows that follow each other without gaps are reduced several at a time, as one long row.

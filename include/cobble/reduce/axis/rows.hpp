@@ -122,7 +122,7 @@ private:
         pitch_(step_ == 1 ? static_cast<int>(params.kept.axis[0].stride.x) : length_), rows_in_team_(rows),
         has_lines_(params.kept.rank > 1) {}
 
-  /// From the start of any dense row to the end of the one that makes so many. Too long if they are not in order.
+  /// The most elements that so many consecutive dense rows span; too many if they are not in order.
   static Index longest_stretch(const Params& params, Index rows) {
     Index stretch = params.along.extent;
     Index inner = 1;
