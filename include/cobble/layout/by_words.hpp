@@ -52,7 +52,7 @@ public:
 
   /// Boxes are the better for short columns, which they write whole.
   [[nodiscard]] bool fills_tiles() const {
-    const Index percent = down_.size() > 2 * rows ? 55 : 72;
+    const Index percent = down_.size() > loaded_rows ? 55 : 72;
     return 100 * down_.size() * across_.size() * batch_.size() >= percent * tiles() * rows * most_cols;
   }
 
