@@ -22,15 +22,23 @@ template <class Exec, class From, class To> struct HostRunCopy {
   }
 
   COBBLE_HOST_HOT_LOOP void operator()(const Team<Exec>& team) const {
-    runs.for_each(team.index(), team.count(), [&](const Run& run) {
-      if (row.extent == 1) return copy_run(from + run.start.x, to + run.start.y, run.stride, run.count);
-      if (moves_by_vectors(row)) return copy_dense_rows(run);
-      if (row.stride.y == 1 && row.extent == 2) return copy_channels<2>(run);
-      if (row.stride.y == 1 && row.extent == 3) return copy_channels<3>(run);
-      if (row.stride.y == 1 && row.extent == 4) return copy_channels<4>(run);
-      if (row.stride.y == 1) return copy_rows(run, {row.extent, {row.stride.x, 1}});
-      copy_rows(run, row);
+    runs.for_each_band(team.index(), team.count(), [&](Run run, const Axis& band) {
+      const Index ahead = row.extent == 1 && run.stride.x == 1 ? runs_ahead<From>(run.count) * band.stride.x : 0;
+      for (Index i = 0; i < band.extent; ++i, run.start = run.start + band.stride) {
+        if (ahead > 0) prefetch_run(from, run.start.x + ahead, 1, run.count);
+        copy(run);
+      }
     });
+  }
+
+  void copy(const Run& run) const {
+    if (row.extent == 1) return copy_run(from + run.start.x, to + run.start.y, run.stride, run.count);
+    if (moves_by_vectors(row)) return copy_dense_rows(run);
+    if (row.stride.y == 1 && row.extent == 2) return copy_channels<2>(run);
+    if (row.stride.y == 1 && row.extent == 3) return copy_channels<3>(run);
+    if (row.stride.y == 1 && row.extent == 4) return copy_channels<4>(run);
+    if (row.stride.y == 1) return copy_rows(run, {row.extent, {row.stride.x, 1}});
+    copy_rows(run, row);
   }
 
   /// A row's last vector overlaps the one before.

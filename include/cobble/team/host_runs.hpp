@@ -67,14 +67,7 @@ public:
 
   [[nodiscard]] KOKKOS_FUNCTION Index length() const { return smaller(length_, along_.extent); }
 
-  /// Calls `visit(run)` for one of `parts` even shares.
-  template <class Visit> KOKKOS_FUNCTION void for_each(Index part, Index parts, Visit visit) const {
-    for_each_band(part, parts, [&](Run run, const Axis& rows) {
-      for (Index i = 0; i < rows.extent; ++i, run.start = run.start + rows.stride) visit(run);
-    });
-  }
-
-  /// The same by `visit(run, rows)`, for the like runs that follow each other along an axis.
+  /// Calls `visit(run, rows)` for one of `parts` even shares. Like runs follow that one along `rows`.
   template <class Visit> KOKKOS_FUNCTION void for_each_band(Index part, Index parts, Visit visit) const {
     const Index first = part * (count_ / parts) + smaller(part, count_ % parts);
     Index left = count_ / parts + (part < count_ % parts ? 1 : 0);

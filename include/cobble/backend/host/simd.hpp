@@ -84,7 +84,13 @@ template <class T> void prefetch([[maybe_unused]] const T* array, [[maybe_unused
 #endif
 }
 
-/// The same for `count` elements from `offset` on, `stride` apart, unless each has a line of its own.
+/// How many runs of `count` elements ahead to prefetch; 0 if they are long enough for the hardware to follow.
+template <class T> constexpr Index runs_ahead(Index count) {
+  constexpr Index longest = 1024;
+  return count * bytes_of<T> > longest ? 0 : 4 * longest / larger(count * bytes_of<T>, cache_line_bytes);
+}
+
+/// Prefetches `count` elements from `offset` on, `stride` apart, unless each has a line of its own.
 template <class T> void prefetch_run(const T* array, Index offset, Index stride, Index count) {
   if (stride > line_elements<T>) return;
   for (Index i = 0; i < count * stride; i += line_elements<T>) prefetch(array, offset + i);
