@@ -87,11 +87,6 @@ SPACE_TEST("a product with a short inner extent is right in any layout", "[gemm]
     }
 }
 
-SPACE_TEST("a product with few rows and few terms is right", "[gemm]") {
-  Random random(5);
-  for (const Index m : {5, 8}) check_gemm<TestType, double>(random, dense_shapes(0, m, 67, 13 - m), {}, -2, 1);
-}
-
 SPACE_TEST("a matrix and a vector give a vector, in either order", "[gemm]") {
   Random random(1);
   const auto small = [&] { return random.small<float>(); };

@@ -29,8 +29,6 @@ template <class Params> bool is_tiny_on_host(const Params& params) {
 template <class Params> bool is_thin_on_host(const Params& params) {
   constexpr Index wide = 64;
   const bool has_short_columns = !is_row_major(params.b.first) && params.k() < 2 * least_vector_loop;
-  // Nor does a B that serves few rows repay packing if it has few itself.
-  if (is_row_major(params.b.first) && params.n() >= wide / 2 && std::max(params.m(), params.k()) <= 8) return true;
   return params.m() <= (has_short_columns && params.n() >= wide ? 2 : most_thin_host_rows);
 }
 
