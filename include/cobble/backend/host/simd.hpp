@@ -2,6 +2,7 @@
 
 #include <cobble/base/index.hpp>
 #include <cobble/view/concepts.hpp>
+#include <cobble/view/scalar.hpp>
 
 #include <cstdint>
 #include <cstring>
