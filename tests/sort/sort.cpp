@@ -199,10 +199,12 @@ SPACE_TEST("sorts take one copy of their views and a little more", "[sort][large
     call();
     return static_cast<double>(ToolsLog::allocated_bytes) / (2 * size * sizeof(int));
   };
-  CHECK(copies([&] { cobble::sort_by_key(exec, keys, order); }) < 1.15);
-  CHECK(copies([&] { cobble::argsort(exec, keys, order); }) < 1.15);
+  // Little scratch means small tiles, and each tile takes 2 KB.
+  const double most = cobble::GpuSpace<TestType> && cobble::most_scratch<TestType> <= 64 << 10 ? 1.3 : 1.15;
+  CHECK(copies([&] { cobble::sort_by_key(exec, keys, order); }) < most);
+  CHECK(copies([&] { cobble::argsort(exec, keys, order); }) < most);
   CHECK(copies([&] { cobble::argsort(exec, keys, order, ByLowByte{}); }) < 0.6);
-  CHECK(copies([&] { cobble::bin_by_key(exec, keys, offsets, order); }) < 1.15);
+  CHECK(copies([&] { cobble::bin_by_key(exec, keys, offsets, order); }) < most);
 }
 
 SPACE_TEST("a comparison of your own gets a stable sort", "[sort]") {

@@ -50,9 +50,9 @@ public:
     return in_band_.divisor() * tiles_down_.divisor() * bands_.divisor() * batch_.size();
   }
 
-  /// Boxes are the better for short columns, which they write whole.
-  [[nodiscard]] bool fills_tiles() const {
-    const Index percent = down_.size() > loaded_rows ? 55 : 72;
+  /// Boxes are the better for short columns, which they write whole, and for columns of whole packs.
+  [[nodiscard]] bool fills_tiles(const CopyParams<T, T>& params) const {
+    const Index percent = down_.size() > loaded_rows && !params.axes.steps_by(width, &Offsets::y, 1) ? 55 : 72;
     return 100 * down_.size() * across_.size() * batch_.size() >= percent * tiles() * rows * most_cols;
   }
 
@@ -201,7 +201,7 @@ bool try_transpose_by_words([[maybe_unused]] const Call& call, [[maybe_unused]] 
     using Kernel = TransposeByWords<Exec, To>;
     if (!Kernel::takes(params)) return false;
     const Kernel kernel(params);
-    if (!kernel.fills_tiles()) return false;
+    if (!kernel.fills_tiles(params)) return false;
     run(call, exec, kernel.choice(params), {.teams = kernel.tiles(), .scratch = Kernel::scratch}, kernel);
     return true;
   } else {
