@@ -100,6 +100,15 @@ KOKKOS_FORCEINLINE_FUNCTION void load_elements_of(int rank, const TileSequence<S
   });
 }
 
+/// For a pack of a row from column `first` on.
+template <class T, int Width>
+KOKKOS_FORCEINLINE_FUNCTION void fill_outside(Pack<T, Width>& pack, bool has_row, const Inside& has_col, int first,
+                                              const T& fill) {
+  if (has_row && has_col(first) && has_col(first + Width - 1)) return;
+  COBBLE_UNROLL
+  for (int j = 0; j < Width; ++j) pack[j] = has_row && has_col(first + j) ? pack[j] : fill;
+}
+
 /// For dense rows of narrow elements that are not aligned. A row must hold three packs. The packs at the matrix's two
 /// ends are read singly.
 template <int Threads, class T, class Lines>
@@ -126,10 +135,7 @@ KOKKOS_FORCEINLINE_FUNCTION void load_unaligned_rows(int rank, const Matrix<cons
     for (int i = 0; i < batch; ++i) {
       const Place at = place_of(i);
       if (at.row >= Lines::rows) break;
-      if (!has_row(at.row) || !has_col(at.col) || !has_col(at.col + width - 1)) {
-        COBBLE_UNROLL
-        for (int j = 0; j < width; ++j) packs[i][j] = has_row(at.row) && has_col(at.col + j) ? packs[i][j] : fill;
-      }
+      fill_outside(packs[i], has_row(at.row), has_col, at.col, fill);
       store_pack(packs[i], &lines(at.row, at.col));
       if (!has_row(at.row) || (offset_of(at) >= width && offset_of(at) <= last_safe)) continue;
       COBBLE_KEEP_ROLLED
