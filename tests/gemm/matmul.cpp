@@ -37,6 +37,7 @@ void check_every_tile(cobble::GemmOptions options, const std::string& kernel, st
     cobble::matmul(Exec(), Rows("a", rows - 8, k - 8), Rows("b", k - 8, cols - 8), Rows("c", rows - 8, cols - 8),
                    options);
     const bool is_for_thin_outputs = report.tile[0] + report.tile[1] == 128 + 32;
+    report.tile.push_back(report.threads); // Teams may share a tile.
     if (report.kernel == "cobble::gemm::direct" || is_for_thin_outputs || !tiles.insert(report.tile).second) continue;
     for (int trial = 0; trial < 10; ++trial) {
       const Index off = trial < 4 ? 0 : trial < 8 ? 8 : trial % 2 * 2 - 1;
@@ -115,10 +116,10 @@ SPACE_TEST("matmul is right with each kernel, tile and pair of layouts, at and o
   }
   if constexpr (cobble::CpuSpace<TestType>) check_every_tile<TestType, float>({}, "cobble::gemm::host", 1);
   if constexpr (is_cuda<TestType>()) {
-    const std::size_t tensor_tiles = tensor_kernel == "cobble::gemm::wgmma" ? 5 : 3;
+    const std::size_t tensor_tiles = tensor_kernel == "cobble::gemm::wgmma" ? 6 : 3;
     check_every_tile<TestType, float>({}, "cobble::gemm::cuda", 4);
     check_thin_tiles<TestType>();
-    check_every_tile<TestType, double>({}, "cobble::gemm::mma", 4);
+    check_every_tile<TestType, double>({}, "cobble::gemm::mma", 5);
     check_every_tile<TestType, Kokkos::complex<float>>({}, "cobble::gemm::cuda", 3);
     check_every_tile<TestType, Kokkos::complex<double>>({}, "cobble::gemm::cuda", 2);
     check_every_tile<TestType, BrainHalf>({}, tensor_kernel, tensor_tiles, 328);

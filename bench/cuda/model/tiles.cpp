@@ -28,7 +28,7 @@ template <> struct Sweep<float> {
                                        {32, 64, 16, 4, 4, 3, 6}};
 
   template <class Table, class Params> static void run(const Call& call, const Params& params) {
-    run_float_tiles<Table, false, true>(call, Exec(), params, "");
+    run_multistage_tiles<Table, false, true>(call, Exec(), params, "", "");
   }
 };
 

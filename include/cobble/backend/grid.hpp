@@ -78,10 +78,14 @@ template <class... Listed>
 inline constexpr Index scratch_of_list<BlockList<Listed...>> = (Index{0} + ... + Listed::bytes);
 template <class Kernel> inline constexpr Index listed_scratch = scratch_of_list<typename BlocksOf<Kernel>::type>;
 
-/// A kernel that is often shorter than its launch may have its teams set up while the one before it still runs. It must
+/// A kernel that is often shorter than its launch may have its teams set up while the one before it ends. It must
 /// make no read-only loads (`__ldg`, a RandomAccess view), since the compiler may move those above its wait.
 template <class Kernel>
 concept StartsEarly = requires { requires Kernel::starts_early; };
+
+/// Such a CUDA kernel may prepare its scratch first, and then call `await_last_kernel` itself.
+template <class Kernel>
+concept AwaitsLastKernel = requires { requires Kernel::awaits_last_kernel; };
 
 /// Whether a user's functor may be part of such a kernel: it has no room for a pointer.
 template <class Functor> inline constexpr bool reads_no_memory = sizeof(Functor) < sizeof(void*);
@@ -93,6 +97,6 @@ concept RunsOnCaller = requires { requires Kernel::runs_on_caller; };
 
 /// A CUDA kernel may have its teams run in clusters of so many neighbours, which can reach each other's scratch.
 template <class Kernel>
-concept Clustered = requires { Kernel::cluster; };
+concept Clustered = requires { requires Kernel::cluster > 1; };
 
 } // namespace cobble::detail

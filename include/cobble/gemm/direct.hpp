@@ -15,6 +15,7 @@ template <class Exec, class Params> struct DirectGemm {
   static constexpr int unrolled = sizeof(T) <= 4 ? 4 : 2;
   static constexpr int side = sizeof(T) <= 8 ? 4 : 2; ///< Sixteen wider sums would take too many registers.
   static constexpr int threads = team_threads<Exec, 128>;
+  static constexpr bool starts_early = Params::has_no_users_data;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     const auto [group, lane] = together((team.index() * threads + team.rank()) >> way_bits);

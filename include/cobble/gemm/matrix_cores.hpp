@@ -57,6 +57,7 @@ template <class Exec, class Params, class LayoutA, class LayoutB> struct MatrixC
   static constexpr int depth = shape.depth;
   static constexpr int threads = shape.threads();
   static constexpr int teams_per_unit = shape.teams_per_unit;
+  static constexpr bool starts_early = Params::has_no_users_data;
 
   using FromA = TileSource<Exec, T, rows, depth, LayoutA>;
   using FromB = TileSource<Exec, T, depth, cols, LayoutB>;

@@ -38,6 +38,7 @@ template <class Exec, class Params, class Table, std::size_t Entry> struct Porta
   static constexpr int depth = shape.depth;
   static constexpr int threads = shape.threads();
   static constexpr int teams_per_unit = 2;
+  static constexpr bool starts_early = Params::has_no_users_data;
   static constexpr int width = smaller(pack_width<Exec, T>, 4);
 
   using TileA = Tile<T, depth, rows, width>;

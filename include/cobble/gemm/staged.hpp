@@ -18,6 +18,7 @@ template <class Exec, class Params, int Side> struct StagedGemm {
   static constexpr int side = Side;
   static constexpr int factor_bytes = sizeof(Factor);
   static constexpr int teams_per_unit = sizeof(T) <= 4 ? 12 - Side : sizeof(T) <= 8 ? 5 : 3;
+  static constexpr bool starts_early = Params::has_no_users_data;
   static constexpr bool may_have_packs = pack_width<Exec, Factor> == side && Number<C> && sizeof(C) <= sizeof(Factor);
 
   /// A thread's block. Its rows are spread over the matrix, so that neighbouring threads touch neighbours, and so are

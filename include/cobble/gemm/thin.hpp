@@ -30,6 +30,7 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
   using Shape = ThinBlock<Factor, T, Rows>;
   static constexpr int threads = Shape::threads;
   static constexpr int teams_per_unit = sizeof(Factor) <= 2 && sizeof(T) <= 4 && Rows <= 2 ? 3 : 0;
+  static constexpr bool starts_early = Params::has_no_users_data;
   static constexpr int cols = Shape::cols;
   static constexpr int depth = Shape::depth;
   static constexpr int width = smaller(pack_width<Exec, Factor>, ByColumns ? depth : cols);

@@ -8,10 +8,12 @@
 
 namespace cobble::detail {
 
-/// All threads of all the cluster's teams call it. It also publishes barriers that were just initialised.
+/// All threads of all the cluster's teams call it. It publishes barriers that were just initialised, but no other
+/// writes, which would take a microsecond.
 __device__ __forceinline__ void cluster_barrier() {
 #if __CUDA_ARCH__ >= 900
-  asm volatile("fence.mbarrier_init.release.cluster;\n barrier.cluster.arrive;\n barrier.cluster.wait;" ::: "memory");
+  asm volatile("fence.mbarrier_init.release.cluster;\n barrier.cluster.arrive.relaxed;\n barrier.cluster.wait;" ::
+                   : "memory");
 #endif
 }
 

@@ -11,6 +11,7 @@
 
 #include <cuda_runtime.h>
 
+#include <atomic>
 #include <limits>
 #include <string>
 
@@ -43,10 +44,11 @@ template <int Threads, int Wanted>
 inline constexpr int cuda_teams_per_unit =
     Wanted * Threads > cuda_threads_per_unit ? cuda_threads_per_unit / Threads : Wanted;
 
-/// Lets the next kernel be set up, and waits until the last one has ended and its writes are visible.
+/// Waits until the last kernel's writes are visible. No kernel lets the next start before its own teams have left: the
+/// new ones would crowd the units that happen to be free, and take up to three times as long.
 __device__ __forceinline__ void await_last_kernel() {
 #if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;\n griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }
 
@@ -54,7 +56,7 @@ template <class Team, class Kernel>
 __device__ __forceinline__ void enter_cuda_team(const Kernel& kernel, const Grid& grid, int threads) {
   extern __shared__ __align__(scratch_alignment) std::byte cobble_scratch[];
   check_takes_team<Team, Kernel>();
-  if constexpr (StartsEarly<Kernel>) await_last_kernel();
+  if constexpr (StartsEarly<Kernel> && !AwaitsLastKernel<Kernel>) await_last_kernel();
   // With the listed bytes the compiler drops the checks of Team::scratch. They can abort, and in a kernel that holds
   // any such call ptxas waits for each wgmma before it starts the next.
   kernel(Team(CudaThread(static_cast<int>(threadIdx.x), threads),
@@ -146,18 +148,25 @@ struct CudaRuntime {
     return static_cast<Index>(attributes<Team, Kernel>(exec).localSizeBytes);
   }
 
+  /// Asks for the device's limit, so that launches from two host threads cannot lower it for each other.
+  template <class Team, class Kernel> static cudaError_t allow_scratch(const Kokkos::Cuda& exec, Index bytes) {
+    constexpr Index scratch_without_asking = 48 << 10;
+    static std::atomic<int> allowed_on{-1}; // Asking again would slow the launch by a sixth.
+    const int device = exec.cuda_device();
+    const auto own_scratch = static_cast<int>(attributes<Team, Kernel>(exec).sharedSizeBytes);
+    if (bytes + own_scratch <= scratch_without_asking || allowed_on == device) return cudaSuccess;
+    const auto most = static_cast<int>(cuda_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+    const cudaError_t status =
+        cudaFuncSetAttribute(entry<Team, Kernel>(), cudaFuncAttributeMaxDynamicSharedMemorySize, most - own_scratch);
+    if (status == cudaSuccess) allowed_on = device;
+    return status;
+  }
+
   /// Returns the driver's objection, or nothing.
   template <class Team, class Kernel>
   static std::string launch(const Kokkos::Cuda& exec, Grid grid, const Kernel& kernel) {
-    constexpr Index scratch_without_asking = 48 << 10;
     cudaError_t status = cudaSetDevice(exec.cuda_device());
-    const auto own_scratch = static_cast<int>(attributes<Team, Kernel>(exec).sharedSizeBytes);
-    if (status == cudaSuccess && grid.scratch + own_scratch > scratch_without_asking) {
-      // Always the device's limit, so that launches from two host threads cannot lower it for each other.
-      const auto most = static_cast<int>(cuda_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, exec.cuda_device()));
-      status =
-          cudaFuncSetAttribute(entry<Team, Kernel>(), cudaFuncAttributeMaxDynamicSharedMemorySize, most - own_scratch);
-    }
+    if (status == cudaSuccess) status = allow_scratch<Team, Kernel>(exec, grid.scratch);
     if (status != cudaSuccess) return text_of(status);
 
     // As Kokkos's launches do, for atomics on wide types. The first time it copies and waits, which a capture forbids.

@@ -25,6 +25,7 @@ template <> struct MmaTiles<SplitFormat> {
 
 template <> struct MmaTiles<PlainFormat<double>> {
   static constexpr model::GemmTile tiles[] = {{128, 128, 16, 8, 8, 4, 1, 122},
+                                              {96, 64, 16, 6, 8, 4, 2, 110},
                                               {64, 64, 16, 4, 8, 4, 3, 112},
                                               {32, 32, 16, 2, 8, 3, 8, 70},
                                               {32, 64, 16, 2, 8, 4, 4, 78}};
@@ -38,6 +39,7 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
   static constexpr int stages = shape.stages;
   static constexpr int threads = shape.threads();
   static constexpr int teams_per_unit = shape.teams_per_unit;
+  static constexpr bool starts_early = Params::has_no_users_data;
   static constexpr int warp_rows = 8 * shape.thread_rows;
   static constexpr int warp_cols = 4 * shape.thread_cols;
   static constexpr int warps_across = shape.cols / warp_cols;

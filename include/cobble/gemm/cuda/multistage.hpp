@@ -38,6 +38,7 @@ template <class Params, class Table, std::size_t Entry, bool WideA, bool WideB> 
   static constexpr int stages = shape.stages;
   static constexpr int threads = shape.threads();
   static constexpr int teams_per_unit = shape.teams_per_unit;
+  static constexpr bool starts_early = Params::has_no_users_data;
 
   // A wide copy to a row that does not start on a sector fetches each sector twice.
   static constexpr int narrow_padding = is_complex<T> ? 2 : 4;

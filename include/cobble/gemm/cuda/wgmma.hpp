@@ -16,6 +16,7 @@ template <class Format> struct WgmmaTiles {
   static constexpr model::GemmTile tiles[] = {{256, 256, depth, 2, 64, 4, 1, 27.0 * depth, 2},
                                               {256, 192, depth, 2, 48, 4, 1, 26.0 * depth, 2},
                                               {128, 128, depth, 2, 32, 6, 1, 20.0 * depth, 1, 24.0 * depth},
+                                              {128, 128, depth, 2, 32, 4, 2, 15.0 * depth, 2},
                                               {128, 64, depth, 2, 16, 4, 2, 11.0 * depth},
                                               {64, 64, depth, 2, 16, 6, 2, 8.5 * depth}};
 };
@@ -65,7 +66,8 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
   static constexpr int summing_warps = rows / 16;
   static constexpr int threads = 32 * (summing_warps + 1);
   static constexpr int teams_per_unit = shape.teams_per_unit;
-  static constexpr bool starts_early = true;
+  static constexpr bool starts_early = Params::has_no_users_data;
+  static constexpr bool awaits_last_kernel = true;
   static constexpr int stage_bytes = (rows + cols) * line_bytes;
   static constexpr int store_bytes = 16 * line_bytes;
 
@@ -88,7 +90,8 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
       shared.full[team.rank()].initialise(1);
       shared.empty[team.rank()].initialise(summing_warps * cluster);
     }
-    cluster_barrier();
+    cluster > 1 ? cluster_barrier() : team.barrier();
+    await_last_kernel();
     // By a shuffle, so that the compiler knows it to be the same in all lanes.
     const int warp = team.shuffle(team.group(), 0);
     if (warp < summing_warps) {
@@ -97,7 +100,8 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
       produce(team, shared);
     }
     team.lane_barrier();
-    cluster_barrier(); // No team's barriers may vanish while another can still arrive at them.
+    // No team's barriers may vanish while another can still arrive at them.
+    if constexpr (cluster > 1) cluster_barrier();
   }
 
   template <class Visit>

@@ -30,6 +30,7 @@ template <class Exec, class Params, class OwnCore> struct UnalignedGemm {
   using Sums = Total[OfA::atoms * OfB::atoms][Core::Rows::count * Core::Cols::count];
   static constexpr int threads = Plan::threads;
   static constexpr int teams_per_unit = Traits<Exec>::lanes > 32 ? 2 : 4;
+  static constexpr bool starts_early = Params::has_no_users_data;
   static constexpr int block_size = Block::bytes / sizeof(Total);
 
   [[nodiscard]] Index scratch() const {

@@ -36,13 +36,21 @@ inline double speed_of(const model::GemmTile& tile, const model::GemmProblem& pr
   return bytes_a_cycle / std::max(problem.word_bytes, 4) * useful / step;
 }
 
+/// The sums that one unit moves to or from memory in a cycle.
+inline double sums_a_cycle(const model::GemmProblem& problem) { return 24.0 / std::max(problem.word_bytes, 4); }
+
+/// The cycles of a second kernel that adds the parts.
+inline double joining_cycles(const model::Device& device, const model::GemmProblem& problem, Index parts) {
+  constexpr double cycles_for_a_launch = 7000;
+  const double partial_sums = real(problem.m * problem.n) * real(problem.batches * (parts + 1));
+  return parts == 1 ? 0 : cycles_for_a_launch + 2 * partial_sums / sums_a_cycle(problem) / std::max(device.units, 1);
+}
+
 /// The cycles that the busiest unit takes over `parts` parts of each tile, and then to join them.
 inline double gemm_cycles(const model::Device& device, const model::GemmProblem& problem, const model::GemmTile& tile,
                           int resident, Index parts) {
   constexpr double groups_to_hide_latency = 8;
   constexpr double cycles_to_start = 1500; // Until a team's first slice has arrived.
-  constexpr double cycles_for_a_launch = 7000;
-  const double sums_a_cycle = 24.0 / std::max(problem.word_bytes, 4); // That one unit moves to or from memory.
 
   const Index units = std::max(device.units / tile.cluster, 1);
   const Index teams = ceil_div(problem.m, tile.rows) * ceil_div(problem.n, tile.cols) * problem.batches * parts;
@@ -64,15 +72,12 @@ inline double gemm_cycles(const model::Device& device, const model::GemmProblem&
     const double full =
         std::min(groups_to_hide_latency, static_cast<double>(resident * tile.threads()) / tile.cluster / device.lanes);
     const double slowdown = groups >= full ? 1 : 0.7 + 0.3 * full / groups;
-    const double busy = static_cast<double>(together) * (alone * slowdown + outputs / sums_a_cycle);
+    const double busy = static_cast<double>(together) * (alone * slowdown + outputs / sums_a_cycle(problem));
     return together == 0 ? 0 : cycles_to_start + std::max(busy, waiting);
   };
   const Index full_waves = turns / resident;
-  const double partial_sums =
-      static_cast<double>(problem.m * problem.n) * static_cast<double>(problem.batches * (parts + 1));
-  const double joining =
-      parts == 1 ? 0 : cycles_for_a_launch + 2 * partial_sums / sums_a_cycle / std::max(device.units, 1);
-  return static_cast<double>(full_waves) * wave(resident) + wave(turns % resident) + joining;
+  return static_cast<double>(full_waves) * wave(resident) + wave(turns % resident) +
+         joining_cycles(device, problem, parts);
 }
 
 } // namespace cobble::detail
@@ -94,6 +99,8 @@ inline GemmPlan plan_gemm(const Device& device, const GemmProblem& problem, std:
 
     const auto consider = [&](Index parts) {
       if (parts < 1 || parts > most_parts || (parts > 1 && parts * tile.depth > problem.k)) return;
+      // Planning would otherwise be a fifth of a small product's time.
+      if (detail::joining_cycles(device, problem, parts) >= best.cycles) return;
       const double cycles = detail::gemm_cycles(device, problem, tile, resident, parts);
       // Parts take memory, so they must win clearly.
       if (cycles * (parts > 1 ? 1.02 : 1) < best.cycles) best = {i, parts, cycles};
@@ -102,9 +109,10 @@ inline GemmPlan plan_gemm(const Device& device, const GemmProblem& problem, std:
     const Index outputs =
         detail::ceil_div(problem.m, tile.rows) * detail::ceil_div(problem.n, tile.cols) * problem.batches;
     const auto filling = [&](Index turns) { return device.units / tile.cluster * turns / std::max<Index>(outputs, 1); };
-    for (const Index parts :
-         {Index{1}, Index{2}, Index{3}, Index{4}, filling(1) / 4, filling(1) / 2, filling(1), filling(resident)})
-      consider(parts);
+    constexpr Index few = 4;
+    for (Index parts = 1; parts <= few; ++parts) consider(parts);
+    for (const Index parts : {filling(1) / 4, filling(1) / 2, filling(1), filling(resident)})
+      if (parts > few) consider(parts);
   }
   if (best.tile == tiles.size())
     detail::fail("model::plan_gemm", "none of the ", tiles.size(), " tiles fits device '", device.name,
