@@ -38,9 +38,9 @@ void check_shared_operand(Index m, Index k, Path path = Path::automatic, Index c
   Array<Exec, T, 3> before(Shape<3>::right({count, k, k}));
   cobble::matmul(Exec(), batch.view(), shared.view(), after.view(), {.path = path});
   cobble::matmul(Exec(), shared.view(), batch.view(), before.view(), {.path = path});
-  const auto sum = [](Index count, auto term) {
+  const auto sum = [](Index terms, auto term) {
     float total = 0;
-    for (Index i = 0; i < count; ++i) total += static_cast<float>(term(i));
+    for (Index i = 0; i < terms; ++i) total += static_cast<float>(term(i));
     return T(total);
   };
   after.shape.for_each([&](const Extents<3>& at) {
@@ -116,6 +116,22 @@ SPACE_TEST("batches whose rows are whole packs are right, with gaps too", "[gemm
     if (m == 23) shapes.a.strides = {m * (k + 4) + 8, k + 4, 1};
     const auto report = check_gemm<TestType, float>(random, shapes, {}, -2, static_cast<int>(m % 2));
     if (cobble::GpuSpace<TestType>) CHECK(report.kernel == "cobble::gemm::staged");
+  }
+}
+
+SPACE_TEST("a host's vectors cover the rows of a small B at each length", "[gemm]") {
+  if constexpr (cobble::CpuSpace<TestType>) {
+    Random random(5);
+    for (Index n = 4; n < 135; ++n) {
+      const auto shapes = batch_shapes(one_after_another, 3, 1 + n % 17, n, 5 + n % 7);
+      CHECK(mentions(check_gemm<TestType, float>(random, shapes), "B is small"));
+      CHECK(mentions(check_gemm<TestType, double>(random, shapes, {}, 2, static_cast<int>(n % 2)), "B is small"));
+    }
+    // Teams whose runs of rows start inside a product, and each layout.
+    CHECK(mentions(check_gemm<TestType, float>(random, batch_shapes(one_after_another, 5, 301, 61, 37)), "B is small"));
+    for (int layouts = 0; layouts < 8; ++layouts)
+      CHECK(mentions(check_gemm<TestType, float>(random, dense_shapes(layouts, 203, 19, 13), {}, 1, layouts % 2),
+                     "B is small"));
   }
 }
 

@@ -19,7 +19,7 @@ template <class Exec, class T, class C = T> void check_thin_products(const std::
       const auto report = check_gemm<Exec, T, C>(random, shapes, {}, trial % 3 == 0 ? -2 : 1, trial % 2);
       CAPTURE(report);
       const bool is_rank_update = cobble::CpuSpace<Exec> && k <= 4 && mentions(report, "the inner extent is short");
-      if (few <= 2) CHECK((is_rank_update || mentions(report, "too small") || mentions(report, "few rows or columns")));
+      if (few <= 2) CHECK((is_rank_update || mentions(report, "small") || mentions(report, "few rows or columns")));
     }
 }
 

@@ -28,7 +28,7 @@ template <class Op, class V> V on_lanes(const Op& /*op*/, V a, V b) {
 }
 
 /// A register with `value` in each lane.
-template <class T> typename Simd<T>::Register broadcast(T value) { return value - typename Simd<T>::Register{}; }
+template <class T, class V = typename Simd<T>::Register> V broadcast(T value) { return value - V{}; }
 
 /// The rows of sums, each `simd_registers / 8` vectors long, that leave room for the factors.
 template <class Ring> inline constexpr int vector_block_rows = Ordinary<Ring> ? 6 : 4;
@@ -40,24 +40,27 @@ template <class T> struct PitchedRows {
 };
 
 /// Adds the product of `a(i, k)` and a strip of B to Rows rows of Vectors vectors, or with `overwrites` puts it there.
-template <int Rows, int Vectors, class T, WorksOnVectors<T> Ring, class A>
+/// A row's last vector starts at column `last`.
+template <int Rows, int Vectors, class T, class V = typename Simd<T>::Register, WorksOnVectors<T> Ring, class A>
 void add_vector_block(const Ring& ring, const A& a, PitchedRows<const T> strip, Index depth, PitchedRows<T> block,
-                      bool overwrites = false) {
-  constexpr int width = Simd<T>::width;
-  typename Simd<T>::Register sums[Rows * Vectors];
+                      bool overwrites = false, Index last = (Vectors - 1) * bytes_of<V> / bytes_of<T>) {
+  const auto column = [&](int i) {
+    return i % Vectors == Vectors - 1 ? last : i % Vectors * bytes_of<V> / bytes_of<T>;
+  };
+  V sums[Rows * Vectors];
   COBBLE_HOST_UNROLL
-  for (auto& sum : sums) sum = broadcast(identity_of<T>(ring.add));
+  for (auto& sum : sums) sum = broadcast<T, V>(identity_of<T>(ring.add));
   for (Index k = 0; k < depth; ++k, strip.first += strip.pitch) {
     COBBLE_HOST_UNROLL
     for (int i = 0; i < Rows * Vectors; ++i)
       sums[i] = on_lanes(
           ring.add, sums[i],
-          on_lanes(ring.multiply, broadcast<T>(a(i / Vectors, k)), load_simd(strip.first + i % Vectors * width)));
+          on_lanes(ring.multiply, broadcast<T, V>(a(i / Vectors, k)), load_simd<T, V>(strip.first + column(i))));
   }
-  const auto vector = [&](int i) { return block.first + i / Vectors * block.pitch + i % Vectors * width; };
+  const auto vector = [&](int i) { return block.first + i / Vectors * block.pitch + column(i); };
   if (!overwrites) {
     COBBLE_HOST_UNROLL
-    for (int i = 0; i < Rows * Vectors; ++i) sums[i] = on_lanes(ring.add, load_simd(vector(i)), sums[i]);
+    for (int i = 0; i < Rows * Vectors; ++i) sums[i] = on_lanes(ring.add, load_simd<T, V>(vector(i)), sums[i]);
   }
   COBBLE_HOST_UNROLL
   for (int i = 0; i < Rows * Vectors; ++i) store_simd<T>(sums[i], vector(i));

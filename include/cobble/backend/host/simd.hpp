@@ -70,7 +70,7 @@ template <class T, class Register = typename Simd<T>::Register> Register load_si
   return value;
 }
 
-template <class T> void store_simd(const typename Simd<T>::Register& value, T* target) {
+template <class T, class Register> void store_simd(const Register& value, T* target) {
   std::memcpy(static_cast<void*>(target), &value, sizeof(value));
 }
 

@@ -4,6 +4,7 @@
 
 #include <cobble/gemm/host/packed.hpp>
 #include <cobble/gemm/host/shallow.hpp>
+#include <cobble/gemm/host/small.hpp>
 #include <cobble/gemm/host/thin.hpp>
 #include <cobble/gemm/host/tiny.hpp>
 
@@ -32,9 +33,28 @@ template <class Params> bool is_thin_on_host(const Params& params) {
   return params.m() <= (has_short_columns && params.n() >= wide ? 2 : most_thin_host_rows);
 }
 
+/// Whether vectors that are read in place beat packed strips, which are padded to wide ones, and plain loops.
+template <class Params> bool has_small_b_on_host(const Params& params) {
+  using T = typename Params::Total;
+  constexpr Index short_k = 16;
+  const Index k = params.k();
+  const Index row_bytes = params.n() * bytes_of<T>;
+  // Many rows of A would each need B from the first cache.
+  const Index most_bytes = params.m() <= 2 * most_thin_host_rows ? 128 << 10 : 32 << 10;
+  if (k <= few_at_once || k > longest_host_sum || row_bytes > most_bytes / k) return false;
+  const bool repays_packing = params.m() > most_thin_host_rows && !is_tiny_on_host(params) &&
+                              k <= std::max(short_k, 2 * std::min(params.m(), params.n()));
+  if (params.b.first.stride[1] != 1 && !repays_packing) return false;
+  const bool narrow_vectors_do = k <= short_k || params.m() <= 4096 / k;
+  return row_bytes >= (narrow_vectors_do ? bytes_of<typename Simd<T>::Narrow> : simd_bytes);
+}
+
 template <CpuSpace Exec, class Params>
 void gemm_on_host(const Call& call, const Exec& exec, const Params& params, const char* remark) {
   if (params.k() > 0) {
+    if constexpr (HasSmallHostKernel<Params>) {
+      if (has_small_b_on_host(params)) return small_gemm_on_host(call, exec, params, remark);
+    }
     if (params.k() <= few_at_once && params.n() > few_at_once && params.out.c.first.stride[1] == 1)
       return shallow_gemm_on_host(call, exec, params, remark);
     if (is_tiny_on_host(params)) return tiny_gemm_on_host(call, exec, params, remark);

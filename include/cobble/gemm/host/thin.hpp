@@ -47,6 +47,23 @@ template <class Ring, class Factor, class T> struct ThinProduct {
                           first, {sums + i * cols + left, {cols}, {1}});
   }
 
+  /// For columns that are shorter than `least_vector_loop`, so that a row of `a` stays in registers.
+  COBBLE_HOST_HOT_LOOP static void by_short_columns(const Ring& ring, const Matrix<const Factor> a,
+                                                    const Matrix<const Factor> b, T* sums) {
+    with_few<least_vector_loop - 1>(b.extent[0], [&]<class Depth>(Depth /*depth*/) {
+      for (Index i = 0; i < a.extent[0]; ++i, sums += b.extent[1]) {
+        T factors[Depth::value];
+        for (int k = 0; k < Depth::value; ++k) factors[k] = convert<T>(a(i, k));
+        for (Index j = 0; j < b.extent[1]; ++j) {
+          T sum = identity_of<T>(ring.add);
+          COBBLE_HOST_UNROLL
+          for (int k = 0; k < Depth::value; ++k) sum = multiply_add(ring, factors[k], convert<T>(b(k, j)), sum);
+          sums[j] = sum;
+        }
+      }
+    });
+  }
+
 private:
   /// Sums the terms from `first` on, and adds them to those before.
   template <bool Dense>
@@ -107,6 +124,8 @@ template <class Exec, class Params> struct HostThinGemm {
       Product::template by_columns<true>(params.ring, a, b, sums);
     } else if (b.stride[1] == 1 && region.cols >= least_vector_loop) {
       Product::by_rows(params.ring, a, b, sums, team.template scratch<T>(params.m() * cols));
+    } else if (work.depth < least_vector_loop) {
+      Product::by_short_columns(params.ring, a, b, sums);
     } else {
       Product::template by_columns<false>(params.ring, a, b, sums);
     }

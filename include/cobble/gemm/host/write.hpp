@@ -7,10 +7,18 @@
 
 namespace cobble::detail::inline COBBLE_INSTRUCTION_SET {
 
+template <class Finish> bool changes_nothing(const Finish& finish) {
+  if constexpr (requires { finish.alpha; }) {
+    return finish.alpha == Finish{}.alpha && !finish.reads_c();
+  } else {
+    return std::same_as<Finish, Keep>;
+  }
+}
+
 /// Calls `use(finish)`. A scale that changes nothing becomes a constant, so that its tests leave the loops.
 template <class Finish, class Use> void with_simplest(const Finish& finish, Use use) {
   if constexpr (requires { finish.alpha; }) {
-    if (finish.alpha == Finish{}.alpha && !finish.reads_c()) return use(Finish{});
+    if (changes_nothing(finish)) return use(Finish{});
   }
   use(Finish(finish));
 }
