@@ -84,6 +84,8 @@ SPACE_TEST("an epilogue gets each product once, with its indices", "[gemm]") {
          {Shape<3>::right(extents), Shape<3>::dense(extents, {1, 2, 0}), Shape<3>::random(random, extents)})
       for (const Path path : paths) check_epilogue<TestType, BrainHalf>(random, size, of_c, path);
   }
+  const Index rows = takes_huge_views<TestType>() ? 1203 : 75; // For the shallow kernel.
+  check_epilogue<TestType, BrainHalf>(random, {rows, 263, 7}, Shape<3>::right({2, rows, 263}), Path::automatic);
   check_epilogue<TestType, BrainHalf>(random, {6, 7, 5}, Shape<3>::right({77, 6, 7}), Path::automatic);
 }
 

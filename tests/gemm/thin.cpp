@@ -87,6 +87,27 @@ SPACE_TEST("a product with a short inner extent is right in any layout", "[gemm]
     }
 }
 
+SPACE_TEST("a GPU writes a large product with a short inner extent from registers", "[gemm]") {
+  if constexpr (cobble::GpuSpace<TestType>) {
+    Random random(6);
+    const Index rows = 23 * Index{cobble::Traits<TestType>::device(TestType()).units} + 200;
+    const auto is_shallow = [](const cobble::Report& report) { return report.kernel == "cobble::gemm::shallow"; };
+    for (int trial = 0; trial < 8; ++trial) {
+      const auto shapes = dense_shapes(trial, rows + trial, 259 + 2 * trial, 2 * trial + 1);
+      CHECK(is_shallow(check_gemm<TestType, float>(random, shapes, {}, 1 + trial % 3, trial % 3 / 2)));
+    }
+    CHECK(is_shallow(check_gemm<TestType, float>(random, dense_shapes(0, rows, 256, 16))));
+    CHECK(is_shallow(check_gemm<TestType, double>(random, random_shapes(random, rows, 201, 6), {}, -2, 1)));
+    CHECK(is_shallow(check_gemm<TestType, BrainHalf, float>(random, dense_shapes(2, rows, 263, 10))));
+    CHECK(is_shallow(check_gemm<TestType, std::int8_t, int>(random, dense_shapes(1, rows, 263, 4))));
+    CHECK(is_shallow(check_gemm<TestType, Kokkos::complex<float>>(random, dense_shapes(3, rows, 201, 13))));
+    const Index count = rows / 17;
+    const ProductShapes<3> batch{Shape<3>::right({count, 17, 5}), Shape<3>::right({count, 5, 261}),
+                                 Shape<3>::right({count, 17, 261})};
+    CHECK(is_shallow(check_gemm<TestType, float>(random, batch)));
+  }
+}
+
 SPACE_TEST("a matrix and a vector give a vector, in either order", "[gemm]") {
   Random random(1);
   const auto small = [&] { return random.small<float>(); };

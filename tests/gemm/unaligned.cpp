@@ -12,7 +12,7 @@ template <class Exec, class T, class C> void check_unaligned(cobble::GemmOptions
   std::vector<Extents<3>> sizes{{37, 45, 1501}, {9, 301, 1100}, {301, 19, 1027}, {50, 13, 1301}, {9, 11, 40001}};
   // A large GPU leaves more to the direct kernel.
   const Index scale = takes_huge_views<Exec>() ? 41 : 1;
-  sizes.insert(sizes.end(), {{61, 203 * scale, 45}, {99 * scale, 27, 196}, {63, 403 * scale, 13}});
+  sizes.insert(sizes.end(), {{61, 203 * scale, 45}, {99 * scale, 27, 196}, {63, 403 * scale, 19}});
   int trial = 0;
   for (const auto& [m, n, k] : sizes)
     for (int layouts = 0; layouts < 4; ++layouts, ++trial) {

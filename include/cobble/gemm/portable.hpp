@@ -3,6 +3,7 @@
 #include <cobble/gemm/direct.hpp>
 #include <cobble/gemm/matrix_cores.hpp>
 #include <cobble/gemm/operands.hpp>
+#include <cobble/gemm/shallow.hpp>
 #include <cobble/gemm/staged.hpp>
 #include <cobble/gemm/thin.hpp>
 #include <cobble/gemm/unaligned/kernel.hpp>
@@ -96,6 +97,9 @@ template <class Exec, class Params> bool prefers_unaligned_kernel(const Exec& ex
 
 template <class Exec, class Params>
 void gemm_portably(const Call& call, const Exec& exec, const Params& params, const char* reason, const char* remark) {
+  if constexpr (HasShallowKernel<Exec, Params>) {
+    if (suits_shallow_kernel(exec, params)) return shallow_gemm(call, exec, params, remark);
+  }
   if constexpr (HasStagedKernel<Exec, Params>) {
     if (const auto share = staged_share<Exec>(params)) return staged_gemm(call, exec, params, *share, remark);
   }

@@ -33,6 +33,7 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
   static constexpr bool starts_early = Params::has_no_users_data;
   static constexpr int cols = Shape::cols;
   static constexpr int depth = Shape::depth;
+  static constexpr int staged_at_once = Rows <= 2 ? cols : 1; ///< The columns of A that a thread waits for together.
   static constexpr int width = smaller(pack_width<Exec, Factor>, ByColumns ? depth : cols);
   static constexpr int width_of_a = smaller(pack_width<Exec, T>, depth);
 
@@ -126,8 +127,9 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
     const Matrix<const Factor> a = params.columns_of_a(work);
     const auto present = static_cast<int>(smaller<Index>(work.depth - first, Shape::staged));
     team.barrier();
-    COBBLE_KEEP_ROLLED
-    for (int k = team.rank(); k < smaller(present + ways * depth, int{Shape::staged}); k += threads) {
+    COBBLE_UNROLL_BY(staged_at_once)
+    for (int j = 0, k = team.rank(); j < cols; ++j, k += threads) {
+      if (staged_at_once == 1 && k >= present + ways * depth) break;
       COBBLE_UNROLL
       for (int i = 0; i < Rows; ++i)
         stage(i, k) = k < present ? convert<T>(a(first + k, smaller<Index>(i, params.m() - 1))) : T{};
@@ -229,7 +231,7 @@ template <class Kernel, class Params> ThinPlan plan_thin_gemm(const Params& para
     const Index teams = ceil_div(params.n(), Kernel::tile(ways).cols) * params.batches;
     const Index steps = ceil_div(params.k(), Kernel::tile(ways).depth);
     for (const Index splits : {Index{1}, clamped<Index>(resident / teams, 1, larger<Index>(steps, 1))}) {
-      const Index of_team = ceil_div(steps, splits) + ceil_div(params.k(), splits * threads);
+      const Index of_team = ceil_div(steps, splits) + ceil_div(params.k(), splits * threads * Kernel::staged_at_once);
       const Index waits = ceil_div(teams * splits, resident) * of_team + (splits > 1 ? waits_of_a_launch : 0);
       if (waits >= least_waits - least_waits / 8) continue;
       best = {ways, {splits}};

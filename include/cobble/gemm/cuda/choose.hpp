@@ -8,6 +8,7 @@
 #include <cobble/gemm/cuda/small.hpp>
 #include <cobble/gemm/direct.hpp>
 #include <cobble/gemm/options.hpp>
+#include <cobble/gemm/shallow.hpp>
 #include <cobble/gemm/staged.hpp>
 #include <cobble/gemm/thin.hpp>
 #include <cobble/gemm/unaligned/kernel.hpp>
@@ -55,6 +56,18 @@ template <class Params> auto longer_operand(const Params& params) {
 /// Ordinary instructions take longer to widen narrow factors than memory does to bring them.
 template <class Params> bool is_bound_by_widening(const Params& params) {
   return params.k() >= 256 && std::max(params.m(), params.n()) * params.k() >= 1 << 24;
+}
+
+/// The layouts in which they beat the shallow kernel, as measured on Hopper.
+template <class Params> bool is_shallow_for_tensor_cores(const Params& params) {
+  using T = typename Params::Factor;
+  const bool has_rows_of_b = is_row_major(params.b.first);
+  if constexpr (HalfPrecision<T>) {
+    return has_rows_of_b && params.k() > 4 && !needs_packing<PlainFormat<T>>(params.a) &&
+           !needs_packing<PlainFormat<T>>(flipped(params.b));
+  } else {
+    return std::same_as<T, double> && params.k() == 16 && !has_rows_of_b;
+  }
 }
 
 /// Runs the kernel that reads halves or bytes where they are, if that should beat the thin one or those with large
@@ -158,6 +171,7 @@ Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& pa
   constexpr bool needs_tensor_cores = !std::same_as<T, float> && !std::same_as<T, Kokkos::complex<float>>;
   if (!fits_cuda_kernels(params)) return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30";
   if (needs_tensor_cores && compiled_architecture<Params>(exec).version < 80) return "the CUDA kernel needs sm_80";
+  if (suits_shallow_kernel(exec, params) && !is_shallow_for_tensor_cores(params)) return shallow_reason;
   if (is_batch_of_tiny_matrices<Kokkos::Cuda>(params)) {
     if constexpr (std::same_as<T, double>) {
       if (!params.out.c.interleaved() &&
