@@ -45,31 +45,30 @@ template <class Position> struct NumberPositions {
   Vector<Position> positions;
 };
 
-/// Takes the bits from `shift` on of each position's key. The lowest bits come first, and so number the positions.
-template <class Key, class KeyOf, class Part, class Position> struct GatherKeyParts {
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    // A key that is one part is never shifted. Unless it is told so, nvcc 12.4 optimises this for ever.
-    const int skipped = sizeof(Key) > sizeof(Part) ? shift : 0;
-    if (skipped == 0) positions[i] = static_cast<Position>(i);
-    parts[i] = static_cast<Part>(order(key_of(skipped == 0 ? i : static_cast<Index>(positions[i]))) >> skipped);
+/// The bits from `shift` on of each position's key. The lowest bits come first, while the positions are still 0, 1, ...
+template <class Key, class KeyOf, class Part, class Position> struct KeyParts {
+  /// A key that is one part is never shifted. Unless it is told so, nvcc 12.4 optimises its gather for ever.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int skipped() const { return sizeof(Key) > sizeof(Part) ? shift : 0; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Part operator()(Index i) const {
+    return static_cast<Part>(order(key_of(skipped() == 0 ? i : static_cast<Index>(positions[i]))) >> skipped());
   }
 
   KeyOf key_of;
   RadixOrder<Key> order;
-  Part* parts;
   Vector<Position> positions;
   int shift;
 };
 
-/// The high half of the key at each position.
-template <class Key, class KeyOf, class Part, class Position> struct HighKeyPart {
-  KOKKOS_FORCEINLINE_FUNCTION Part operator()(Index i) const {
-    return static_cast<Part>(order(key_of(static_cast<Index>(positions[i]))) >> 8 * sizeof(Part));
+/// With the lowest bits it numbers the positions too.
+template <class Parts, class Part, class Position> struct GatherKeyParts {
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    if (part_at.skipped() == 0) part_at.positions[i] = static_cast<Position>(i);
+    parts[i] = part_at(i);
   }
 
-  KeyOf key_of;
-  RadixOrder<Key> order;
-  Vector<Position> positions;
+  Parts part_at;
+  Part* parts;
 };
 
 /// Half a key of so many bytes, or a byte.
@@ -89,15 +88,14 @@ void sort_by_parts(const Call& call, const Exec& exec, const IndirectRecords<Key
   const bool has_slabs = may_have_slabs && rounds == 2 && cache > 0 && key_bytes > cache;
   const Workspace<std::uint8_t, Exec> slabs(exec, has_slabs ? ceil_div(data.size(), gathered_chunk) : 0);
   const auto gather = [&](int round) {
+    using Parts = KeyParts<Key, KeyOf, Part, Position>;
+    const Parts part_at{data.key_of, RadixOrder<Key>(order), data.positions, round * part_bits};
     if constexpr (may_have_slabs) {
       if (has_slabs && round == 1)
-        return gather_by_slabs(
-            exec, data.positions, key_bytes, slabs.data(),
-            HighKeyPart<Key, KeyOf, Part, Position>{data.key_of, RadixOrder<Key>(order), data.positions}, parts.data());
+        return gather_by_slabs(exec, data.positions, key_bytes, slabs.data(), part_at, parts.data());
     }
     for_each_item(exec, "cobble::sort::gather_keys", data.size(),
-                  GatherKeyParts<Key, KeyOf, Part, Position>{data.key_of, RadixOrder<Key>(order), parts.data(),
-                                                             data.positions, round * part_bits});
+                  GatherKeyParts<Parts, Part, Position>{part_at, parts.data()});
   };
   const Records<Part, OpaqueOf<Position>> records{as_vector(parts.data(), data.size()), as_opaque(data.positions)};
   radix_sort(call, exec, records, NaturalOrder<Part>{},

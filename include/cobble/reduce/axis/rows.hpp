@@ -87,11 +87,9 @@ public:
     const Index step = params.along.stride.x;
     const Axes& kept = params.kept;
     if (!params.is_by_rows() || length > smaller(Stage::longest_for_a_thread, Stage::capacity)) return std::nullopt;
-    Index rows = Stage::capacity / length;
-    if (kept.rank > 1 || kept.axis[0].stride.x != length * step) {
-      while (rows > 0 && longest_stretch(params, rows) > Stage::capacity) rows -= ceil_div(rows, 32);
-      if (!may_have_gaps || step != 1 || 3 * rows * length < 2 * Index{Stage::capacity}) return std::nullopt;
-    }
+    const bool has_gaps = kept.rank > 1 || kept.axis[0].stride.x != length * step;
+    const Index rows = has_gaps ? rows_with_gaps(params) : Stage::capacity / length;
+    if (rows == 0) return std::nullopt;
     // Rows in eights, where there are many, keep the stores aligned.
     return ReduceShortRows(params, static_cast<int>(rows >= 64 ? rows - rows % 8 : rows));
   }
@@ -121,6 +119,14 @@ private:
         out_stride_(params.kept.axis[0].stride.y), length_(static_cast<int>(params.along.extent)),
         pitch_(step_ == 1 ? static_cast<int>(params.kept.axis[0].stride.x) : length_), rows_in_team_(rows),
         has_lines_(params.kept.rank > 1) {}
+
+  /// As many as the stage holds, or 0 if gaps would take over a third of it.
+  static Index rows_with_gaps(const Params& params) {
+    const Index length = params.along.extent;
+    Index rows = may_have_gaps && params.along.stride.x == 1 ? Stage::capacity / length : 0;
+    while (rows > 0 && longest_stretch(params, rows) > Stage::capacity) rows -= ceil_div(rows, 32);
+    return 3 * rows * length >= 2 * Index{Stage::capacity} ? rows : 0;
+  }
 
   /// The most elements that so many consecutive dense rows span; too many if they are not in order.
   static Index longest_stretch(const Params& params, Index rows) {
