@@ -29,8 +29,8 @@ void check_every_tile(cobble::GemmOptions options, const std::string& kernel, st
   Random random(1);
   std::set<std::vector<Index>> tiles;
   using Rows = Kokkos::View<T**, Kokkos::LayoutRight, typename Exec::memory_space>;
-  for (Index size = 0; size < 24 && tiles.size() < wanted; ++size) {
-    const auto rows = static_cast<std::size_t>(cobble::detail::round_up((8 << size / 4) * units, 64));
+  for (Index size = 0; size <= 24 && tiles.size() < wanted; ++size) {
+    const auto rows = static_cast<std::size_t>(cobble::detail::round_up((size < 24 ? 8 << size / 4 : 96) * units, 64));
     const auto cols = static_cast<std::size_t>(64 * (size % 4 + 1));
     cobble::Report report;
     options.report = &report;

@@ -9,24 +9,26 @@
 
 namespace cobble::detail {
 
-template <class Exec, class Params, int Side> struct StagedGemm {
+template <class Exec, class Params, std::size_t Entry> struct StagedGemm {
   using Factor = typename Params::Factor;
   using T = typename Params::Total;
   using C = typename decltype(Params::out)::Element;
   using Share = StagedShare<Exec, Factor>;
   static constexpr int threads = Share::threads;
-  static constexpr int side = Side;
+  static constexpr int height = staged_blocks[Entry].rows;
+  static constexpr int width = staged_blocks[Entry].cols;
   static constexpr int factor_bytes = sizeof(Factor);
-  static constexpr int teams_per_unit = sizeof(T) <= 4 ? 12 - Side : sizeof(T) <= 8 ? 5 : 3;
+  static constexpr int teams_per_unit = sizeof(T) <= 4 ? 12 - (height + width) / 2 : sizeof(T) <= 8 ? 5 : 3;
   static constexpr bool starts_early = Params::has_no_users_data;
-  static constexpr bool may_have_packs = pack_width<Exec, Factor> == side && Number<C> && sizeof(C) <= sizeof(Factor);
+  static constexpr bool may_have_packs =
+      Entry == 0 && pack_width<Exec, Factor> == width && Number<C> && sizeof(C) <= sizeof(Factor);
 
   /// A thread's block. Its rows are spread over the matrix, so that neighbouring threads touch neighbours, and so are
   /// its columns unless they are a pack, or both operands lie by rows.
   struct Block {
     int product;
-    int rows[side];
-    int cols[side];
+    int rows[height];
+    int cols[width];
   };
 
   /// A gap after each round of the banks, since blocks are written at any stride.
@@ -40,12 +42,12 @@ template <class Exec, class Params, int Side> struct StagedGemm {
   /// Each thread has a spare one.
   [[nodiscard]] KOKKOS_FUNCTION int sum_slots() const { return slot(most_sums() + threads); }
   [[nodiscard]] Index scratch() const {
-    return larger(scratch_bytes<Factor>(share.a.size() + share.b.size() + side), scratch_bytes<T>(sum_slots()));
+    return larger(scratch_bytes<Factor>(share.a.size() + share.b.size() + width), scratch_bytes<T>(sum_slots()));
   }
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     T* const outgoing = Team(team).template scratch<T>(sum_slots());
-    Factor* const of_a = team.template scratch<Factor>(share.a.size() + share.b.size() + side);
+    Factor* const of_a = team.template scratch<Factor>(share.a.size() + share.b.size() + width);
     Factor* const of_b = of_a + share.a.size();
     const FastDivmod::Result place = teams_down(team.index());
     const Index first = place.quotient * share.products;
@@ -61,16 +63,17 @@ template <class Exec, class Params, int Side> struct StagedGemm {
     team.barrier();
 
     // Rows and columns past the last repeat it, so that a semiring sees only the user's values.
-    int a[side];
-    int b[side];
-    T sums[side * side];
+    int a[height];
+    int b[width];
+    T sums[height * width];
     COBBLE_UNROLL
-    for (int i = 0; i < side; ++i) {
+    for (int i = 0; i < height; ++i)
       a[i] = unhoisted(factor_bytes * (share.a.skew(origin.x) + block.product * share.a.pitch(0) +
                                        smaller(block.rows[i], m - 1) * share.a.pitch(1)));
+    COBBLE_UNROLL
+    for (int i = 0; i < width; ++i)
       b[i] = unhoisted(factor_bytes * (share.a.size() + share.b.skew(origin.y) + block.product * share.b.pitch(0) +
                                        smaller(block.cols[i], n - 1) * share.b.pitch(1)));
-    }
     COBBLE_UNROLL
     for (T& sum : sums) sum = params.zero();
     if constexpr (may_have_packs) {
@@ -97,16 +100,18 @@ template <class Exec, class Params, int Side> struct StagedGemm {
     const BoxWalk::Place place = blocks(rank);
     Block block{static_cast<int>(place.y), {}, {}};
     COBBLE_UNROLL
-    for (int i = 0; i < side; ++i) {
-      block.rows[i] = high_half(place.x) + i * down;
-      block.cols[i] = has_packs || is_by_rows ? low_half(place.x) * side + i : low_half(place.x) + i * across;
-    }
+    for (int i = 0; i < height; ++i) block.rows[i] = high_half(place.x) + i * down;
+    COBBLE_UNROLL
+    for (int i = 0; i < width; ++i)
+      block.cols[i] = has_packs || is_by_rows ? low_half(place.x) * width + i : low_half(place.x) + i * across;
     return block;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(const T (&of_a)[side], const T (&of_b)[side], T (&sums)[side * side]) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add(const T (&of_a)[height], const T (&of_b)[width],
+                                       T (&sums)[height * width]) const {
     COBBLE_UNROLL
-    for (int i = 0; i < side * side; ++i) sums[i] = multiply_add(params.ring, of_a[i / side], of_b[i % side], sums[i]);
+    for (int i = 0; i < height * width; ++i)
+      sums[i] = multiply_add(params.ring, of_a[i / width], of_b[i % width], sums[i]);
   }
 
   /// Offsets in bytes spare each load a multiplication.
@@ -116,71 +121,70 @@ template <class Exec, class Params, int Side> struct StagedGemm {
 
   /// Where the operands lie ByRows, most offsets are constants.
   template <bool ByRows>
-  KOKKOS_FORCEINLINE_FUNCTION void multiply(const Factor* staged, const int (&a)[side], const int (&b)[side],
-                                            T (&sums)[side * side]) const {
+  KOKKOS_FORCEINLINE_FUNCTION void multiply(const Factor* staged, const int (&a)[height], const int (&b)[width],
+                                            T (&sums)[height * width]) const {
     const Factor* column = staged;
     const Factor* row = staged;
     [[maybe_unused]] constexpr int unrolled = ByRows ? 4 : 2;
     COBBLE_UNROLL_BY(unrolled)
     for (int k = 0; k < static_cast<int>(params.k());
          ++k, column += ByRows ? 1 : share.a.pitch(2), row += share.b.pitch(2)) {
-      T of_a[side];
-      T of_b[side];
+      T of_a[height];
+      T of_b[width];
       COBBLE_UNROLL
-      for (int i = 0; i < side; ++i) {
-        of_a[i] = convert<T>(at(column, a[i]));
-        of_b[i] = convert<T>(ByRows ? (&at(row, b[0]))[i] : at(row, b[i]));
-      }
+      for (int i = 0; i < height; ++i) of_a[i] = convert<T>(at(column, a[i]));
+      COBBLE_UNROLL
+      for (int i = 0; i < width; ++i) of_b[i] = convert<T>(ByRows ? (&at(row, b[0]))[i] : at(row, b[i]));
       add(of_a, of_b, sums);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void multiply_packs(const Factor* staged, const int (&a)[side], const Factor* b,
-                                                  T (&sums)[side * side]) const {
+  KOKKOS_FORCEINLINE_FUNCTION void multiply_packs(const Factor* staged, const int (&a)[height], const Factor* b,
+                                                  T (&sums)[height * width]) const {
     COBBLE_KEEP_ROLLED
-    for (int first = 0; first < static_cast<int>(params.k()); first += side) {
-      Pack<Factor, side> rows[side];
+    for (int first = 0; first < static_cast<int>(params.k()); first += width) {
+      Pack<Factor, width> rows[width];
       COBBLE_UNROLL
-      for (int i = 0; i < side; ++i) rows[i] = load_pack<side>(&at(staged + first, a[i]));
+      for (int i = 0; i < width; ++i) rows[i] = load_pack<width>(&at(staged + first, a[i]));
       COBBLE_UNROLL
-      for (int k = 0; k < side; ++k, b += share.b.pitch(2)) {
-        T of_a[side];
+      for (int k = 0; k < width; ++k, b += share.b.pitch(2)) {
+        T of_a[width];
         COBBLE_UNROLL
-        for (int i = 0; i < side; ++i) of_a[i] = convert<T>(rows[i][k]);
-        add(of_a, convert_pack<T>(load_pack<side>(b)).element, sums);
+        for (int i = 0; i < width; ++i) of_a[i] = convert<T>(rows[i][k]);
+        add(of_a, convert_pack<T>(load_pack<width>(b)).element, sums);
       }
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void write_packs(const T (&sums)[side * side], const Block& block, int m, Index first,
+  KOKKOS_FORCEINLINE_FUNCTION void write_packs(const T (&sums)[height * width], const Block& block, int m, Index first,
                                                Index top) const {
     C* const c = &params.out.c[first](top, 0);
     COBBLE_UNROLL
-    for (int i = 0; i < side; ++i) {
+    for (int i = 0; i < width; ++i) {
       if (block.rows[i] >= m) continue;
       C* const target = c + (block.product * m + block.rows[i]) * static_cast<int>(params.n()) + block.cols[0];
-      Pack<C, side> values{};
-      if (params.out.finish.reads_c()) values = load_pack<side>(target);
+      Pack<C, width> values{};
+      if (params.out.finish.reads_c()) values = load_pack<width>(target);
       COBBLE_UNROLL
-      for (int j = 0; j < side; ++j)
-        values[j] =
-            params.out.finish(sums[i * side + j], values[j], first + block.product, top + block.rows[i], block.cols[j]);
+      for (int j = 0; j < width; ++j)
+        values[j] = params.out.finish(sums[i * width + j], values[j], first + block.product, top + block.rows[i],
+                                      block.cols[j]);
       store_pack(values, target);
     }
   }
 
   /// Sums outside C go to the thread's `spare` slot, which is cheaper than a branch.
-  KOKKOS_FORCEINLINE_FUNCTION void stage_sums(const T (&sums)[side * side], const Block& block, int products, int m,
+  KOKKOS_FORCEINLINE_FUNCTION void stage_sums(const T (&sums)[height * width], const Block& block, int products, int m,
                                               int spare, T* outgoing) const {
     const auto n = static_cast<int>(params.n());
-    int cols[side];
+    int cols[width];
     COBBLE_UNROLL
-    for (int j = 0; j < side; ++j) cols[j] = block.cols[j] < n ? block.cols[j] : spare;
+    for (int j = 0; j < width; ++j) cols[j] = block.cols[j] < n ? block.cols[j] : spare;
     COBBLE_UNROLL
-    for (int i = 0; i < side; ++i) {
+    for (int i = 0; i < height; ++i) {
       const int row = block.product < products && block.rows[i] < m ? (block.product * m + block.rows[i]) * n : spare;
       COBBLE_UNROLL
-      for (int j = 0; j < side; ++j) outgoing[slot(smaller(row + cols[j], spare))] = sums[i * side + j];
+      for (int j = 0; j < width; ++j) outgoing[slot(smaller(row + cols[j], spare))] = sums[i * width + j];
     }
   }
 
@@ -219,8 +223,8 @@ template <class Exec, class Params, int Side> struct StagedGemm {
 
   /// Whether the rows of all three are whole packs.
   [[nodiscard]] bool are_rows_packs() const {
-    return may_have_packs && has_packed_rows<side>(params.a) && has_packed_rows<side>(params.b) &&
-           has_packed_rows<side>(params.out.c);
+    return may_have_packs && has_packed_rows<width>(params.a) && has_packed_rows<width>(params.b) &&
+           has_packed_rows<width>(params.out.c);
   }
 
   Params params;
@@ -228,21 +232,22 @@ template <class Exec, class Params, int Side> struct StagedGemm {
   bool has_packs = are_rows_packs();
   /// Whether both operands lie by rows, and a block has neighbouring columns, which may pass the last. Blocks of 4
   /// would have bank conflicts that way, unless a lane group has only one product.
-  bool is_by_rows = Params::ordinary && share.a.pitch(2) == 1 && share.b.pitch(1) == 1 && (side > 4 || params.n() > 24);
-  int across = static_cast<int>(ceil_div(params.n(), side));
-  int down = static_cast<int>(ceil_div(share.rows, side));
+  bool is_by_rows =
+      Params::ordinary && share.a.pitch(2) == 1 && share.b.pitch(1) == 1 && (width > 4 || params.n() > 24);
+  int across = static_cast<int>(ceil_div(params.n(), width));
+  int down = static_cast<int>(ceil_div(share.rows, height));
   FastDivmod teams_down{ceil_div(params.m(), share.rows)};
   BoxWalk blocks = walk_over(across, down);
   BoxWalk outputs = walk_over(params.n(), share.rows);
 };
 
-template <int Side = 4, class Exec, class Params>
+template <std::size_t Entry = 0, class Exec, class Params>
 void staged_gemm(const Call& call, const Exec& exec, const Params& params,
                  const StagedShare<Exec, typename Params::Factor>& share, const char* remark) {
-  if constexpr (Side < widest_block<Params>) {
-    if (share.side > Side) return staged_gemm<Side + 1>(call, exec, params, share, remark);
+  if constexpr (Entry + 1 < staged_block_count<Params>) {
+    if (share.block > Entry) return staged_gemm<Entry + 1>(call, exec, params, share, remark);
   }
-  const StagedGemm<Exec, Params, Side> kernel{params, share};
+  const StagedGemm<Exec, Params, Entry> kernel{params, share};
   run_gemm(
       call, exec, {"cobble::gemm::staged", "C is dense, and B is tiny", remark},
       {share.rows, static_cast<int>(params.n()), static_cast<int>(params.k())},

@@ -20,13 +20,21 @@ StagedBox<Exec, const Factor> stage_of(const Matrices<const Factor>& operand, In
   return {first.data, all.span().x, box, &Offsets::x};
 }
 
+/// Of the sums that a thread keeps.
+struct BlockShape {
+  int rows;
+  int cols;
+};
+
+inline constexpr BlockShape staged_blocks[] = {{4, 4}, {5, 5}, {6, 6}, {8, 4}};
+
 /// A team takes `products` neighbouring products, or `rows` rows of one.
 template <class Exec, class Factor> struct StagedShare {
   static constexpr int threads = 128;
 
   int products;
   int rows;
-  int side; ///< Of a thread's block.
+  std::size_t block; ///< Among `staged_blocks`.
   StagedBox<Exec, const Factor> a;
   StagedBox<Exec, const Factor> b;
 };
@@ -35,17 +43,20 @@ template <class Exec, class Params>
 concept HasStagedKernel =
     Stageable<Exec, typename Params::Factor> && Number<typename Params::Factor> && Number<typename Params::Total>;
 
-template <class Params> inline constexpr int widest_block = sizeof(typename Params::Total) <= 4 ? 6 : 4;
+/// Wide sums leave room only for the first.
+template <class Params>
+inline constexpr std::size_t staged_block_count = sizeof(typename Params::Total) <= 4 ? std::size(staged_blocks) : 1;
 
 /// The kernel is bound by its instructions, which a block that fits C better saves. Rows of packs need blocks of 4.
-template <class Params> Index block_side(const Params& params) {
-  const auto instructions = [&](Index side) {
-    const Index blocks = ceil_div(std::min<Index>(params.m(), 60), side) * ceil_div(params.n(), side);
-    return blocks * (300 + 8 * side * side + params.k() * (side + 1) * (side + 1));
+template <class Params> std::size_t best_staged_block(const Params& params) {
+  const auto instructions = [&](std::size_t block) {
+    const auto [rows, cols] = staged_blocks[block];
+    const Index blocks = ceil_div(std::min<Index>(params.m(), 60), rows) * ceil_div(params.n(), cols);
+    return blocks * (300 + 8 * rows * cols + params.k() * (rows + 1) * (cols + 1));
   };
-  Index best = 4;
-  for (Index side = 5; side <= widest_block<Params> && (params.n() | params.k()) % 4 != 0; ++side)
-    if (13 * instructions(side) < 12 * instructions(best)) best = side;
+  std::size_t best = 0;
+  for (std::size_t block = 1; block < staged_block_count<Params> && (params.n() | params.k()) % 4 != 0; ++block)
+    if (13 * instructions(block) < 12 * instructions(best)) best = block;
   return best;
 }
 
@@ -67,13 +78,14 @@ std::optional<Share> staged_share(const Params& params) {
   const bool is_dense = (c.step == 0 || c.step == c.first.size()) && (n == 1 || c.first.stride[1] == 1) &&
                         (params.m() == 1 || c.first.stride[0] == n);
   if (!is_dense || k == 0 || larger(k, n) > 1 << 15 || (params.batches < 32 && params.m() < 4096)) return std::nullopt;
-  const Index side = block_side(params);
-  const Index most_bytes = side * (6 << 10);
+  const std::size_t block = best_staged_block(params);
+  const auto [height, width] = staged_blocks[block];
+  const Index most_bytes = (height + width) * (3 << 10);
   const Index most_held = most_bytes / bytes_of<typename Params::Factor>;
-  const Index most_down = Share::threads / ceil_div(n, side);
-  const Index rows = std::min({params.m(), most_down * side, most_held / k - n});
+  const Index most_down = Share::threads / ceil_div(n, width);
+  const Index rows = std::min({params.m(), most_down * height, most_held / k - n});
   if (rows < 1) return std::nullopt;
-  const Index down = ceil_div(rows, side);
+  const Index down = ceil_div(rows, height);
   const Index products = rows < params.m() ? 1 : std::min(most_down / down, most_held / (k * (rows + n)));
   const bool keeps_threads_busy =
       (k > 64 ? 2 : 4) * products * down >= most_down || (std::min(rows, n) <= 2 && k <= 2 * std::max(rows, n));
@@ -81,7 +93,7 @@ std::optional<Share> staged_share(const Params& params) {
   if (!keeps_threads_busy || mostly_stages_b_again ||
       rows * n * k > most_staged_terms(params) * (rows * k + k * n + rows * n))
     return std::nullopt;
-  const Share share{static_cast<int>(products), static_cast<int>(rows), static_cast<int>(side),
+  const Share share{static_cast<int>(products), static_cast<int>(rows), block,
                     stage_of<Exec>(params.a, params.batches, products, rows, k),
                     stage_of<Exec>(flipped(params.b), params.batches, products, n, k)};
   const Index room = most_bytes / 2 * 3;
