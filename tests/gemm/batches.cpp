@@ -148,6 +148,20 @@ SPACE_TEST("lanes share the long inner extent of tiny matrices", "[gemm]") {
   if (cobble::GpuSpace<TestType>) CHECK(report.kernel == "cobble::gemm::direct");
 }
 
+SPACE_TEST("a batch of products with short vectors takes blocks of one row", "[gemm]") {
+  Random random(6);
+  const auto check = [&]<class T>(T /*type*/, const ProductShapes<3>& shapes, Index cols) {
+    const auto report = check_gemm<TestType, T>(random, shapes, {}, 2, static_cast<int>(cols % 2));
+    if (cobble::GpuSpace<TestType>) CHECK(report.tile == std::vector<Index>{1, cols, 1});
+  };
+  check(0.0F, batch_shapes(one_after_another, 259, 1, 1, 1301), 1);
+  check(0.0, batch_shapes(one_after_another, 259, 1, 1, 403), 1);
+  check(0.0, batch_shapes(interleaved, 67, 1, 1, 403), 1);
+  check(0.0, batch_shapes(one_after_another, 259, 7, 1, 403), 4);
+  check(0.0F, batch_shapes(one_after_another, 33, 1, 131, 203), 4);
+  check(0.0F, batch_shapes(one_after_another, 33, 131, 1, 203), 4);
+}
+
 SPACE_TEST("an operand of rank 2 serves a whole batch", "[gemm]") {
   check_shared_operand<TestType, float>(33, 20);
   check_shared_operand<TestType, Half>(40, 24);

@@ -96,7 +96,8 @@ SPACE_TEST("a GPU writes a large product with a short inner extent from register
       const auto shapes = dense_shapes(trial, rows + trial, 259 + 2 * trial, 2 * trial + 1);
       CHECK(is_shallow(check_gemm<TestType, float>(random, shapes, {}, 1 + trial % 3, trial % 3 / 2)));
     }
-    CHECK(is_shallow(check_gemm<TestType, float>(random, dense_shapes(0, rows, 256, 16))));
+    for (const Index k : {16, 17, 31})
+      CHECK(is_shallow(check_gemm<TestType, float>(random, dense_shapes(static_cast<int>(k % 4), rows, 256, k))));
     CHECK(is_shallow(check_gemm<TestType, double>(random, random_shapes(random, rows, 201, 6), {}, -2, 1)));
     CHECK(is_shallow(check_gemm<TestType, BrainHalf, float>(random, dense_shapes(2, rows, 263, 10))));
     CHECK(is_shallow(check_gemm<TestType, std::int8_t, int>(random, dense_shapes(1, rows, 263, 4))));

@@ -10,10 +10,12 @@
 
 namespace cobble::detail {
 
-template <class Exec, class Params> struct DirectGemm {
+/// Sixteen wider sums would take too many registers.
+template <class T> inline constexpr int direct_side = sizeof(T) <= 8 ? 4 : 2;
+
+template <class Exec, class Params, int Rows, int Cols> struct DirectGemm {
   using T = typename Params::Total;
-  static constexpr int unrolled = sizeof(T) <= 4 ? 4 : 2;
-  static constexpr int side = sizeof(T) <= 8 ? 4 : 2; ///< Sixteen wider sums would take too many registers.
+  static constexpr int unrolled = (sizeof(T) <= 4 ? 4 : 2) * (Cols == 1 ? 4 : Rows == 1 ? 2 : 1);
   static constexpr int threads = team_threads<Exec, 128>;
   static constexpr bool starts_early = Params::has_no_users_data;
 
@@ -30,21 +32,20 @@ template <class Exec, class Params> struct DirectGemm {
     const auto col = [&](int j) { return in_row.remainder + j * across.divisor(); };
     const auto a = params.a[smaller(batch, params.batches - 1)];
     const auto b = params.b[smaller(batch, params.batches - 1)];
-    T sums[side * side];
+    T sums[Rows * Cols];
     COBBLE_UNROLL
     for (T& sum : sums) sum = params.zero();
     COBBLE_UNROLL_BY(unrolled)
     for (Index k = way; k < params.k(); k += ways) {
-      T of_a[side];
-      T of_b[side];
+      T of_a[Rows];
+      T of_b[Cols];
       COBBLE_UNROLL
-      for (int i = 0; i < side; ++i) {
-        of_a[i] = convert<T>(a(smaller(row(i), params.m() - 1), k));
-        of_b[i] = convert<T>(b(k, smaller(col(i), params.n() - 1)));
-      }
+      for (int i = 0; i < Rows; ++i) of_a[i] = convert<T>(a(smaller(row(i), params.m() - 1), k));
       COBBLE_UNROLL
-      for (int i = 0; i < side * side; ++i)
-        sums[i] = multiply_add(params.ring, of_a[i / side], of_b[i % side], sums[i]);
+      for (int j = 0; j < Cols; ++j) of_b[j] = convert<T>(b(k, smaller(col(j), params.n() - 1)));
+      COBBLE_UNROLL
+      for (int i = 0; i < Rows * Cols; ++i)
+        sums[i] = multiply_add(params.ring, of_a[i / Cols], of_b[i % Cols], sums[i]);
     }
     lane_reduce_each(team, sums, params.ring.add, ways);
     if (batch >= params.batches || way != 0) return;
@@ -52,17 +53,17 @@ template <class Exec, class Params> struct DirectGemm {
     const auto write = [&](bool is_whole) {
       auto* first = &c(row(0), col(0));
       COBBLE_UNROLL
-      for (int i = 0; i < side; ++i, first += down.divisor() * c.stride[0]) {
+      for (int i = 0; i < Rows; ++i, first += down.divisor() * c.stride[0]) {
         if (!is_whole && row(i) >= params.m()) break;
         auto* element = first;
         COBBLE_UNROLL
-        for (int j = 0; j < side; ++j, element += across.divisor() * c.stride[1])
+        for (int j = 0; j < Cols; ++j, element += across.divisor() * c.stride[1])
           if (is_whole || col(j) < params.n())
-            *element = params.out.finish(sums[i * side + j], *element, batch, row(i), col(j));
+            *element = params.out.finish(sums[i * Cols + j], *element, batch, row(i), col(j));
       }
     };
     // In a shallow product the tests would be most of the work.
-    if (!params.out.finish.reads_c() && row(side - 1) < params.m() && col(side - 1) < params.n()) return write(true);
+    if (!params.out.finish.reads_c() && row(Rows - 1) < params.m() && col(Cols - 1) < params.n()) return write(true);
     write(false);
   }
 
@@ -84,20 +85,31 @@ template <class Exec, class Params> int direct_ways(const Exec& exec, const Para
   constexpr Index fewest_terms = 4;
   constexpr Index most_terms = 32;
   constexpr Index threads_of_unit = 256;
-  if (params.out.c.interleaved()) return 1;
+  if (params.interleaved()) return 1;
   const Index to_fill = Index{Traits<Exec>::device(exec).units} * threads_of_unit / direct_blocks(params);
   const Index ways = std::min(params.k() / fewest_terms, std::max(to_fill, params.k() / most_terms));
   return static_cast<int>(std::bit_floor(static_cast<unsigned>(clamped<Index>(ways, 1, Team<Exec>::lanes))));
 }
 
+inline constexpr Index fewest_tiny_batches = 32;
+
 /// Tiles of interleaved matrices cannot be read by coalesced loads, so for those this kernel wins for longer.
 template <class Exec, class Params> bool is_batch_of_tiny_matrices(const Params& params) {
-  constexpr Index fewest_batches = 32;
-  if (params.batches < fewest_batches) return false;
+  if (params.batches < fewest_tiny_batches) return false;
   const Index side = std::max(params.m(), params.n());
-  if (params.out.c.interleaved()) return side <= 128 && params.k() <= 1024;
-  const bool has_little_reuse = GpuSpace<Exec> && params.m() * params.n() <= 32 && params.batches >= 8 * fewest_batches;
-  return side <= 16 && params.k() <= (has_little_reuse ? 4096 : 128);
+  if (params.interleaved()) return side <= 128 && params.k() <= 1024;
+  const bool has_little_reuse =
+      GpuSpace<Exec> && params.m() * params.n() <= 32 && params.batches >= 8 * fewest_tiny_batches;
+  // The thin kernel has a whole team for each product.
+  const bool has_few_long_vectors =
+      std::min(params.m(), params.n()) <= 2 && params.batches < 1024 && side * params.k() >= 8192;
+  return side <= 16 && params.k() <= (has_little_reuse && !has_few_long_vectors ? 4096 : 128);
+}
+
+/// Of matrices with vectors, on which the thin kernel's teams would do little but start and end.
+template <class Exec, class Params> bool is_batch_of_short_vectors(const Params& params) {
+  return GpuSpace<Exec> && Params::ordinary && params.batches >= fewest_tiny_batches &&
+         std::min(params.m(), params.n()) == 1 && params.k() <= 1024 / bytes_of<typename Params::Factor>;
 }
 
 inline constexpr const char* tiny_batch_reason = "a batch of tiny matrices";
@@ -116,16 +128,29 @@ template <class Exec, class Params> bool is_small_product(const Exec& exec, cons
          direct_blocks(params) * params.k() <= steps_of_unit * Traits<Exec>::device(exec).units;
 }
 
-template <class Exec, class Params>
-void gemm_directly(const Call& call, const Exec& exec, const Params& params, const char* reason, const char* remark) {
-  using Kernel = DirectGemm<Exec, Params>;
-  const Index together = params.out.c.interleaved() ? Team<Exec>::lanes : 1;
-  const Index across = ceil_div(params.n(), Kernel::side);
-  const Index down = ceil_div(params.m(), Kernel::side);
+template <int Rows, int Cols, class Exec, class Params>
+void launch_direct_gemm(const Call& call, const Exec& exec, const Params& params, const GemmChoice& choice) {
+  using Kernel = DirectGemm<Exec, Params, Rows, Cols>;
+  const Index together = params.interleaved() ? Team<Exec>::lanes : 1;
+  const Index across = ceil_div(params.n(), Cols);
+  const Index down = ceil_div(params.m(), Rows);
   const int way_bits = std::countr_zero(static_cast<unsigned>(direct_ways(exec, params)));
-  run_gemm(call, exec, {"cobble::gemm::direct", reason, remark}, {Kernel::side, Kernel::side, 1},
+  run_gemm(call, exec, choice, {Rows, Cols, 1},
            {.teams = ceil_div(round_up(params.batches, together) * down * across << way_bits, Kernel::threads)},
            Kernel{params, FastDivmod(together), FastDivmod(across), FastDivmod(down), way_bits});
+}
+
+/// A vector would repeat itself in the rows of a square block.
+template <class Exec, class Params>
+void gemm_directly(const Call& call, const Exec& exec, const Params& params, const char* reason, const char* remark) {
+  constexpr int side = direct_side<typename Params::Total>;
+  const GemmChoice choice{"cobble::gemm::direct", reason, remark};
+  if constexpr (GpuSpace<Exec> && Params::ordinary) {
+    if (params.m() * params.n() == 1) return launch_direct_gemm<1, 1>(call, exec, params, choice);
+    if (std::min(params.m(), params.n()) == 1)
+      return launch_direct_gemm<1, side>(call, exec, params.transposed_if(params.m() > 1), choice);
+  }
+  launch_direct_gemm<side, side>(call, exec, params, choice);
 }
 
 } // namespace cobble::detail

@@ -28,6 +28,10 @@ template <class T, class Ring, class Output> struct GemmParams {
   [[nodiscard]] model::GemmProblem problem() const {
     return {m(), n(), k(), sizeof(T), batches, starts_cache_lines(a.first) && starts_cache_lines(b.first)};
   }
+  /// Whether the batch is the fastest axis. A C of single elements does not tell.
+  [[nodiscard]] bool interleaved() const {
+    return m() * n() > 1 ? out.c.interleaved() : a.interleaved() || b.interleaved();
+  }
   [[nodiscard]] KOKKOS_FUNCTION Total zero() const { return identity_of<Total>(ring.add); }
 
   /// The same products, turned if that makes C's rows its fastest axis.

@@ -103,7 +103,8 @@ void gemm_portably(const Call& call, const Exec& exec, const Params& params, con
   if constexpr (HasStagedKernel<Exec, Params>) {
     if (const auto share = staged_share<Exec>(params)) return staged_gemm(call, exec, params, *share, remark);
   }
-  if (is_batch_of_tiny_matrices<Exec>(params)) return gemm_directly(call, exec, params, tiny_batch_reason, remark);
+  if (is_batch_of_tiny_matrices<Exec>(params) || is_batch_of_short_vectors<Exec>(params))
+    return gemm_directly(call, exec, params, tiny_batch_reason, remark);
   if (is_small_product(exec, params)) return gemm_directly(call, exec, params, small_product_reason, remark);
   if constexpr (HasThinKernel<Exec, Params>) {
     if (suits_thin_kernel<Exec, typename Params::Factor>(params)) return thin_gemm(call, exec, params, remark);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A GPU's rank-k update, for an inner extent of up to 16. Writing C is most of the work, so sums go straight from
+// A GPU's rank-k update, for a short inner extent. Writing C is most of the work, so sums go straight from
 // registers to their places, at any alignment: each lane keeps a few columns of B, and takes rows of A from scratch.
 
 #include <cobble/gemm/params.hpp>
@@ -13,17 +13,18 @@ concept HasShallowKernel =
     GpuSpace<Exec> && Params::ordinary && Number<typename Params::Factor> && Number<typename Params::Total> &&
     sizeof(typename Params::Total) <= 8 && Number<typename decltype(Params::out)::Element>;
 
-template <class Exec, class Params> struct ShallowGemm {
+/// k is at most Depth.
+template <class Exec, class Params, int Depth = 16> struct ShallowGemm {
   using T = typename Params::Total;
   using Factor = typename Params::Factor;
   using C = typename decltype(Params::out)::Element;
   static constexpr int lanes = Team<Exec>::lanes;
   static constexpr int groups = 4;
   static constexpr int threads = groups * lanes;
-  static constexpr int teams_per_unit = Team<Exec>::lanes > 32 ? 2 : 5;
+  static constexpr int teams_per_unit = lanes > 32 ? 2 : 5;
   static constexpr bool starts_early = Params::has_no_users_data;
-  static constexpr int depth = 16;
-  static constexpr int cols = sizeof(T) <= 4 ? 4 : 2;          ///< Of a lane.
+  static constexpr int depth = Depth;
+  static constexpr int cols = Depth * sizeof(T) <= 64 ? 4 : 2; ///< Of a lane.
   static constexpr int step = smaller(pack_width<Exec, T>, 4); ///< The terms of one load from scratch.
 
   /// Each thread brings a row of A, and the first ones a column of B.
@@ -112,6 +113,10 @@ template <class Exec, class Params> struct ShallowGemm {
   int rows;
 };
 
+/// Matrix cores take narrower factors better, and registers cannot hold so many wider ones.
+template <class Params>
+inline constexpr bool takes_32_terms = sizeof(typename Params::Factor) == 4 && sizeof(typename Params::Total) == 4;
+
 inline constexpr const char* shallow_reason = "the inner extent is short";
 
 /// Most lanes need a column, and enough rows to repay loading it. The direct kernel starts sooner, and keeps up with
@@ -120,18 +125,22 @@ template <class Exec, class Params> bool suits_shallow_kernel(const Exec& exec, 
   if constexpr (HasShallowKernel<Exec, Params>) {
     using Kernel = ShallowGemm<Exec, Params>;
     constexpr Index least_of_unit = 4096;
+    constexpr Index deepest = takes_32_terms<Params> ? 31 : 16;
     constexpr bool is_wide = sizeof(typename Params::Total) == 8;
-    return params.k() > (is_wide ? 2 : 0) && params.k() <= Kernel::depth && params.m() >= 4 * Kernel::cols &&
-           3 * params.n() >= 2 * Kernel::cols * Kernel::lanes && !params.out.c.interleaved() &&
+    return params.k() > (is_wide ? 2 : 0) && params.k() <= deepest && params.m() >= 4 * Kernel::cols &&
+           3 * params.n() >= 2 * Kernel::cols * Kernel::lanes && !params.interleaved() &&
            params.batches * params.m() * params.n() >= least_of_unit * Traits<Exec>::device(exec).units;
   } else {
     return false;
   }
 }
 
-template <class Exec, class Params>
+template <int Depth = 16, class Exec, class Params>
 void shallow_gemm(const Call& call, const Exec& exec, Params params, const char* remark) {
-  using Kernel = ShallowGemm<Exec, Params>;
+  if constexpr (Depth == 16 && takes_32_terms<Params>) {
+    if (params.k() > Depth) return shallow_gemm<32>(call, exec, params, remark);
+  }
+  using Kernel = ShallowGemm<Exec, Params, Depth>;
   constexpr int cols = Kernel::cols * Kernel::lanes;
   const Index teams = Index{3} * Traits<Exec>::device(exec).units;
   const Index to_fill = teams / (params.batches * ceil_div(params.n(), cols));

@@ -33,7 +33,6 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
   static constexpr bool starts_early = Params::has_no_users_data;
   static constexpr int cols = Shape::cols;
   static constexpr int depth = Shape::depth;
-  static constexpr int staged_at_once = Rows <= 2 ? cols : 1; ///< The columns of A that a thread waits for together.
   static constexpr int width = smaller(pack_width<Exec, Factor>, ByColumns ? depth : cols);
   static constexpr int width_of_a = smaller(pack_width<Exec, T>, depth);
 
@@ -126,13 +125,19 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
                                            const Stage& stage) const {
     const Matrix<const Factor> a = params.columns_of_a(work);
     const auto present = static_cast<int>(smaller<Index>(work.depth - first, Shape::staged));
-    team.barrier();
-    COBBLE_UNROLL_BY(staged_at_once)
-    for (int j = 0, k = team.rank(); j < cols; ++j, k += threads) {
-      if (staged_at_once == 1 && k >= present + ways * depth) break;
+    const int needed = smaller(present + ways * depth, int{Shape::staged});
+    const auto stage_column = [&](int k) {
       COBBLE_UNROLL
       for (int i = 0; i < Rows; ++i)
         stage(i, k) = k < present ? convert<T>(a(first + k, smaller<Index>(i, params.m() - 1))) : T{};
+    };
+    team.barrier();
+    if (Rows <= 2 && needed > threads) { // In one wait for memory.
+      COBBLE_UNROLL
+      for (int j = 0; j < cols; ++j) stage_column(team.rank() + j * threads);
+    } else {
+      COBBLE_KEEP_ROLLED
+      for (int k = team.rank(); k < needed; k += threads) stage_column(k);
     }
     team.barrier();
   }
@@ -231,7 +236,7 @@ template <class Kernel, class Params> ThinPlan plan_thin_gemm(const Params& para
     const Index teams = ceil_div(params.n(), Kernel::tile(ways).cols) * params.batches;
     const Index steps = ceil_div(params.k(), Kernel::tile(ways).depth);
     for (const Index splits : {Index{1}, clamped<Index>(resident / teams, 1, larger<Index>(steps, 1))}) {
-      const Index of_team = ceil_div(steps, splits) + ceil_div(params.k(), splits * threads * Kernel::staged_at_once);
+      const Index of_team = ceil_div(steps, splits) + ceil_div(params.k(), splits * threads);
       const Index waits = ceil_div(teams * splits, resident) * of_team + (splits > 1 ? waits_of_a_launch : 0);
       if (waits >= least_waits - least_waits / 8) continue;
       best = {ways, {splits}};

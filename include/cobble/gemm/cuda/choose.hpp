@@ -174,8 +174,9 @@ Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& pa
   if (suits_shallow_kernel(exec, params) && !is_shallow_for_tensor_cores(params)) return shallow_reason;
   if (is_batch_of_tiny_matrices<Kokkos::Cuda>(params)) {
     if constexpr (std::same_as<T, double>) {
-      if (!params.out.c.interleaved() &&
-          (std::min(params.m(), params.n()) >= 8 || !staged_share<Kokkos::Cuda>(params))) {
+      const Index shorter = std::min(params.m(), params.n());
+      const bool has_long_vectors = shorter <= 2 && params.k() > 128; // One warp would take them in too many steps.
+      if (!params.interleaved() && !has_long_vectors && (shorter >= 8 || !staged_share<Kokkos::Cuda>(params))) {
         gemm_of_small_doubles(call, exec, params, remark_on_full(precision));
         return nullptr;
       }
@@ -183,6 +184,7 @@ Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& pa
     return tiny_batch_reason;
   }
   if (staged_share<Kokkos::Cuda>(params)) return "B is tiny";
+  if (is_batch_of_short_vectors<Kokkos::Cuda>(params)) return tiny_batch_reason;
   if (is_small_product(exec, params)) return small_product_reason;
   using Part = std::conditional_t<std::same_as<T, Kokkos::complex<double>>, double, T>;
   bool is_thin = suits_thin_kernel<Kokkos::Cuda, Part>(params);
