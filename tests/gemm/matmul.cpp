@@ -29,14 +29,14 @@ void check_every_tile(cobble::GemmOptions options, const std::string& kernel, st
   Random random(1);
   std::set<std::vector<Index>> tiles;
   using Rows = Kokkos::View<T**, Kokkos::LayoutRight, typename Exec::memory_space>;
-  for (Index size = 0; size <= 24 && tiles.size() < wanted; ++size) {
-    const auto rows = static_cast<std::size_t>(cobble::detail::round_up((size < 24 ? 8 << size / 4 : 96) * units, 64));
+  for (Index size = 0; size < 24 && tiles.size() < wanted; ++size) {
+    const auto rows = static_cast<std::size_t>(cobble::detail::round_up((8 << size / 4) * units, 64));
     const auto cols = static_cast<std::size_t>(64 * (size % 4 + 1));
     cobble::Report report;
     options.report = &report;
     cobble::matmul(Exec(), Rows("a", rows - 8, k - 8), Rows("b", k - 8, cols - 8), Rows("c", rows - 8, cols - 8),
                    options);
-    const bool is_for_thin_outputs = report.tile[0] + report.tile[1] == 128 + 32;
+    const bool is_for_thin_outputs = report.tile[0] + report.tile[1] == 128 + 32 && report.tile[0] != 96;
     report.tile.push_back(report.threads); // Teams may share a tile.
     if (report.kernel == "cobble::gemm::direct" || is_for_thin_outputs || !tiles.insert(report.tile).second) continue;
     for (int trial = 0; trial < 10; ++trial) {

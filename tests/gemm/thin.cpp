@@ -102,9 +102,9 @@ SPACE_TEST("a GPU writes a large product with a short inner extent from register
     CHECK(is_shallow(check_gemm<TestType, BrainHalf, float>(random, dense_shapes(2, rows, 263, 10))));
     CHECK(is_shallow(check_gemm<TestType, std::int8_t, int>(random, dense_shapes(1, rows, 263, 4))));
     CHECK(is_shallow(check_gemm<TestType, Kokkos::complex<float>>(random, dense_shapes(3, rows, 201, 13))));
-    const Index count = rows / 17;
-    const ProductShapes<3> batch{Shape<3>::right({count, 17, 5}), Shape<3>::right({count, 5, 261}),
-                                 Shape<3>::right({count, 17, 261})};
+    const Index count = rows / 67;
+    const ProductShapes<3> batch{Shape<3>::right({count, 67, 5}), Shape<3>::right({count, 5, 261}),
+                                 Shape<3>::right({count, 67, 261})};
     CHECK(is_shallow(check_gemm<TestType, float>(random, batch)));
   }
 }

@@ -3,7 +3,7 @@
 // A GPU's rank-k update, for a short inner extent. Writing C is most of the work, so sums go straight from
 // registers to their places, at any alignment: each lane keeps a few columns of B, and takes rows of A from scratch.
 
-#include <cobble/gemm/params.hpp>
+#include <cobble/gemm/staged_share.hpp>
 #include <cobble/team/tile.hpp>
 
 namespace cobble::detail {
@@ -120,16 +120,19 @@ inline constexpr bool takes_32_terms = sizeof(typename Params::Factor) == 4 && s
 inline constexpr const char* shallow_reason = "the inner extent is short";
 
 /// Most lanes need a column, and enough rows to repay loading it. The direct kernel starts sooner, and keeps up with
-/// memory over two terms of 8 bytes.
+/// memory over two terms of 8 bytes. The staged one gives a team several products of few rows.
 template <class Exec, class Params> bool suits_shallow_kernel(const Exec& exec, const Params& params) {
   if constexpr (HasShallowKernel<Exec, Params>) {
     using Kernel = ShallowGemm<Exec, Params>;
     constexpr Index least_of_unit = 4096;
+    constexpr Index shallowest = sizeof(typename Params::Total) == 8 ? 3 : 1;
     constexpr Index deepest = takes_32_terms<Params> ? 31 : 16;
-    constexpr bool is_wide = sizeof(typename Params::Total) == 8;
-    return params.k() > (is_wide ? 2 : 0) && params.k() <= deepest && params.m() >= 4 * Kernel::cols &&
-           3 * params.n() >= 2 * Kernel::cols * Kernel::lanes && !params.interleaved() &&
-           params.batches * params.m() * params.n() >= least_of_unit * Traits<Exec>::device(exec).units;
+    const bool fills_teams = params.m() >= 4 * Kernel::cols && 3 * params.n() >= 2 * Kernel::cols * Kernel::lanes;
+    if (params.k() < shallowest || params.k() > deepest || !fills_teams || params.interleaved()) return false;
+    if constexpr (HasStagedKernel<Exec, Params>) {
+      if (params.m() < 64 && staged_share<Exec>(params)) return false;
+    }
+    return params.batches * params.m() * params.n() >= least_of_unit * Traits<Exec>::device(exec).units;
   } else {
     return false;
   }
