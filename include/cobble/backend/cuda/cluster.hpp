@@ -8,12 +8,16 @@
 
 namespace cobble::detail {
 
-/// All threads of all the cluster's teams call it. It publishes barriers that were just initialised, but no other
-/// writes, which would take a microsecond.
-__device__ __forceinline__ void cluster_barrier() {
+/// Synchronises a cluster of so many Teams, and publishes the barriers that were just initialised. A cluster's other
+/// writes are not published, since that would wait for memory.
+template <int Teams> __device__ __forceinline__ void publish_barriers() {
 #if __CUDA_ARCH__ >= 900
-  asm volatile("fence.mbarrier_init.release.cluster;\n barrier.cluster.arrive.relaxed;\n barrier.cluster.wait;" ::
-                   : "memory");
+  asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+  if constexpr (Teams > 1) {
+    asm volatile("barrier.cluster.arrive.relaxed;\n barrier.cluster.wait;" ::: "memory");
+  } else {
+    __syncthreads();
+  }
 #endif
 }
 

@@ -90,7 +90,7 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
       shared.full[team.rank()].initialise(1);
       shared.empty[team.rank()].initialise(summing_warps * cluster);
     }
-    cluster > 1 ? cluster_barrier() : team.barrier();
+    publish_barriers<cluster>();
     await_last_kernel();
     // By a shuffle, so that the compiler knows it to be the same in all lanes.
     const int warp = team.shuffle(team.group(), 0);
@@ -99,9 +99,6 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
     } else if (team.lane() == 0) {
       produce(team, shared);
     }
-    team.lane_barrier();
-    // No team's barriers may vanish while another can still arrive at them.
-    if constexpr (cluster > 1) cluster_barrier();
   }
 
   template <class Visit>
@@ -140,6 +137,10 @@ template <class Format, class Params, class Table, std::size_t Entry, bool Acros
         }
       }
     });
+    // A team's barriers must not vanish before the cluster's other teams have last arrived at them.
+    if constexpr (cluster > 1) {
+      for (int stage = 0; stage < stages; ++stage, at.advance()) shared.empty[at.stage].wait(at.lap ^ 1);
+    }
   }
 
   /// Starts to multiply one slice.
