@@ -31,6 +31,14 @@
   COBBLE_UNROLL                                                                                                        \
   COBBLE_HOST_UNROLL
 
+// Whether the compiler can cut an object of many kilobytes down to the parts that are read. Intel's OpenCL compiler
+// takes from ten minutes to over half an hour to try.
+#ifdef __SYCL_DEVICE_ONLY__
+#define COBBLE_SPLITS_LARGE_OBJECTS false
+#else
+#define COBBLE_SPLITS_LARGE_OBJECTS true
+#endif
+
 // Promises a host loop's vectoriser that no turn reads what another writes.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDA_ARCH__)
 #define COBBLE_INDEPENDENT _Pragma("GCC ivdep")

@@ -92,8 +92,13 @@ public:
   /// Of the neighbours `get(dz, dy, dx)`. The compiler drops those that the functor does not read.
   template <class T, class Get>
   KOKKOS_FORCEINLINE_FUNCTION static Window<T, rank, radius> gathered(Get get, const WindowPosition<rank>& position) {
-    return gathered<T>(get, position, std::make_integer_sequence<int, Params::window_cells>(),
-                       std::make_integer_sequence<int, rank>());
+    constexpr bool is_large = sizeof(T) * Params::window_cells > 16 << 10;
+    if constexpr (is_large && !COBBLE_SPLITS_LARGE_OBJECTS && std::default_initializable<T>) {
+      return gathered_in_a_loop<T>(get, position);
+    } else {
+      return gathered<T>(get, position, std::make_integer_sequence<int, Params::window_cells>(),
+                         std::make_integer_sequence<int, rank>());
+    }
   }
 
   /// Replaces what lies beyond the boundary of axis I, for the cell `at` along it.
@@ -115,8 +120,22 @@ private:
     return axis == rank - 1 ? 1 : axis == rank - 2 ? side : side * side;
   }
 
-  template <int I, int Place>
-  static constexpr int offset_of = Params::order().axis[I] < 0 ? 0 : Place / pitch_of(I) % side - radius;
+  template <int I> KOKKOS_FUNCTION static constexpr int offset_at(int place) {
+    return Params::order().axis[I] < 0 ? 0 : place / pitch_of(I) % side - radius;
+  }
+  template <int I, int Place> static constexpr int offset_of = offset_at<I>(Place);
+
+  template <class T, class Get>
+  KOKKOS_FORCEINLINE_FUNCTION static Window<T, rank, radius> gathered_in_a_loop(Get& get,
+                                                                                const WindowPosition<rank>& position) {
+    Window<T, rank, radius> window;
+    COBBLE_KEEP_ROLLED
+    for (int place = 0; place < Params::window_cells; ++place)
+      window.values[place] = get(offset_at<0>(place), offset_at<1>(place), offset_at<2>(place));
+    for (int axis = 0; axis < rank; ++axis) window.indices[axis] = position.index[axis];
+    window.step_number = position.step;
+    return window;
+  }
 
   template <class T, class Get, int... Place, int... Axis>
   KOKKOS_FORCEINLINE_FUNCTION static Window<T, rank, radius> gathered(Get& get, const WindowPosition<rank>& position,
