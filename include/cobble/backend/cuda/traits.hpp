@@ -11,9 +11,9 @@
 
 #include <cuda_runtime.h>
 
-#include <atomic>
 #include <limits>
 #include <string>
+#include <utility>
 
 namespace cobble::detail {
 
@@ -149,24 +149,27 @@ struct CudaRuntime {
   }
 
   /// Asks for the device's limit, so that launches from two host threads cannot lower it for each other.
-  template <class Team, class Kernel> static cudaError_t allow_scratch(const Kokkos::Cuda& exec, Index bytes) {
+  template <class Team, class Kernel>
+  static cudaError_t allow_scratch(const Kokkos::Cuda& exec, const void* function, Index bytes) {
     constexpr Index scratch_without_asking = 48 << 10;
-    static std::atomic<int> allowed_on{-1}; // Asking again would slow the launch by a sixth.
-    const int device = exec.cuda_device();
+    // Asking again would slow the launch by a sixth. Each file of a program may have its own function for the kernel.
+    thread_local std::pair<const void*, int> allowed{nullptr, 0};
+    const std::pair wanted{function, exec.cuda_device()};
     const auto own_scratch = static_cast<int>(attributes<Team, Kernel>(exec).sharedSizeBytes);
-    if (bytes + own_scratch <= scratch_without_asking || allowed_on == device) return cudaSuccess;
-    const auto most = static_cast<int>(cuda_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+    if (bytes + own_scratch <= scratch_without_asking || allowed == wanted) return cudaSuccess;
+    const auto most = static_cast<int>(cuda_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, exec.cuda_device()));
     const cudaError_t status =
-        cudaFuncSetAttribute(entry<Team, Kernel>(), cudaFuncAttributeMaxDynamicSharedMemorySize, most - own_scratch);
-    if (status == cudaSuccess) allowed_on = device;
+        cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, most - own_scratch);
+    if (status == cudaSuccess) allowed = wanted;
     return status;
   }
 
   /// Returns the driver's objection, or nothing.
   template <class Team, class Kernel>
   static std::string launch(const Kokkos::Cuda& exec, Grid grid, const Kernel& kernel) {
+    const void* const function = entry<Team, Kernel>();
     cudaError_t status = cudaSetDevice(exec.cuda_device());
-    if (status == cudaSuccess) status = allow_scratch<Team, Kernel>(exec, grid.scratch);
+    if (status == cudaSuccess) status = allow_scratch<Team, Kernel>(exec, function, grid.scratch);
     if (status != cudaSuccess) return text_of(status);
 
     // As Kokkos's launches do, for atomics on wide types. The first time it copies and waits, which a capture forbids.
@@ -189,7 +192,7 @@ struct CudaRuntime {
                                     exec.cuda_stream(),
                                     options,
                                     chosen};
-    return text_of(cudaLaunchKernelExC(&config, entry<Team, Kernel>(), arguments));
+    return text_of(cudaLaunchKernelExC(&config, function, arguments));
   }
 
   template <class Team, class Kernel> static const void* entry() {
