@@ -19,7 +19,10 @@ template <class Exec, class T, class C = T> void check_thin_products(const std::
       const auto report = check_gemm<Exec, T, C>(random, shapes, {}, trial % 3 == 0 ? -2 : 1, trial % 2);
       CAPTURE(report);
       const bool is_rank_update = cobble::CpuSpace<Exec> && k <= 4 && mentions(report, "the inner extent is short");
-      if (few <= 2) CHECK((is_rank_update || mentions(report, "small") || mentions(report, "few rows or columns")));
+      const bool has_small_b = cobble::CpuSpace<Exec> && mentions(report, "B is small");
+      if (few <= 2)
+        CHECK((is_rank_update || has_small_b || mentions(report, "too small") ||
+               mentions(report, "few rows or columns")));
     }
 }
 
