@@ -36,7 +36,7 @@ void check_every_tile(cobble::GemmOptions options, const std::string& kernel, st
     options.report = &report;
     cobble::matmul(Exec(), Rows("a", rows - 8, k - 8), Rows("b", k - 8, cols - 8), Rows("c", rows - 8, cols - 8),
                    options);
-    const bool is_for_thin_outputs = report.tile[0] + report.tile[1] == 128 + 32 && report.tile[0] != 96;
+    const bool is_for_thin_outputs = std::minmax({report.tile[0], report.tile[1]}) == std::pair<Index, Index>{32, 128};
     report.tile.push_back(report.threads); // Teams may share a tile.
     if (report.kernel == "cobble::gemm::direct" || is_for_thin_outputs || !tiles.insert(report.tile).second) continue;
     for (int trial = 0; trial < 10; ++trial) {

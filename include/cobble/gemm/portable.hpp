@@ -1,10 +1,8 @@
 #pragma once
 
-#include <cobble/gemm/direct.hpp>
 #include <cobble/gemm/matrix_cores.hpp>
 #include <cobble/gemm/operands.hpp>
-#include <cobble/gemm/shallow.hpp>
-#include <cobble/gemm/staged.hpp>
+#include <cobble/gemm/special_shapes.hpp>
 #include <cobble/gemm/thin.hpp>
 #include <cobble/gemm/unaligned/kernel.hpp>
 #include <cobble/team/phases.hpp>
@@ -97,15 +95,14 @@ template <class Exec, class Params> bool prefers_unaligned_kernel(const Exec& ex
 
 template <class Exec, class Params>
 void gemm_portably(const Call& call, const Exec& exec, const Params& params, const char* reason, const char* remark) {
+  const SpecialShape special(exec, params);
   if constexpr (HasShallowKernel<Exec, Params>) {
-    if (suits_shallow_kernel(exec, params)) return shallow_gemm(call, exec, params, remark);
+    if (special.is_shallow) return shallow_gemm(call, exec, params, remark);
   }
   if constexpr (HasStagedKernel<Exec, Params>) {
-    if (const auto share = staged_share<Exec>(params)) return staged_gemm(call, exec, params, *share, remark);
+    if (special.share) return staged_gemm(call, exec, params, *special.share, remark);
   }
-  if (is_batch_of_tiny_matrices<Exec>(params) || is_batch_of_short_vectors<Exec>(params))
-    return gemm_directly(call, exec, params, tiny_batch_reason, remark);
-  if (is_small_product(exec, params)) return gemm_directly(call, exec, params, small_product_reason, remark);
+  if (special.direct_reason != nullptr) return gemm_directly(call, exec, params, special.direct_reason, remark);
   if constexpr (HasThinKernel<Exec, Params>) {
     if (suits_thin_kernel<Exec, typename Params::Factor>(params)) return thin_gemm(call, exec, params, remark);
   }

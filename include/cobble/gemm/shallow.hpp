@@ -3,7 +3,7 @@
 // A GPU's rank-k update, for a short inner extent. Writing C is most of the work, so sums go straight from
 // registers to their places, at any alignment: each lane keeps a few columns of B, and takes rows of A from scratch.
 
-#include <cobble/gemm/staged_share.hpp>
+#include <cobble/gemm/params.hpp>
 #include <cobble/team/tile.hpp>
 
 namespace cobble::detail {
@@ -12,6 +12,10 @@ template <class Exec, class Params>
 concept HasShallowKernel =
     GpuSpace<Exec> && Params::ordinary && Number<typename Params::Factor> && Number<typename Params::Total> &&
     sizeof(typename Params::Total) <= 8 && Number<typename decltype(Params::out)::Element>;
+
+/// Matrix cores take narrower factors better. Wider ones would not leave a lane two columns of B.
+template <class Params>
+inline constexpr bool takes_32_terms = sizeof(typename Params::Factor) == 4 && sizeof(typename Params::Total) == 4;
 
 /// k is at most Depth.
 template <class Exec, class Params, int Depth = 16> struct ShallowGemm {
@@ -24,13 +28,13 @@ template <class Exec, class Params, int Depth = 16> struct ShallowGemm {
   static constexpr int teams_per_unit = lanes > 32 ? 2 : 5;
   static constexpr bool starts_early = Params::has_no_users_data;
   static constexpr int depth = Depth;
-  static constexpr int cols = Depth * sizeof(T) <= 64 ? 4 : 2; ///< Of a lane.
-  static constexpr int step = smaller(pack_width<Exec, T>, 4); ///< The terms of one load from scratch.
+  static constexpr int cols = smaller<int>(256 / (Depth * sizeof(T)), 4); ///< Of a lane, in its registers.
+  static constexpr int step = smaller(pack_width<Exec, T>, 4);            ///< The terms of one load from scratch.
 
   /// Each thread brings a row of A, and the first ones a column of B.
   using RowsOfA = Tile<T, threads, depth, step>;
   using ColumnsOfB = Tile<T, cols * lanes, depth, step>;
-  using Line = Kokkos::Array<Factor, depth>;
+  using Line = Kokkos::Array<Pack<Factor, step>, depth / step>;
   static constexpr Index scratch = RowsOfA::bytes + ColumnsOfB::bytes;
 
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
@@ -82,19 +86,14 @@ template <class Exec, class Params, int Depth = 16> struct ShallowGemm {
     COBBLE_UNROLL
     for (int k = 0; k < depth; ++k, source += matrix.stride[0]) {
       if (k % 4 == 0 && k >= terms) break;
-      if (k < terms) line[k] = *source;
+      if (k < terms) line[k / step][k % step] = *source;
     }
     return line;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void put(const Line& line, T* staged) {
     COBBLE_UNROLL
-    for (int k = 0; k < depth; k += step) {
-      Pack<T, step> terms;
-      COBBLE_UNROLL
-      for (int i = 0; i < step; ++i) terms[i] = convert<T>(line[k + i]);
-      store_pack(terms, staged + k);
-    }
+    for (int k = 0; k < depth; k += step) store_pack(convert_pack<T>(line[k / step]), staged + k);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add(const T* row, const Pack<T, step> (&of_b)[cols][depth / step], int terms,
@@ -113,14 +112,10 @@ template <class Exec, class Params, int Depth = 16> struct ShallowGemm {
   int rows;
 };
 
-/// Matrix cores take narrower factors better, and registers cannot hold so many wider ones.
-template <class Params>
-inline constexpr bool takes_32_terms = sizeof(typename Params::Factor) == 4 && sizeof(typename Params::Total) == 4;
-
 inline constexpr const char* shallow_reason = "the inner extent is short";
 
 /// Most lanes need a column, and enough rows to repay loading it. The direct kernel starts sooner, and keeps up with
-/// memory over two terms of 8 bytes. The staged one gives a team several products of few rows.
+/// memory over two terms of 8 bytes.
 template <class Exec, class Params> bool suits_shallow_kernel(const Exec& exec, const Params& params) {
   if constexpr (HasShallowKernel<Exec, Params>) {
     using Kernel = ShallowGemm<Exec, Params>;
@@ -129,9 +124,6 @@ template <class Exec, class Params> bool suits_shallow_kernel(const Exec& exec, 
     constexpr Index deepest = takes_32_terms<Params> ? 31 : 16;
     const bool fills_teams = params.m() >= 4 * Kernel::cols && 3 * params.n() >= 2 * Kernel::cols * Kernel::lanes;
     if (params.k() < shallowest || params.k() > deepest || !fills_teams || params.interleaved()) return false;
-    if constexpr (HasStagedKernel<Exec, Params>) {
-      if (params.m() < 64 && staged_share<Exec>(params)) return false;
-    }
     return params.batches * params.m() * params.n() >= least_of_unit * Traits<Exec>::device(exec).units;
   } else {
     return false;

@@ -143,14 +143,14 @@ template <class Exec, class Params, std::size_t Entry> struct StagedGemm {
                                                   T (&sums)[height * width]) const {
     COBBLE_KEEP_ROLLED
     for (int first = 0; first < static_cast<int>(params.k()); first += width) {
-      Pack<Factor, width> rows[width];
+      Pack<Factor, width> rows[height];
       COBBLE_UNROLL
-      for (int i = 0; i < width; ++i) rows[i] = load_pack<width>(&at(staged + first, a[i]));
+      for (int i = 0; i < height; ++i) rows[i] = load_pack<width>(&at(staged + first, a[i]));
       COBBLE_UNROLL
       for (int k = 0; k < width; ++k, b += share.b.pitch(2)) {
-        T of_a[width];
+        T of_a[height];
         COBBLE_UNROLL
-        for (int i = 0; i < width; ++i) of_a[i] = convert<T>(rows[i][k]);
+        for (int i = 0; i < height; ++i) of_a[i] = convert<T>(rows[i][k]);
         add(of_a, convert_pack<T>(load_pack<width>(b)).element, sums);
       }
     }
@@ -160,7 +160,7 @@ template <class Exec, class Params, std::size_t Entry> struct StagedGemm {
                                                Index top) const {
     C* const c = &params.out.c[first](top, 0);
     COBBLE_UNROLL
-    for (int i = 0; i < width; ++i) {
+    for (int i = 0; i < height; ++i) {
       if (block.rows[i] >= m) continue;
       C* const target = c + (block.product * m + block.rows[i]) * static_cast<int>(params.n()) + block.cols[0];
       Pack<C, width> values{};
@@ -241,6 +241,8 @@ template <class Exec, class Params, std::size_t Entry> struct StagedGemm {
   BoxWalk outputs = walk_over(params.n(), share.rows);
 };
 
+inline constexpr const char* staged_reason = "C is dense, and B is tiny";
+
 template <std::size_t Entry = 0, class Exec, class Params>
 void staged_gemm(const Call& call, const Exec& exec, const Params& params,
                  const StagedShare<Exec, typename Params::Factor>& share, const char* remark) {
@@ -249,7 +251,7 @@ void staged_gemm(const Call& call, const Exec& exec, const Params& params,
   }
   const StagedGemm<Exec, Params, Entry> kernel{params, share};
   run_gemm(
-      call, exec, {"cobble::gemm::staged", "C is dense, and B is tiny", remark},
+      call, exec, {"cobble::gemm::staged", staged_reason, remark},
       {share.rows, static_cast<int>(params.n()), static_cast<int>(params.k())},
       {.teams = ceil_div(params.batches, share.products) * kernel.teams_down.divisor(), .scratch = kernel.scratch()},
       kernel);

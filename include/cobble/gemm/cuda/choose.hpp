@@ -6,10 +6,8 @@
 #include <cobble/gemm/cuda/pack.hpp>
 #include <cobble/gemm/cuda/real_form.hpp>
 #include <cobble/gemm/cuda/small.hpp>
-#include <cobble/gemm/direct.hpp>
 #include <cobble/gemm/options.hpp>
-#include <cobble/gemm/shallow.hpp>
-#include <cobble/gemm/staged.hpp>
+#include <cobble/gemm/special_shapes.hpp>
 #include <cobble/gemm/thin.hpp>
 #include <cobble/gemm/unaligned/kernel.hpp>
 
@@ -68,6 +66,14 @@ template <class Params> bool is_shallow_for_tensor_cores(const Params& params) {
   } else {
     return std::same_as<T, double> && params.k() == 16 && !has_rows_of_b;
   }
+}
+
+/// Of doubles, of which a warp takes a product.
+template <class Params> bool is_tiny_batch_for_tensor_cores(const Params& params, bool can_be_staged) {
+  const Index shorter = std::min(params.m(), params.n());
+  const bool has_long_vectors = shorter <= 2 && params.k() > 128; // They would take too many steps.
+  return is_batch_of_tiny_matrices<Kokkos::Cuda>(params) && !params.interleaved() && !has_long_vectors &&
+         (shorter >= 8 || !can_be_staged);
 }
 
 /// Runs the kernel that reads halves or bytes where they are, if that should beat the thin one or those with large
@@ -171,21 +177,16 @@ Declined gemm_tuned(const Call& call, const Kokkos::Cuda& exec, const Params& pa
   constexpr bool needs_tensor_cores = !std::same_as<T, float> && !std::same_as<T, Kokkos::complex<float>>;
   if (!fits_cuda_kernels(params)) return "the CUDA kernels take k from 1 to 2^27, and other extents below 2^30";
   if (needs_tensor_cores && compiled_architecture<Params>(exec).version < 80) return "the CUDA kernel needs sm_80";
-  if (suits_shallow_kernel(exec, params) && !is_shallow_for_tensor_cores(params)) return shallow_reason;
-  if (is_batch_of_tiny_matrices<Kokkos::Cuda>(params)) {
-    if constexpr (std::same_as<T, double>) {
-      const Index shorter = std::min(params.m(), params.n());
-      const bool has_long_vectors = shorter <= 2 && params.k() > 128; // One warp would take them in too many steps.
-      if (!params.interleaved() && !has_long_vectors && (shorter >= 8 || !staged_share<Kokkos::Cuda>(params))) {
-        gemm_of_small_doubles(call, exec, params, remark_on_full(precision));
-        return nullptr;
-      }
+  const SpecialShape special(exec, params);
+  if (special.is_shallow && !is_shallow_for_tensor_cores(params)) return shallow_reason;
+  if constexpr (std::same_as<T, double>) {
+    if (is_tiny_batch_for_tensor_cores(params, special.share.has_value())) {
+      gemm_of_small_doubles(call, exec, params, remark_on_full(precision));
+      return nullptr;
     }
-    return tiny_batch_reason;
   }
-  if (staged_share<Kokkos::Cuda>(params)) return "B is tiny";
-  if (is_batch_of_short_vectors<Kokkos::Cuda>(params)) return tiny_batch_reason;
-  if (is_small_product(exec, params)) return small_product_reason;
+  if (special.share) return staged_reason;
+  if (special.direct_reason != nullptr) return special.direct_reason;
   using Part = std::conditional_t<std::same_as<T, Kokkos::complex<double>>, double, T>;
   bool is_thin = suits_thin_kernel<Kokkos::Cuda, Part>(params);
   if constexpr (sizeof(T) <= 2) {

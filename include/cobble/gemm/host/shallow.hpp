@@ -37,11 +37,10 @@ template <class Exec, class Params> struct HostShallowGemm {
 
   template <int Depth, class Finish> void write_rows(const Finish& finish, const Region region, Factor* packed) const {
     const auto ring = params.ring;
-    Index to_write = region.rows;
-    for (Index batch = region.top / params.m(), i = region.top % params.m(); to_write > 0; ++batch, i = 0) {
+    for_each_part_of_rows(params.m(), region.top, region.rows, [&](Index batch, Index top, Index end) {
       Matrix<const Factor> b = submatrix(params.b[batch], 0, region.left, Depth, region.cols);
       if (packed != nullptr) b = pack_rows(b, packed);
-      for (; i < params.m() && to_write > 0; ++i, --to_write) {
+      for (Index i = top; i < end; ++i) {
         T factors[Depth];
         for (int k = 0; k < Depth; ++k) factors[k] = convert<T>(params.a[batch](i, k));
         auto* const row = &params.out.c[batch](i, region.left);
@@ -53,7 +52,7 @@ template <class Exec, class Params> struct HostShallowGemm {
           row[j] = finish(sum, row[j], batch, i, region.left + j);
         }
       }
-    }
+    });
   }
 
   Params params;

@@ -64,13 +64,10 @@ template <class Exec, class Params> struct HostSmallGemm {
     T* const packed = team.template scratch<T>(packed_size());
     T* const sums = team.template scratch<T>(band_size());
     const Index first = team.index() * rows;
-    Index to_write = std::min(rows, params.batches * params.m() - first);
-    for (Index batch = first / params.m(), top = first % params.m(); to_write > 0; ++batch, top = 0) {
-      const Index height = std::min(to_write, params.m() - top);
-      multiply(batch, top, top + height, packed_size() > 0 ? pack_rows(params.b[batch], packed) : params.b[batch],
-               sums);
-      to_write -= height;
-    }
+    const Index count = std::min(rows, params.batches * params.m() - first);
+    for_each_part_of_rows(params.m(), first, count, [&](Index batch, Index top, Index end) {
+      multiply(batch, top, end, packed_size() > 0 ? pack_rows(params.b[batch], packed) : params.b[batch], sums);
+    });
   }
 
   void multiply(Index batch, Index top, Index end, const Matrix<const T>& b, T* sums) const {

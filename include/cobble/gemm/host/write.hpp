@@ -31,6 +31,12 @@ struct Region {
   Index cols;
 };
 
+/// Calls `use(batch, top, end)` for each product's part of `count` rows, which are numbered through the batch.
+template <class Use> void for_each_part_of_rows(Index m, Index first, Index count, Use use) {
+  for (Index batch = first / m, top = first % m; count > 0; count -= m - top, ++batch, top = 0)
+    use(batch, top, std::min(top + count, m));
+}
+
 template <class Output>
 COBBLE_HOST_HOT_LOOP void write_region(const Output& out, const WorkTile& work, const Region& region,
                                        PitchedRows<const typename Output::Total> sums) {
