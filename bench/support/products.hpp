@@ -38,6 +38,9 @@ template <class T> struct Operands {
         b(laid_out(factors[1], shape.batches, shape.k, shape.n, shape.b_by_columns)),
         c(laid_out(memory, shape.batches, shape.m, shape.n, false)) {}
 
+  /// The root mean square of C's elements.
+  [[nodiscard]] KOKKOS_FUNCTION double typical() const { return Kokkos::sqrt(static_cast<double>(shape.k)) / 3; }
+
   /// Adds the squared error of one scattered element, against a sum in double.
   KOKKOS_FUNCTION void operator()(Index sample, double& squares) const {
     const auto pick = [&](Index which, Index extent) {
@@ -48,6 +51,9 @@ template <class T> struct Operands {
     const Index j = pick(2, shape.n);
     Exact error = exactly(c(batch, i, j));
     for (Index k = 0; k < shape.k; ++k) error -= exactly(a(batch, i, k)) * exactly(b(batch, k, j));
+    // Rounding to 16 bits costs a large element more than the tolerance, which a few others do not make up for.
+    if constexpr (sizeof(Result) == 2)
+      error /= Kokkos::max(Kokkos::abs(exactly(c(batch, i, j)) - error) / typical(), 1.0);
     squares += error.real() * error.real() + error.imag() * error.imag();
   }
 
@@ -56,7 +62,7 @@ template <class T> struct Operands {
     const Index samples = shape.k > 1 << 16 ? 16 : on_gpu ? 1 << 14 : 1 << 11;
     double squares = 0;
     Kokkos::parallel_reduce("check", Range(0, samples), *this, squares);
-    return std::sqrt(squares / static_cast<double>(samples) / (static_cast<double>(shape.k) / 9));
+    return std::sqrt(squares / static_cast<double>(samples)) / typical();
   }
 
   Products shape;

@@ -11,6 +11,12 @@ template <class Layout> ProductShapes<3> batch_shapes(Layout layout, Index count
 Shape<3> one_after_another(const Extents<3>& extents) { return Shape<3>::right(extents); }
 Shape<3> interleaved(const Extents<3>& extents) { return Shape<3>::left(extents); }
 
+Shape<3> by_columns(const Extents<3>& extents) {
+  Shape<3> shape = Shape<3>::right(extents);
+  shape.strides = {extents[1] * extents[2], 1, extents[1]};
+  return shape;
+}
+
 template <class Exec, class T> void check_random_batches(cobble::Precision precision = cobble::Precision::full) {
   Random random(sizeof(T));
   const auto any = [&](const Extents<3>& extents) { return Shape<3>::random(random, extents); };
@@ -76,13 +82,8 @@ SPACE_TEST("batches of tiny matrices have kernels of their own", "[gemm]") {
 
 SPACE_TEST("dense products with a tiny B go through scratch in stretches", "[gemm]") {
   Random random(3);
-  const auto by_columns = [](const Extents<3>& extents) {
-    Shape<3> shape = Shape<3>::right(extents);
-    shape.strides = {extents[1] * extents[2], 1, extents[1]};
-    return shape;
-  };
   for (const auto& [count, m, n, k] : std::vector{Extents<4>{301, 3, 3, 3},
-                                                  {33, 1, 9, 5},
+                                                  {33, 2, 9, 5},
                                                   {45, 23, 22, 21},
                                                   {37, 8, 64, 7},
                                                   {2, 4099, 7, 9},
@@ -97,6 +98,22 @@ SPACE_TEST("dense products with a tiny B go through scratch in stretches", "[gem
     check_gemm<TestType, Half>(random, shapes);
   }
   check_shared_operand<TestType, float>(5, 6, Path::automatic, 70);
+}
+
+SPACE_TEST("a tiny A by a large B goes through scratch too", "[gemm]") {
+  if constexpr (cobble::GpuSpace<TestType>) {
+    Random random(8);
+    const auto check = [&]<class T>(T /*type*/, Index count, Index m, Index n, Index k) {
+      auto shapes = batch_shapes(one_after_another, count, m, n, k);
+      shapes.b = by_columns(shapes.b.extents);
+      if (m % 2 == 1) shapes.c.strides = {m * (n + 5) + 2, n + 5, 1};
+      CHECK(check_gemm<TestType, T>(random, shapes, {}, -2, static_cast<int>(m % 2)).kernel == "cobble::gemm::staged");
+    };
+    check(0.0F, 1, 2, 100003, 21);
+    check(0.0F, 3, 5, 20011, 37);
+    check(0.0, 181, 7, 613, 19);
+    check(0.0, 1201, 3, 77, 23);
+  }
 }
 
 SPACE_TEST("batches by rows are right with each size of a thread's block", "[gemm]") {
@@ -160,6 +177,9 @@ SPACE_TEST("a batch of products with short vectors takes blocks of one row", "[g
   check(0.0, batch_shapes(one_after_another, 259, 7, 1, 403), 4);
   check(0.0F, batch_shapes(one_after_another, 33, 1, 131, 203), 4);
   check(0.0F, batch_shapes(one_after_another, 33, 131, 1, 203), 4);
+  check(0.0F, batch_shapes(one_after_another, 3, 2203, 1, 21), 4);
+  check(0.0F, batch_shapes(one_after_another, 33, 1, 9, 5), 4);
+  if (takes_huge_views<TestType>()) check(0.0F, batch_shapes(one_after_another, 1031, 1, 1, 17003), 1);
 }
 
 SPACE_TEST("an operand of rank 2 serves a whole batch", "[gemm]") {

@@ -2,6 +2,8 @@
 
 #include "gemm/check.hpp"
 
+#include <set>
+
 using namespace test;
 
 namespace {
@@ -60,6 +62,27 @@ SPACE_TEST("a product with few rows or columns is right in any layout", "[gemm]"
       const auto report = check_gemm<TestType, Kokkos::complex<double>>(random, shapes, {}, -2, layouts % 2);
       CHECK(report.tile == std::vector<Index>{64, 16, 16});
     }
+  }
+}
+
+SPACE_TEST("fewer of a GPU's threads share the columns of a thin product as they shorten", "[gemm]") {
+  if constexpr (cobble::GpuSpace<TestType>) {
+    Random random(7);
+    const Index many = 801 * Index{cobble::Traits<TestType>::device(TestType()).units};
+    std::set<Index> depths;
+    for (const int layouts : {0, 2}) {
+      for (const Index k : {45, 61}) {
+        const auto report = check_gemm<TestType, Kokkos::complex<double>>(random, dense_shapes(layouts, 5, many, k));
+        CHECK(report.kernel == "cobble::gemm::thin");
+        depths.insert(report.tile[2]);
+      }
+      CHECK(
+          check_gemm<TestType, Kokkos::complex<float>>(random, dense_shapes(layouts, 7, many, 101), {}, -2, 1).kernel ==
+          "cobble::gemm::thin");
+      CHECK(check_gemm<TestType, float>(random, dense_shapes(layouts, 7, many / 8, 9)).kernel ==
+            "cobble::gemm::direct");
+    }
+    CHECK(depths.size() > 1);
   }
 }
 

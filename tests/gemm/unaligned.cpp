@@ -24,6 +24,12 @@ template <class Exec, class T, class C> void check_unaligned(cobble::GemmOptions
     }
   // Gaps, which hold poison, and strides that no stage suits.
   for (const auto& [m, n, k] : sizes) check_gemm<Exec, T, C>(random, random_shapes(random, m, n, k), options, 1, 1);
+  // Less than a step of k. C is too narrow for the shallow kernel, and has gaps, which the staged one refuses.
+  for (int layouts = 0; layouts < 4; ++layouts) {
+    auto shapes = dense_shapes(layouts, 403 * scale, 61, 13);
+    shapes.c.strides[0] += 3;
+    CHECK(check_gemm<Exec, T, C>(random, shapes, options).kernel == "cobble::gemm::unaligned");
+  }
 
   // The second batch shares its B.
   for (const Index step : {1, 0}) {

@@ -1,8 +1,9 @@
 #pragma once
 
-// The portable kernel for batches of tiny matrices, which would leave most of a tile empty, and for products that are
-// shorter than a second launch. Each thread sums a block of one C straight from memory, and the first cache serves the
-// threads that share its factors. Where k is long, a few lanes, its `ways`, share each block's terms.
+// The portable kernel for batches of tiny matrices, which would leave most of a tile empty, for thin products with a
+// short inner extent, and for those that are shorter than a second launch. Each thread sums a block of one C straight
+// from memory, and the first cache serves the threads that share its factors. Where k is long, a few lanes, its `ways`,
+// share each block's terms.
 
 #include <cobble/gemm/split_k.hpp>
 
@@ -79,12 +80,17 @@ template <class Params> Index direct_blocks(const Params& params) {
   return params.batches * ceil_div(params.m(), 4) * ceil_div(params.n(), 4);
 }
 
-/// Enough to fill the device, or to leave each lane few terms. Where matrices are interleaved, the lanes go across them
-/// instead.
+/// Whether the output has few rows or columns, and the operand that is then most of the data has k as its fastest axis.
+template <class Params> bool streams_along_k(const Params& params) {
+  return std::min(params.m(), params.n()) <= most_thin_rows && longer_operand(params).first.stride[1] == 1;
+}
+
+/// Enough to fill the device, or to leave each lane few terms; fewer where that coalesces the loads. Where matrices are
+/// interleaved, the lanes go across them instead.
 template <class Exec, class Params> int direct_ways(const Exec& exec, const Params& params) {
   constexpr Index fewest_terms = 4;
-  constexpr Index most_terms = 32;
-  constexpr Index threads_of_unit = 256;
+  constexpr Index threads_of_unit = 512;
+  const Index most_terms = streams_along_k(params) ? 8 : 32;
   if (params.interleaved()) return 1;
   const Index to_fill = Index{Traits<Exec>::device(exec).units} * threads_of_unit / direct_blocks(params);
   const Index ways = std::min(params.k() / fewest_terms, std::max(to_fill, params.k() / most_terms));
@@ -101,18 +107,27 @@ template <class Exec, class Params> bool is_batch_of_tiny_matrices(const Params&
   const bool has_little_reuse =
       GpuSpace<Exec> && params.m() * params.n() <= 32 && params.batches >= 8 * fewest_tiny_batches;
   // The thin kernel has a whole team for each product.
-  const bool has_few_long_vectors =
-      std::min(params.m(), params.n()) <= 2 && params.batches < 1024 && side * params.k() >= 8192;
-  return side <= 16 && params.k() <= (has_little_reuse && !has_few_long_vectors ? 4096 : 128);
+  const bool has_long_vectors = std::min(params.m(), params.n()) <= 2 && side * params.k() > 4096;
+  if (has_long_vectors) return has_little_reuse && side <= 16 && params.batches >= 1024 && params.k() <= 1 << 16;
+  return side <= 16 && params.k() <= (has_little_reuse ? 4096 : 128);
 }
 
-/// Of matrices with vectors, on which the thin kernel's teams would do little but start and end.
-template <class Exec, class Params> bool is_batch_of_short_vectors(const Params& params) {
-  return GpuSpace<Exec> && Params::ordinary && params.batches >= fewest_tiny_batches &&
-         std::min(params.m(), params.n()) == 1 && params.k() <= 1024 / bytes_of<typename Params::Factor>;
+/// Whether the thin kernel's teams would do little but start and end. Matrix cores take a longer k better.
+template <class Exec, class Params> bool is_thin_and_short(const Params& params) {
+  using T = typename Params::Factor;
+  constexpr Index small_matrix = 16384;
+  const auto [shorter, longer] = std::minmax({params.m(), params.n()});
+  if (!GpuSpace<Exec> || !Params::ordinary || shorter > 2 * direct_side<typename Params::Total>) return false;
+  if (shorter == 1 && params.k() <= 1024 / (streams_along_k(params) ? ceil_div(bytes_of<T>, 4) : bytes_of<T>))
+    return true;
+  const bool has_cores = shorter > 2 && (may_have_matrix_core<Exec, T> || sizeof(T) == 1 || sizeof(T) > 8);
+  return params.k() <= short_thin_k ||
+         (!has_cores && params.batches >= fewest_tiny_batches && params.k() <= small_matrix / longer);
 }
 
 inline constexpr const char* tiny_batch_reason = "a batch of tiny matrices";
+inline constexpr const char* thin_and_short_reason =
+    "the output has few rows or columns, and the inner extent is short";
 inline constexpr const char* small_product_reason = "the product is too small or shallow for tiles";
 
 /// Whether this kernel ends before another would have filled its pipeline and added up its splits. Tensor cores take

@@ -80,6 +80,15 @@ private:
   }
 };
 
+inline constexpr int most_thin_rows = 8;
+/// Up to this k, a thin product's time goes on starting and ending its sums.
+inline constexpr Index short_thin_k = 64;
+
+/// With k along its rows.
+template <class Params> auto longer_operand(const Params& params) {
+  return params.m() > params.n() ? params.a : flipped(params.b);
+}
+
 /// A kernel's name in the report, and why it was chosen.
 struct GemmChoice {
   const char* kernel;

@@ -2,7 +2,7 @@
 
 // The GPU kernel for small products that wait for memory: batches of tiny matrices, and a tall A by a tiny B. A team
 // stages all that it needs of each operand by wide loads, and each thread sums a block of one C. The rows of C that a
-// team writes are one stretch of memory.
+// team writes are one stretch of memory, or else C has a few dense columns.
 
 #include <cobble/gemm/operands.hpp>
 #include <cobble/gemm/staged_share.hpp>
@@ -90,6 +90,10 @@ template <class Exec, class Params, std::size_t Entry> struct StagedGemm {
         multiply<false>(of_a, a, b, sums);
       }
     }
+    if (may_be_transposed<Params> && share.is_transposed) {
+      if (block.product < products) write_columns(sums, block, m, first, top);
+      return;
+    }
     team.barrier();
     stage_sums(sums, block, products, m, most_sums() + team.rank(), outgoing);
     team.barrier();
@@ -173,6 +177,15 @@ template <class Exec, class Params, std::size_t Entry> struct StagedGemm {
     }
   }
 
+  /// Neighbouring threads have neighbouring rows, so they need not meet in scratch.
+  KOKKOS_FORCEINLINE_FUNCTION void write_columns(const T (&sums)[height * width], const Block& block, int m,
+                                                 Index first, Index top) const {
+    COBBLE_UNROLL
+    for (int i = 0; i < height * width; ++i)
+      if (block.rows[i / width] < m && block.cols[i % width] < params.n())
+        params.out.write_whole(first + block.product, top + block.rows[i / width], block.cols[i % width], sums[i]);
+  }
+
   /// Sums outside C go to the thread's `spare` slot, which is cheaper than a branch.
   KOKKOS_FORCEINLINE_FUNCTION void stage_sums(const T (&sums)[height * width], const Block& block, int products, int m,
                                               int spare, T* outgoing) const {
@@ -241,14 +254,15 @@ template <class Exec, class Params, std::size_t Entry> struct StagedGemm {
   BoxWalk outputs = walk_over(params.n(), share.rows);
 };
 
-inline constexpr const char* staged_reason = "C is dense, and B is tiny";
+inline constexpr const char* staged_reason = "C is dense, and an operand is tiny";
 
 template <std::size_t Entry = 0, class Exec, class Params>
-void staged_gemm(const Call& call, const Exec& exec, const Params& params,
+void staged_gemm(const Call& call, const Exec& exec, Params params,
                  const StagedShare<Exec, typename Params::Factor>& share, const char* remark) {
   if constexpr (Entry + 1 < staged_block_count<Params>) {
     if (share.block > Entry) return staged_gemm<Entry + 1>(call, exec, params, share, remark);
   }
+  if constexpr (may_be_transposed<Params>) params = params.transposed_if(share.is_transposed);
   const StagedGemm<Exec, Params, Entry> kernel{params, share};
   run_gemm(
       call, exec, {"cobble::gemm::staged", staged_reason, remark},

@@ -37,6 +37,7 @@ template <class Exec, class Factor> struct StagedShare {
   std::size_t block; ///< Among `staged_blocks`.
   StagedBox<Exec, const Factor> a;
   StagedBox<Exec, const Factor> b;
+  bool is_transposed = false; ///< Whether all this is of `C^T = B^T A^T`.
 };
 
 template <class Exec, class Params>
@@ -68,16 +69,18 @@ template <class Params> Index most_staged_terms(const Params& params) {
   return bytes < 4 && !has_packs ? 12 : 6;
 }
 
-/// Nothing unless C is dense and the operands nearly so, there is much of them, and each element has few terms to wait
+template <class C> bool is_one_stretch(const Matrices<C>& c) {
+  return (c.step == 0 || c.step == c.first.size()) && (c.cols() == 1 || c.first.stride[1] == 1) &&
+         (c.rows() == 1 || c.first.stride[0] == c.cols());
+}
+
+/// Nothing unless the operands are nearly dense, there is much of them, and each element has few terms to wait
 /// for.
 template <class Exec, class Params, class Share = StagedShare<Exec, typename Params::Factor>>
 std::optional<Share> staged_share(const Params& params) {
-  const auto& c = params.out.c;
   const Index n = params.n();
   const Index k = params.k();
-  const bool is_dense = (c.step == 0 || c.step == c.first.size()) && (n == 1 || c.first.stride[1] == 1) &&
-                        (params.m() == 1 || c.first.stride[0] == n);
-  if (!is_dense || k == 0 || larger(k, n) > 1 << 15 || (params.batches < 32 && params.m() < 4096)) return std::nullopt;
+  if (k == 0 || larger(k, n) > 1 << 15 || (params.batches < 32 && params.m() < 4096)) return std::nullopt;
   const std::size_t block = best_staged_block(params);
   const auto [height, width] = staged_blocks[block];
   const Index most_bytes = (height + width) * (3 << 10);
@@ -99,6 +102,30 @@ std::optional<Share> staged_share(const Params& params) {
   const Index room = most_bytes / 2 * 3;
   if (!share.a.fits(room) || !share.b.fits(room - bytes_of<typename Params::Factor> * share.a.size()))
     return std::nullopt;
+  return share;
+}
+
+template <class Params>
+inline constexpr bool may_be_transposed = Params::ordinary && sizeof(typename Params::Total) <= 8;
+
+/// Whether a tiny A should take the place of a tiny B: it has so few rows that threads can write their own sums, and
+/// single loads would bring a large B slowly, as they are narrow or go along k.
+template <class Params> bool repays_transposing(const Params& params) {
+  const bool loads_slowly = sizeof(typename Params::Factor) <= 2 || !is_row_major(params.b.first);
+  const bool is_large = params.batches * params.b.first.size() >= 1 << 21;
+  return params.m() > 1 && params.m() <= std::min<Index>(params.n(), most_thin_rows) && params.k() >= 10 &&
+         params.k() <= short_thin_k && loads_slowly && is_large && params.out.c.first.stride[1] == 1;
+}
+
+/// C must be dense for a tiny B, and its rows for a tiny A.
+template <class Exec, class Params>
+std::optional<StagedShare<Exec, typename Params::Factor>> staged_share_either_way(const Params& params) {
+  auto share = is_one_stretch(params.out.c) ? staged_share<Exec>(params) : std::nullopt;
+  if constexpr (may_be_transposed<Params>) {
+    if (share || !repays_transposing(params)) return share;
+    share = staged_share<Exec>(params.transposed_if(true));
+    if (share) share->is_transposed = true;
+  }
   return share;
 }
 

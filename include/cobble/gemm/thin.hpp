@@ -199,8 +199,6 @@ template <class Exec, class Params, int Rows, bool ByColumns> struct ThinGemm {
   int place_bits = std::countr_zero(static_cast<unsigned>(places));
 };
 
-inline constexpr int most_thin_rows = 8;
-
 template <class Exec, class Params>
 concept HasThinKernel = GpuSpace<Exec> && Number<typename Params::Factor> && Number<typename Params::Total>;
 
@@ -208,8 +206,7 @@ concept HasThinKernel = GpuSpace<Exec> && Number<typename Params::Factor> && Num
 /// type Part.
 template <class Exec, class Part, class Params> bool suits_thin_kernel(const Params& params) {
   constexpr Index least_of_b = 1024; // Less would leave most threads idle.
-  constexpr Index short_k = 64;
-  const bool has_cores = Params::ordinary && may_have_matrix_core<Exec, Part> && params.k() > short_k;
+  const bool has_cores = Params::ordinary && may_have_matrix_core<Exec, Part> && params.k() > short_thin_k;
   return std::min(params.m(), params.n()) <= (has_cores ? 2 : most_thin_rows) &&
          std::max(params.m(), params.n()) * params.k() >= least_of_b;
 }
@@ -260,7 +257,10 @@ void launch_thin_gemm(const Call& call, const Exec& exec, const Params& params, 
   // Many rows cost much to stage and to add up, which more columns repay while there are teams enough.
   const bool widens =
       Rows > 2 && params.n() * params.batches >= 2 * threads / 8 * Kernel::cols * Traits<Exec>::device(exec).units;
-  const int least_ways = !ByColumns ? threads / lanes : widens ? 8 : lanes;
+  const int coalescing = !ByColumns ? threads / lanes : widens ? 8 : lanes;
+  constexpr Index least_steps = 6; // They repay a team's start and end.
+  const auto least_ways = static_cast<int>(
+      std::bit_floor(static_cast<unsigned>(clamped<Index>(params.k() / (least_steps * Kernel::depth), 1, coalescing))));
   const ThinPlan plan =
       plan_thin_gemm<Kernel>(params, least_ways, resident_teams<Kernel>(exec, {.scratch = Kernel::scratch}));
   with_split_k(exec, params, Kernel::tile(plan.ways), plan.splits, [&](const Params& cut) {

@@ -46,11 +46,6 @@ template <class Params> double cycles_with_packing(const Kokkos::Cuda& exec, con
              : cycles_for_two_launches + (bytes / 5.5 + outputs * of_output) / Traits<Kokkos::Cuda>::device(exec).units;
 }
 
-/// With k along its rows.
-template <class Params> auto longer_operand(const Params& params) {
-  return params.m() > params.n() ? params.a : flipped(params.b);
-}
-
 /// Ordinary instructions take longer to widen narrow factors than memory does to bring them.
 template <class Params> bool is_bound_by_widening(const Params& params) {
   return params.k() >= 256 && std::max(params.m(), params.n()) * params.k() >= 1 << 24;
@@ -71,8 +66,8 @@ template <class Params> bool is_shallow_for_tensor_cores(const Params& params) {
 /// Of doubles, of which a warp takes a product.
 template <class Params> bool is_tiny_batch_for_tensor_cores(const Params& params, bool can_be_staged) {
   const Index shorter = std::min(params.m(), params.n());
-  const bool has_long_vectors = shorter <= 2 && params.k() > 128; // They would take too many steps.
-  return is_batch_of_tiny_matrices<Kokkos::Cuda>(params) && !params.interleaved() && !has_long_vectors &&
+  const bool has_vectors = shorter == 1 || (shorter <= 2 && params.k() > 128); // Most of each block would be empty.
+  return is_batch_of_tiny_matrices<Kokkos::Cuda>(params) && !params.interleaved() && !has_vectors &&
          (shorter >= 8 || !can_be_staged);
 }
 
