@@ -112,7 +112,7 @@ SPACE_TEST("a tiny A by a large B goes through scratch too", "[gemm]") {
     check(0.0F, 1, 2, 100003, 21);
     check(0.0F, 3, 5, 20011, 37);
     check(0.0, 181, 7, 613, 19);
-    check(0.0, 1201, 3, 77, 23);
+    check(0.0F, 2401, 3, 41, 23);
   }
 }
 

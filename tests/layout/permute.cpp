@@ -65,7 +65,7 @@ SPACE_TEST("permute takes any rank, order and strides", "[layout]") {
 
 SPACE_TEST("permute moves rows of each length around that of a few vectors", "[layout]") {
   Random random(5);
-  for (const Index length : {15, 16, 17, 31, 32, 58, 127, 128}) {
+  for (const Index length : {4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 58, 127, 128, 203, 511, 512}) {
     const Array<TestType, std::uint8_t, 3> a(Shape<3>::right({7, 5, length}, 1),
                                              [&] { return random.small<std::uint8_t>(); });
     Array<TestType, std::uint8_t, 3> b(Shape<3>::right({5, 7, length}));

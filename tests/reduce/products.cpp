@@ -74,6 +74,20 @@ SPACE_TEST("dot pairs by index and conjugates x", "[reduce]") {
   check_dot<TestType, std::int8_t, std::uint64_t, std::int64_t>();
 }
 
+SPACE_TEST("dot pairs tiny matrices with their transposes", "[reduce]") {
+  Random random(8);
+  const auto small = [&] { return random.small<float>(); };
+  for (const auto& [count, rows, cols] : {Extents<3>{1201, 2, 2}, {307, 5, 9}, {31, 19, 12}, {3, 7, 13}}) {
+    const Array<TestType, float, 3> x(Shape<3>::right({count, rows, cols}), small);
+    const Array<TestType, float, 3> y({{count, rows, cols}, {rows * cols + 3, 1, rows}, Shape<3>::guard + 1}, small);
+    float expected = 0;
+    x.shape.for_each([&](const Extents<3>& at) { expected += x[at] * y[at]; });
+    cobble::Report report;
+    CHECK(cobble::dot(TestType(), x.view(), y.view(), {.report = &report}) == expected);
+    if (cobble::CpuSpace<TestType>) CHECK(report.reason == "host space, and the views' fastest axes differ");
+  }
+}
+
 SPACE_TEST("dot takes bytes whose rows have gaps, which may or may not keep them in step", "[reduce]") {
   Random random(7);
   const auto rows = [&](Index pitch) {

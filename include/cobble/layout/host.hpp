@@ -12,13 +12,11 @@ namespace cobble::detail {
 
 /// Each element of a run is the first of a `row`, which is short, or has only that one.
 template <class Exec, class From, class To> struct HostRunCopy {
-  static constexpr Index vector_bytes = 16;
-
-  /// A call of memmove would take longer than such a row.
-  static bool moves_by_vectors(const Axis& each) {
-    const Index bytes = each.extent * bytes_of<To>;
-    return std::same_as<From, To> && (Number<To> || std::is_trivially_copyable_v<To>) && each.stride == Offsets{1, 1} &&
-           bytes >= vector_bytes && bytes < 8 * vector_bytes;
+  /// A call of memmove would take longer than the first axis's rows, and the more so if few follow each other.
+  static bool moves_by_vectors(const Axes& axes) {
+    const Index bytes = axes.axis[0].extent * bytes_of<To>;
+    return std::same_as<From, To> && (Number<To> || std::is_trivially_copyable_v<To>) && axes.rank > 1 &&
+           axes.axis[0].stride == Offsets{1, 1} && bytes > 4 && bytes < (axes.axis[1].extent < 8 ? 512 : 128);
   }
 
   COBBLE_HOST_HOT_LOOP void operator()(const Team<Exec>& team) const {
@@ -33,7 +31,7 @@ template <class Exec, class From, class To> struct HostRunCopy {
 
   void copy(const Run& run) const {
     if (row.extent == 1) return copy_run(from + run.start.x, to + run.start.y, run.stride, run.count);
-    if (moves_by_vectors(row)) return copy_dense_rows(run);
+    if (by_vectors) return copy_dense_rows<16>(run);
     if (row.stride.y == 1 && row.extent == 2) return copy_channels<2>(run);
     if (row.stride.y == 1 && row.extent == 3) return copy_channels<3>(run);
     if (row.stride.y == 1 && row.extent == 4) return copy_channels<4>(run);
@@ -42,14 +40,17 @@ template <class Exec, class From, class To> struct HostRunCopy {
   }
 
   /// A row's last vector overlaps the one before.
-  void copy_dense_rows(const Run run) const {
-    const Index last = row.extent * bytes_of<To> - vector_bytes;
+  template <Index VectorBytes> void copy_dense_rows(const Run run) const {
+    const Index last = row.extent * bytes_of<To> - VectorBytes;
+    if constexpr (VectorBytes > 4) {
+      if (last < 0) return copy_dense_rows<VectorBytes / 2>(run);
+    }
     const auto* source = reinterpret_cast<const std::byte*>(from + run.start.x);
     auto* target = reinterpret_cast<std::byte*>(to + run.start.y);
     for (Index i = 0; i < run.count; ++i) {
       const Offsets start = i * bytes_of<To> * run.stride;
-      for (Index done = 0; done < last + vector_bytes; done += vector_bytes)
-        std::memcpy(target + start.y + smaller(done, last), source + start.x + smaller(done, last), vector_bytes);
+      for (Index done = 0; done < last + VectorBytes; done += VectorBytes)
+        std::memcpy(target + start.y + smaller(done, last), source + start.x + smaller(done, last), VectorBytes);
     }
   }
 
@@ -73,6 +74,7 @@ template <class Exec, class From, class To> struct HostRunCopy {
   To* to;
   HostRuns runs;
   Axis row;
+  bool by_vectors;
 };
 
 /// Whether either view interleaves up to 4 channels of long rows, for which the compiler has vector code.
@@ -95,7 +97,7 @@ void copy_on_host(const Call& call, const Exec& exec, const CopyParams<From, To>
   if constexpr (Number<From> || std::is_trivially_copyable_v<From>) {
     if (!has_few_channels(params) && try_transpose_on_host(call, exec, params, teams)) return;
   }
-  const bool by_vectors = HostRunCopy<Exec, From, To>::moves_by_vectors(params.axes.axis[0]);
+  const bool by_vectors = HostRunCopy<Exec, From, To>::moves_by_vectors(params.axes);
   const bool has_short_rows = params.axes.rank > 1 && (by_vectors || rows < (transposes ? 2 * short_axis : short_axis));
   const Axes axes = has_short_rows ? params.axes.without(0) : params.axes;
   // Several runs for each thread even out their shares.
@@ -107,7 +109,8 @@ void copy_on_host(const Call& call, const Exec& exec, const CopyParams<From, To>
                                : "host space, and the fastest axes agree",
                     runs.length()),
       {.teams = teams},
-      HostRunCopy<Exec, From, To>{params.from, params.to, runs, has_short_rows ? params.axes.axis[0] : Axis{}});
+      HostRunCopy<Exec, From, To>{params.from, params.to, runs, has_short_rows ? params.axes.axis[0] : Axis{},
+                                  by_vectors});
 }
 
 } // namespace cobble::detail

@@ -43,7 +43,9 @@ template <class Exec, class Source> struct HostCrossedTraversal {
   static constexpr Index tile = 1 << 14;
 
   static std::optional<Tiles> plan(const Axes& axes) {
-    return axes.axis[0].stride.x == 1 ? Tiles::plan(exchanged(axes), 64 << 10) : std::nullopt;
+    if (axes.axis[0].stride.x != 1) return std::nullopt;
+    const auto tiles = Tiles::plan(exchanged(axes), 64 << 10);
+    return tiles || sizeof(typename Source::Second) > 8 ? tiles : Tiles::plan_gathering(exchanged(axes));
   }
 
   [[nodiscard]] Index planned_scratch() const { return of_y.scratch(); }

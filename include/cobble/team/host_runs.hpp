@@ -45,9 +45,10 @@ public:
       if (is_better(axes.axis[i], axes.axis[chosen])) chosen = i;
     along_ = axes.axis[chosen];
     const Axes others = axes.without(chosen);
+    const Index step_bytes = furthest(along_) * element_bytes;
     for (int i = 0; i < others.rank; ++i)
       if (nearest(others.axis[i]) < furthest(along_))
-        longest = smaller(longest, larger(lines_in_use, bytes_in_use / element_bytes / furthest(along_)));
+        longest = smaller(longest, step_bytes <= 2 * cache_line_bytes ? bytes_in_use / step_bytes : lines_in_use);
     length_ = round_up(ceil_div(along_.extent, larger<Index>(ceil_div(along_.extent, longest), 1)), worth_a_loop);
 
     const Axis pieces{ceil_div(along_.extent, larger<Index>(length_, 1)), length_ * along_.stride};
@@ -93,7 +94,8 @@ public:
   }
 
 private:
-  // A run that shares its cache lines with the next ones touches few enough of them, or spans few enough bytes.
+  // A run that shares its cache lines with the next ones touches few enough of them. Where they lie close, it spans so
+  // few bytes that the hardware still prefetches while those runs work.
   static constexpr Index lines_in_use = 1024;
   static constexpr Index bytes_in_use = 8 << 10;
 

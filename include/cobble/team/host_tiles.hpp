@@ -23,6 +23,23 @@ public:
     return tiles.is_worth_while() ? std::optional(tiles) : std::nullopt;
   }
 
+  /// For arrays of tiny blocks whose axes are in another order in x. A tile is one column of several blocks, whose
+  /// elements are gathered singly. Nothing for other arrays. The first axis must have a stride of 1 in y.
+  static std::optional<HostTiles> plan_gathering(const Axes& axes) {
+    constexpr Index most_in_block = 256;
+    Axes fused{1, {axes.axis[0]}};
+    while (fused.rank < axes.rank && axes.axis[fused.rank].stride.y == fused.size()) fused.push(axes.axis[fused.rank]);
+    Axes block;
+    while (block.rank < fused.rank && block.size() * fused.axis[block.rank].extent <= most_in_block)
+      block.push(fused.axis[block.rank]);
+    if (axes.fastest_in(&Offsets::x) >= block.rank || block.rise_in(&Offsets::x) || fused.size() <= most_in_block)
+      return std::nullopt;
+    Axes rest;
+    for (int i = fused.rank; i < axes.rank; ++i) rest.push(axes.axis[i]);
+    const Group column = cut(fused, 2 * most_in_block, rest);
+    return HostTiles(column, rest);
+  }
+
   [[nodiscard]] Index size() const { return across_.tiles.divisor() * down_.tiles.divisor() * batch_.size(); }
   [[nodiscard]] Index rows() const { return down_.count; }
   [[nodiscard]] Index cols() const { return across_.count; }
@@ -58,7 +75,7 @@ private:
     Axes axes;
     Index count = 1; ///< In a whole tile.
     Index total = 1;
-    FastDivmod tiles;
+    FastDivmod tiles{1};
     Offsets step;
   };
 
@@ -78,6 +95,9 @@ private:
     across_ = cut(fused.across, beside(down_.count), fused.batch);
     batch_ = Walk(simplified(fused.batch, &Offsets::x));
   }
+
+  HostTiles(const Group& column, const Axes& rest)
+      : readable_(0), down_(column), batch_(simplified(rest, &Offsets::x)) {}
 
   /// About `count` of the fused elements. The axes beyond them go to `rest`.
   static Group cut(const Axes& fused, Index count, Axes& rest) {

@@ -102,6 +102,10 @@ template <class T>
 COBBLE_HOST_HOT_LOOP void transpose_rows(const ListedRows<T> from, Index ahead, T* __restrict to, Index to_pitch) {
   constexpr int side = Square<T>::side;
   constexpr int band = 8; // More rows, a power of two apart, would overfill a set of the first cache.
+  if (from.cols == 1) {
+    for (Index i = 0; i < from.rows; ++i) to[i] = from.data[from.starts[i]];
+    return;
+  }
   const auto is_readable = [&](Index start) { return start + side <= from.readable; };
   if (from.step == 1 && (from.cols >= side || std::all_of(from.starts, from.starts + from.rows, is_readable))) {
     if (side < band && from.rows >= band) return transpose_bands<larger(side, band), side>(from, ahead, to, to_pitch);

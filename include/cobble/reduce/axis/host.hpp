@@ -15,7 +15,8 @@ template <class Exec, class Params> class HostAxis {
   using Value = typename Params::Value;
   using Op = typename Params::Operator;
   using Partial = PartialOf<Value, Op, T>;
-  static constexpr Index most_columns = larger<Index>(8192 / bytes_of<Value>, 1); // Their sums stay in the first cache.
+  static constexpr Index most_columns =
+      larger<Index>((16 << 10) / bytes_of<Value>, 1); // Their sums stay in the first cache.
   static constexpr Index elements_in_step = 1 << 12;
   static constexpr Index rows_in_sum = std::integral<Value> ? terms_in_partial : 128; // So many need no Accumulator.
   static constexpr Index elements_in_team = 64;
@@ -38,8 +39,9 @@ public:
       : params_(params), by_rows_(params.is_by_rows() && params.along.extent > short_row),
         fastest_(params.kept.axis[0]), second_(params.kept.rank > 1 ? params.kept.axis[1] : Axis{}),
         others_(params.kept.without(0).without(0)),
-        block_(std::min({params.is_by_rows() ? ceil_div(elements_in_step, params.along.extent) : most_columns,
-                         most_columns, fastest_.extent})),
+        block_(even_part(fastest_.extent, params.is_by_rows()
+                                              ? smaller(ceil_div(elements_in_step, params.along.extent), most_columns)
+                                              : most_columns)),
         band_(
             params.kept.rank > 1 && second_.stride.x < fastest_.stride.x
                 ? second_.extent
