@@ -51,8 +51,8 @@ template <class T> struct Operands {
     const Index j = pick(2, shape.n);
     Exact error = exactly(c(batch, i, j));
     for (Index k = 0; k < shape.k; ++k) error -= exactly(a(batch, i, k)) * exactly(b(batch, k, j));
-    // Rounding to 16 bits costs a large element more than the tolerance, which a few others do not make up for.
-    if constexpr (sizeof(Result) == 2)
+    // Rounding to 16 bits costs a large element more than the tolerance, and a tiny C has no others to make up for it.
+    if (sizeof(Result) == 2 && c.size() < 16)
       error /= Kokkos::max(Kokkos::abs(exactly(c(batch, i, j)) - error) / typical(), 1.0);
     squares += error.real() * error.real() + error.imag() * error.imag();
   }

@@ -11,7 +11,7 @@ template <class Bias> struct BiasedRamp {
   KOKKOS_FUNCTION float operator()(float product, Index batch, Index i, Index j) const {
     return product > 0 ? product + bias(i) : static_cast<float>(j + 100 * batch);
   }
-  Bias bias;
+  const Bias bias; // Like a lambda, it cannot be assigned.
 };
 
 struct Magnified {
@@ -87,6 +87,8 @@ SPACE_TEST("an epilogue gets each product once, with its indices", "[gemm]") {
   const Index rows = takes_huge_views<TestType>() ? 1203 : 75; // For the shallow kernel.
   check_epilogue<TestType, BrainHalf>(random, {rows, 263, 7}, Shape<3>::right({2, rows, 263}), Path::automatic);
   check_epilogue<TestType, BrainHalf>(random, {6, 7, 5}, Shape<3>::right({77, 6, 7}), Path::automatic);
+  if constexpr (cobble::GpuSpace<TestType>) // For the staged kernel, which transposes it.
+    check_epilogue<TestType, BrainHalf>(random, {3, 50003, 21}, Shape<3>::right({2, 3, 50003}), Path::automatic);
 }
 
 SPACE_TEST("an epilogue's result is converted to C's type", "[gemm]") {

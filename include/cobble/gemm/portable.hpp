@@ -100,7 +100,7 @@ void gemm_portably(const Call& call, const Exec& exec, const Params& params, con
     if (special.is_shallow) return shallow_gemm(call, exec, params, remark);
   }
   if constexpr (HasStagedKernel<Exec, Params>) {
-    if (special.share) return staged_gemm(call, exec, params, *special.share, remark);
+    if (special.share) return staged_gemm(call, exec, as_staged(params, *special.share), *special.share, remark);
   }
   if (special.direct_reason != nullptr) return gemm_directly(call, exec, params, special.direct_reason, remark);
   if constexpr (HasThinKernel<Exec, Params>) {

@@ -31,7 +31,7 @@ template <class Exec, class Params> struct SpecialShape {
   const char* direct_reason = nullptr;
 
 private:
-  /// Single loads keep memory busy where each factor is wide, and has one use for 8 bytes.
+  /// Single loads keep memory busy with vectors of wide factors, and with two rows of the widest.
   static bool repays_staging(const Params& params) {
     constexpr Index bytes = bytes_of<typename Params::Factor>;
     return bytes < 4 || std::min(params.m(), params.n()) > ceil_div(bytes, 8);

@@ -257,12 +257,11 @@ template <class Exec, class Params, std::size_t Entry> struct StagedGemm {
 inline constexpr const char* staged_reason = "C is dense, and an operand is tiny";
 
 template <std::size_t Entry = 0, class Exec, class Params>
-void staged_gemm(const Call& call, const Exec& exec, Params params,
+void staged_gemm(const Call& call, const Exec& exec, const Params& params,
                  const StagedShare<Exec, typename Params::Factor>& share, const char* remark) {
   if constexpr (Entry + 1 < staged_block_count<Params>) {
     if (share.block > Entry) return staged_gemm<Entry + 1>(call, exec, params, share, remark);
   }
-  if constexpr (may_be_transposed<Params>) params = params.transposed_if(share.is_transposed);
   const StagedGemm<Exec, Params, Entry> kernel{params, share};
   run_gemm(
       call, exec, {"cobble::gemm::staged", staged_reason, remark},

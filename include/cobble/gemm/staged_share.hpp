@@ -129,4 +129,9 @@ std::optional<StagedShare<Exec, typename Params::Factor>> staged_share_either_wa
   return share;
 }
 
+template <class Params, class Share> Params as_staged(const Params& params, const Share& share) {
+  if constexpr (may_be_transposed<Params>) return params.transposed_if(share.is_transposed);
+  return params;
+}
+
 } // namespace cobble::detail
