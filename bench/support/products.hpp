@@ -39,7 +39,7 @@ template <class T> struct Operands {
         c(laid_out(memory, shape.batches, shape.m, shape.n, false)) {}
 
   /// The root mean square of C's elements.
-  [[nodiscard]] KOKKOS_FUNCTION double typical() const { return Kokkos::sqrt(static_cast<double>(shape.k)) / 3; }
+  [[nodiscard]] KOKKOS_FUNCTION double typical() const { return std::sqrt(static_cast<double>(shape.k)) / 3; }
 
   /// Adds the squared error of one scattered element, against a sum in double.
   KOKKOS_FUNCTION void operator()(Index sample, double& squares) const {
@@ -53,7 +53,7 @@ template <class T> struct Operands {
     for (Index k = 0; k < shape.k; ++k) error -= exactly(a(batch, i, k)) * exactly(b(batch, k, j));
     // Rounding to 16 bits costs a large element more than the tolerance, and a tiny C has no others to make up for it.
     if (sizeof(Result) == 2 && c.size() < 16)
-      error /= Kokkos::max(Kokkos::abs(exactly(c(batch, i, j)) - error) / typical(), 1.0);
+      error /= cobble::detail::larger(Kokkos::abs(exactly(c(batch, i, j)) - error) / typical(), 1.0);
     squares += error.real() * error.real() + error.imag() * error.imag();
   }
 

@@ -91,6 +91,9 @@ template <class T> constexpr Index runs_ahead(Index count) {
   return count * bytes_of<T> > longest ? 0 : 4 * longest / larger(count * bytes_of<T>, cache_line_bytes);
 }
 
+/// The hardware cannot follow a loop that takes several rows of a block together, if it has no more than these bytes.
+inline constexpr Index most_prefetched_block = 16 << 10;
+
 /// Prefetches `count` elements from `offset` on, `stride` apart, unless each has a line of its own.
 template <class T> void prefetch_run(const T* array, Index offset, Index stride, Index count) {
   if (stride > line_elements<T>) return;

@@ -123,6 +123,8 @@ template <class Exec, class Params> struct HostThinGemm {
       if (copies_a()) a = pack_rows(a, team.template scratch<Factor>(a.size()));
       Product::template by_columns<true>(params.ring, a, b, sums);
     } else if (b.stride[1] == 1 && region.cols >= least_vector_loop) {
+      if (const Index step = params.b.step; step * bytes_of<Factor> <= most_prefetched_block)
+        prefetch_run(b.data, step, 1, step);
       Product::by_rows(params.ring, a, b, sums, team.template scratch<T>(params.m() * cols));
     } else if (work.depth < least_vector_loop) {
       Product::by_short_columns(params.ring, a, b, sums);

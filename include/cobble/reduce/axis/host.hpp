@@ -70,6 +70,9 @@ public:
     for (Index line = band.remainder * band_; line < smaller((band.remainder + 1) * band_, second_.extent); ++line) {
       const Offsets at = corner + line * second_.stride;
       const T* const x = params_.x + at.x;
+      if (!by_rows_ && params_.kept.rank > 1 && length * outputs * bytes_of<T> <= most_prefetched_block)
+        for (Index i = 0; i < length; ++i)
+          prefetch_run(x, second_.stride.x + i * params_.along.stride.x, fastest_.stride.x, outputs);
       const auto put = [&](Index j, const Value& value) {
         results_.put((band.quotient * second_.extent + line) * fastest_.extent + first + j, at + j * fastest_.stride,
                      part, value);
