@@ -5,6 +5,7 @@
 // from memory, and the first cache serves the threads that share its factors. Where k is long, a few lanes, its `ways`,
 // share each block's terms.
 
+#include <cobble/backend/matrix_core.hpp>
 #include <cobble/gemm/split_k.hpp>
 
 #include <bit>
