@@ -20,7 +20,7 @@ KOKKOS_INLINE_FUNCTION double uniform(Index i) {
 }
 
 /// The sweeps' seed, which is changed after any tuning.
-inline constexpr Index sweep_seed = 112;
+inline constexpr Index sweep_seed = 113;
 
 /// The random choices of a sweep.
 class Draws {
